@@ -1,0 +1,106 @@
+use glam::{DAffine3, DVec3};
+
+use crate::InputError;
+
+/// A clip plane. It keeps the points where `normal · p + offset ≥ 0`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Plane {
+    normal: DVec3,
+    offset: f64,
+    /// How far behind the plane a point is still kept, so that rounding cannot cut away a face
+    /// that lies in it.
+    slack: f64,
+}
+
+impl Plane {
+    /// The plane `normal · p + offset = 0`. The normal need not have unit length.
+    ///
+    /// # Errors
+    /// If the normal is zero, or anything is not finite.
+    pub fn new(normal: impl Into<DVec3>, offset: f64) -> Result<Self, InputError> {
+        let normal = normal.into();
+        let length = normal.length();
+        let (normal, offset) = (normal / length, offset / length);
+        if length.is_finite() && normal.is_finite() && offset.is_finite() {
+            Ok(Self { normal, offset, slack: 1e-11 + 4e-15 * offset.abs() })
+        } else {
+            Err(InputError::Plane)
+        }
+    }
+
+    /// The plane through `point` that keeps the side to which `normal` points.
+    ///
+    /// # Errors
+    /// As [`Plane::new`].
+    pub fn through(point: impl Into<DVec3>, normal: impl Into<DVec3>) -> Result<Self, InputError> {
+        let normal = normal.into();
+        Self::new(normal, -normal.dot(point.into()))
+    }
+
+    /// Points to the side that is kept.
+    pub const fn normal(&self) -> DVec3 {
+        self.normal
+    }
+
+    /// The plane's constant term.
+    pub const fn offset(&self) -> f64 {
+        self.offset
+    }
+
+    /// How far `point` lies on the kept side: negative if it is cut away, and exactly 0 if it is
+    /// within rounding of the plane.
+    #[inline]
+    pub fn distance(&self, point: DVec3) -> f64 {
+        let distance = self.normal.dot(point) + self.offset;
+        if distance.abs() <= self.slack { 0.0 } else { distance }
+    }
+
+    /// The same plane for points given in a local frame. Distances stay in world units.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn in_frame(&self, world_from_local: &DAffine3) -> Self {
+        Self {
+            normal: world_from_local.matrix3.transpose() * self.normal,
+            offset: self.normal.dot(world_from_local.translation) + self.offset,
+            slack: self.slack,
+        }
+    }
+
+    /// The part of a segment that every plane keeps, as a range from 0 to 1 along it.
+    #[doc(hidden)]
+    pub fn clip_segment(planes: &[Self], [a, b]: [DVec3; 2]) -> Option<[f64; 2]> {
+        kept_span(planes.iter().map(|plane| (plane.distance(a), plane.distance(b))))
+    }
+
+    /// Narrows `range` to the `t` for which `origin + t · direction` is kept.
+    #[inline]
+    pub(crate) fn clip_range(&self, origin: DVec3, direction: DVec3, range: [f64; 2]) -> [f64; 2] {
+        let start = self.normal.dot(origin) + self.offset + self.slack;
+        let rate = self.normal.dot(direction);
+        if rate > 0.0 {
+            [range[0].max(-start / rate), range[1]]
+        } else if rate < 0.0 {
+            [range[0], range[1].min(-start / rate)]
+        } else if start >= 0.0 {
+            range
+        } else {
+            [f64::INFINITY, f64::NEG_INFINITY]
+        }
+    }
+}
+
+/// The range from 0 to 1 on which none of some linear functions is negative. Each is given by its
+/// values at 0 and at 1.
+#[inline]
+pub fn kept_span(functions: impl IntoIterator<Item = (f64, f64)>) -> Option<[f64; 2]> {
+    let [mut start, mut end] = [0.0_f64, 1.0];
+    for (from, to) in functions {
+        match (from < 0.0, to < 0.0) {
+            (true, true) => return None,
+            (true, false) => start = start.max(from / (from - to)),
+            (false, true) => end = end.min(from / (from - to)),
+            (false, false) => {}
+        }
+    }
+    (start <= end).then_some([start, end])
+}

@@ -1,0 +1,76 @@
+use glam::DVec3;
+
+use crate::{InputError, Plane};
+
+/// A ray in the world, and the range of distances along it that count.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ray {
+    pub(crate) origin: DVec3,
+    pub(crate) direction: DVec3,
+    pub(crate) range: [f64; 2],
+}
+
+impl Ray {
+    /// The ray from `origin` to infinity. `direction` need not have unit length.
+    ///
+    /// # Errors
+    /// If the direction is zero, or anything is not finite.
+    pub fn new(origin: impl Into<DVec3>, direction: impl Into<DVec3>) -> Result<Self, InputError> {
+        let origin = origin.into();
+        match direction.into().try_normalize() {
+            Some(direction) if origin.is_finite() => {
+                Ok(Self { origin, direction, range: [0.0, f64::INFINITY] })
+            }
+            _ => Err(InputError::Ray),
+        }
+    }
+
+    /// Counts only distances from `min` to `max`, which may be negative or infinite.
+    ///
+    /// # Errors
+    /// If either is NaN.
+    pub fn with_range(self, min: f64, max: f64) -> Result<Self, InputError> {
+        if min.is_nan() || max.is_nan() {
+            return Err(InputError::Ray);
+        }
+        Ok(Self { range: [min, max], ..self })
+    }
+
+    /// The part of the ray no farther than `distance`.
+    #[must_use]
+    pub fn up_to(self, distance: f64) -> Self {
+        Self { range: [self.range[0], self.range[1].min(distance)], ..self }
+    }
+
+    /// The part of the ray that every plane keeps.
+    #[doc(hidden)]
+    #[must_use]
+    #[inline]
+    pub fn clipped_by(mut self, planes: &[Plane]) -> Self {
+        for plane in planes {
+            self.range = plane.clip_range(self.origin, self.direction, self.range);
+        }
+        self
+    }
+
+    /// Where distance 0 is.
+    pub const fn origin(&self) -> DVec3 {
+        self.origin
+    }
+
+    /// Unit length.
+    pub const fn direction(&self) -> DVec3 {
+        self.direction
+    }
+
+    /// The least and greatest distance that count. Nothing counts if the first is the greater.
+    pub const fn range(&self) -> [f64; 2] {
+        self.range
+    }
+
+    /// The point at `distance`.
+    #[inline]
+    pub fn at(&self, distance: f64) -> DVec3 {
+        self.origin + self.direction * distance
+    }
+}

@@ -1,0 +1,204 @@
+use std::sync::Arc;
+
+use glam::{DAffine3, DMat3, DVec2, DVec3};
+
+use crate::{Camera, InputError, Plane, Ray, Viewport};
+
+/// Turns on level of detail: small or thin items are then picked as wires, or not at all.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Lod {
+    quality: f64,
+}
+
+impl Lod {
+    /// From 0, the default, to 1, which keeps the most detail. Other values are clamped.
+    #[must_use]
+    pub const fn with_quality(self, quality: f64) -> Self {
+        Self { quality: if quality > 0.0 { quality.min(1.0) } else { 0.0 } }
+    }
+
+    /// From 0 to 1.
+    pub const fn quality(&self) -> f64 {
+        self.quality
+    }
+}
+
+/// A checked camera, its viewport and its clip planes. Cheap to clone.
+///
+/// ```
+/// use pick_core::{Camera, View};
+///
+/// let camera = Camera::perspective([0.0, 0.0, 10.0], [0.0; 3], [0.0, 1.0, 0.0], 1.0);
+/// let view = View::new(camera, [800.0, 600.0])?;
+/// assert_eq!(view.project([0.0; 3]), Some([400.0, 300.0].into()));
+/// # Ok::<(), pick_core::InputError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct View {
+    pub(crate) eye: DVec3,
+    /// From a point relative to `eye` to (x, y, depth), where (x, y) / w is in pixels from the
+    /// viewport's centre, y down.
+    pub(crate) screen_from_eye: DAffine3,
+    pub(crate) eye_from_screen: DAffine3,
+    pub(crate) centre_px: DVec2,
+    perspective: bool,
+    viewport: Viewport,
+    /// The near and far planes, then the host's.
+    planes: Arc<[Plane]>,
+    depth_plane_count: usize,
+    lod: Option<Lod>,
+}
+
+impl View {
+    /// Checks the camera and the viewport. `[width, height]` will do for a viewport.
+    ///
+    /// # Errors
+    /// If the camera is singular, the viewport has no area, or anything is not finite.
+    pub fn new(camera: Camera, viewport: impl Into<Viewport>) -> Result<Self, InputError> {
+        let viewport = viewport.into();
+        viewport.validate()?;
+        let projection = camera.projection(viewport.size_px())?;
+        let half = viewport.size_px() / 2.0;
+        let screen_from_ndc = DMat3::from_diagonal(DVec3::new(half.x, -half.y, 1.0));
+        let screen_from_eye = DAffine3::from_mat3(screen_from_ndc) * projection.ndc_from_eye;
+        let eye_from_screen = screen_from_eye.inverse();
+        if !(screen_from_eye.is_finite() && eye_from_screen.is_finite()) {
+            return Err(InputError::Camera("it sees too little or too much"));
+        }
+        Ok(Self {
+            eye: projection.eye,
+            screen_from_eye,
+            eye_from_screen,
+            centre_px: viewport.offset_px() + half,
+            perspective: projection.perspective,
+            viewport,
+            depth_plane_count: projection.depth_planes.len(),
+            planes: projection.depth_planes.into(),
+            lod: None,
+        })
+    }
+
+    /// Cuts everything in the view by these planes, in place of any set before. Cuts have no caps.
+    #[must_use]
+    pub fn with_clip_planes(self, planes: impl IntoIterator<Item = Plane>) -> Self {
+        let planes = self.depth_planes().iter().copied().chain(planes).collect();
+        Self { planes, ..self }
+    }
+
+    /// Turns level of detail on, or off with `None`.
+    #[must_use]
+    pub fn with_lod(self, lod: impl Into<Option<Lod>>) -> Self {
+        Self { lod: lod.into(), ..self }
+    }
+
+    /// The centre of projection, or the origin of an orthographic camera.
+    pub const fn eye(&self) -> DVec3 {
+        self.eye
+    }
+
+    /// The unit vector along which depth is measured.
+    pub fn forward(&self) -> DVec3 {
+        self.screen_from_eye.matrix3.row(2)
+    }
+
+    /// Whether rays spread from one point.
+    pub const fn is_perspective(&self) -> bool {
+        self.perspective
+    }
+
+    /// Where the scene is drawn.
+    pub const fn viewport(&self) -> &Viewport {
+        &self.viewport
+    }
+
+    /// The level of detail, if it is on.
+    pub const fn lod(&self) -> Option<Lod> {
+        self.lod
+    }
+
+    /// The planes given to [`View::with_clip_planes`].
+    pub fn clip_planes(&self) -> &[Plane] {
+        &self.planes[self.depth_plane_count..]
+    }
+
+    /// The near plane, and the far plane unless it is infinite.
+    #[doc(hidden)]
+    pub fn depth_planes(&self) -> &[Plane] {
+        &self.planes[..self.depth_plane_count]
+    }
+
+    /// The depth planes, then the clip planes.
+    #[doc(hidden)]
+    pub fn planes(&self) -> &[Plane] {
+        &self.planes
+    }
+
+    /// The four sides of what the camera sees, then its near and far planes. Normals point in.
+    pub fn frustum_planes(&self) -> Vec<Plane> {
+        let whole = crate::Window::new(self, self.centre_px, self.viewport.size_px());
+        whole.side_planes().chain(self.depth_planes().iter().copied()).collect()
+    }
+
+    /// How far `point` lies along the view axis.
+    #[inline]
+    pub fn depth_of(&self, point: impl Into<DVec3>) -> f64 {
+        self.forward().dot(point.into() - self.eye)
+    }
+
+    /// The height of a pixel at `depth`, in world units.
+    pub fn world_per_px(&self, depth: f64) -> f64 {
+        self.eye_from_screen.matrix3.y_axis.length() * self.w(depth).abs()
+    }
+
+    /// The cursor that points at `point`, or `None` if that is behind a perspective eye.
+    pub fn project(&self, point: impl Into<DVec3>) -> Option<DVec2> {
+        let screen = self.screen_from_eye.transform_point3(point.into() - self.eye);
+        let w = self.w(screen.z);
+        (w > 0.0).then(|| self.centre_px + screen.truncate() / w)
+    }
+
+    /// The point under `cursor` at `depth`.
+    pub fn unproject(&self, cursor: impl Into<DVec2>, depth: f64) -> DVec3 {
+        let screen = ((cursor.into() - self.centre_px) * self.w(depth)).extend(depth);
+        self.eye + self.eye_from_screen.transform_point3(screen)
+    }
+
+    /// The ray under `cursor`, between the near and far planes and cut by the clip planes.
+    /// `None` outside the viewport.
+    ///
+    /// # Errors
+    /// If the cursor is not finite.
+    #[inline]
+    pub fn ray(&self, cursor: impl Into<DVec2>) -> Result<Option<Ray>, InputError> {
+        let cursor = cursor.into();
+        if !cursor.is_finite() {
+            return Err(InputError::Cursor(cursor.x, cursor.y));
+        }
+        Ok(self.viewport.contains(cursor).then(|| self.ray_anywhere(cursor)))
+    }
+
+    #[inline]
+    pub(crate) fn ray_anywhere(&self, cursor: DVec2) -> Ray {
+        let (origin, step) = self.line_under(cursor);
+        let start = if self.perspective { 0.0 } else { f64::NEG_INFINITY };
+        Ray { origin, direction: step.normalize(), range: [start, f64::INFINITY] }
+            .clipped_by(&self.planes)
+    }
+
+    /// The point at depth 0 under `cursor`, and the step from it per unit of depth.
+    #[inline]
+    pub(crate) fn line_under(&self, cursor: DVec2) -> (DVec3, DVec3) {
+        let offset = cursor - self.centre_px;
+        if self.perspective {
+            (self.eye, self.eye_from_screen.matrix3 * offset.extend(1.0))
+        } else {
+            let origin = self.eye + self.eye_from_screen.transform_point3(offset.extend(0.0));
+            (origin, self.eye_from_screen.matrix3.z_axis)
+        }
+    }
+
+    #[inline]
+    pub(crate) const fn w(&self, depth: f64) -> f64 {
+        if self.perspective { depth } else { 1.0 }
+    }
+}
