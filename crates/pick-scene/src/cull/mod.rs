@@ -1,0 +1,196 @@
+//! What the engines see of a scene: the instances that take part in a request, and their primitives.
+//!
+//! State, filters, clip planes and the level of detail are applied here and nowhere else, which is
+//! what makes the engines agree.
+
+mod fragment;
+mod placed;
+pub(crate) mod polygon;
+mod stroke;
+mod triangle;
+
+use pick_core::pixel::{IdPixel, Owner as PixelOwner};
+use pick_core::{ItemIndex, ObjectId, Ray, Target, View, Window};
+
+pub use self::fragment::Fragment;
+pub use self::placed::{CLUSTER_TRIANGLES, Placed, Planes};
+pub use self::polygon::{Polygon, clip_polygon, clip_polygon_by};
+pub use self::stroke::Stroke;
+use crate::bvh::{Beam, Line, Probe};
+use crate::owner::{Owner, state};
+use crate::scene::Version;
+use crate::{Detail, Filter, LodView, Scene};
+
+/// A scene as one request sees it.
+#[derive(Clone, Copy, Debug)]
+pub struct Stage<'a> {
+    pub(crate) scene: &'a Version,
+    filter: &'a Filter,
+    view: Option<&'a View>,
+}
+
+impl<'a> Stage<'a> {
+    /// Without a view there is no level of detail and no view-wide clip plane.
+    #[inline]
+    pub fn new(scene: &'a Scene, view: Option<&'a View>, filter: &'a Filter) -> Self {
+        Self { scene: &scene.0, filter, view }
+    }
+
+    /// Builds the scene's index now, so that the tasks of a parallel query do not all wait for it.
+    #[must_use]
+    pub fn indexed(self) -> Self {
+        self.scene.index();
+        self
+    }
+
+    /// Visits, roughly front to back, the instances whose boxes the ray meets. The visitor may lower
+    /// the greatest distance that is still of interest.
+    #[inline]
+    pub fn along(&self, ray: &Ray, visit: impl FnMut(&Placed<'a>, &mut f64)) {
+        self.walk(&Line::of(ray), ray.range(), visit);
+    }
+
+    /// Visits, roughly front to back, the instances whose boxes show in the window before `far`.
+    pub fn within(&self, window: &Window<'_>, far: f64, mut visit: impl FnMut(&Placed<'a>)) {
+        let [near, end] = window.depth_range();
+        self.walk(&Beam::of(window), [near, end.min(far)], |placed, _| visit(placed));
+    }
+
+    /// Visits every line, point, sprite and wire that may show in the window before `far`.
+    #[inline]
+    pub fn strokes(
+        &self,
+        window: &Window<'_>,
+        far: f64,
+        mut visit: impl FnMut(&Placed<'a>, &Stroke),
+    ) {
+        let Some(reach_px) = self.stroke_reach_px() else { return };
+        self.within(&window.grown(reach_px), far, |placed| {
+            placed.strokes(window, |stroke| visit(placed, stroke));
+        });
+    }
+
+    /// How far lines, points and wires reach past their vertices on screen. `None` without any.
+    #[inline]
+    pub fn stroke_reach_px(&self) -> Option<f64> {
+        let index = self.scene.index();
+        let wires = self.view.is_some_and(|view| view.lod().is_some());
+        let reach = index.reach_px.max(if wires { index.wire_width_px } else { 0.0 });
+        (reach > 0.0).then_some(reach.into())
+    }
+
+    /// Whether any object is a ray callback.
+    pub fn has_callbacks(&self) -> bool {
+        self.scene.index().has_callbacks
+    }
+
+    #[inline]
+    fn walk<P: Probe>(
+        &self,
+        probe: &P,
+        [near, far]: [f64; 2],
+        mut visit: impl FnMut(&Placed<'a>, &mut f64),
+    ) {
+        self.scene.index().tree.walk(probe, [near, far], |slots, far| {
+            let slot = slots.start as u32;
+            let Some(owner) = self.owner(slot) else { return };
+            let lod = self.lod_view(owner);
+            let probe = probe.transformed(&owner.model_from_world);
+            *far = owner.tree.walk(&probe, [near, *far], |instances, far| {
+                if let Some(placed) = self.place(slot, owner, instances.start as u32, lod.as_ref())
+                {
+                    visit(&placed, far);
+                }
+            });
+        });
+    }
+
+    #[inline]
+    fn owner(&self, slot: u32) -> Option<&'a Owner> {
+        let owner = self.scene.owner(slot)?;
+        (owner.state & state::NOT_PICKED == 0 && self.filter.passes_owner(owner)).then_some(owner)
+    }
+
+    #[inline]
+    fn lod_view(&self, owner: &Owner) -> Option<LodView> {
+        LodView::new(self.view?, &owner.model_from_world)
+    }
+
+    #[inline]
+    fn place(
+        &self,
+        slot: u32,
+        owner: &'a Owner,
+        index: u32,
+        lod: Option<&LodView>,
+    ) -> Option<Placed<'a>> {
+        let instance = owner.instance(index)?;
+        let (item, material) = (instance.item(), instance.material());
+        if owner.item_state(item) & state::NOT_PICKED != 0
+            || !self.filter.passes_instance(owner, item, material)
+        {
+            return None;
+        }
+        let model_from_mesh = owner.model_from_mesh(instance);
+        let detail = owner.detail(instance, &model_from_mesh, lod);
+        (detail != Detail::Nothing).then(|| Placed {
+            slot,
+            index,
+            owner,
+            instance,
+            view: self.view,
+            world_from_mesh: owner.world_from_model * model_from_mesh,
+            is_wire: detail == Detail::Wire,
+            two_sided: self.filter.is_two_sided(material),
+        })
+    }
+
+    /// Every instance that takes part of the same item or object, `placed` included.
+    pub fn siblings(&self, placed: &Placed<'a>) -> impl Iterator<Item = Placed<'a>> + use<'a> {
+        let (stage, slot, owner) = (*self, placed.slot, placed.owner);
+        let lod = self.lod_view(owner);
+        let instances = owner.model.instances_of(placed.instance.item());
+        instances.iter().filter_map(move |&index| stage.place(slot, owner, index, lod.as_ref()))
+    }
+
+    fn slot_and_item(pixel: &IdPixel) -> (u32, ItemIndex) {
+        match pixel.owner {
+            PixelOwner::Model(slot) => (slot, ItemIndex(pixel.id)),
+            PixelOwner::Objects => (pixel.id, ItemIndex(0)),
+        }
+    }
+
+    /// The instance that drew a pixel. `None` if the host drew it.
+    pub fn placed(&self, pixel: &IdPixel) -> Option<Placed<'a>> {
+        let (slot, item) = Self::slot_and_item(pixel);
+        let owner = self.owner(slot).filter(|owner| owner.callback.is_none())?;
+        let placed = self.place(slot, owner, pixel.instance, self.lod_view(owner).as_ref())?;
+        (placed.instance.item() == item).then_some(placed)
+    }
+
+    /// The item or object that a pixel names, from the tables alone.
+    pub fn target(&self, pixel: &IdPixel) -> Option<Target> {
+        let (slot, item) = Self::slot_and_item(pixel);
+        self.target_at(slot, item)
+    }
+
+    /// The item or object at an index of a slot.
+    pub fn target_at(&self, slot: u32, item: ItemIndex) -> Option<Target> {
+        let owner = self.scene.owner(slot)?;
+        ((item.0 as usize) < owner.model.items().len()).then(|| owner.target(item))
+    }
+
+    /// How many items each slot has. An object has one.
+    pub fn item_counts(&self) -> impl Iterator<Item = u32> + use<'a> {
+        let count = |owner: &Option<std::sync::Arc<Owner>>| {
+            owner.as_ref().map_or(0, |owner| owner.model.items().len() as u32)
+        };
+        self.scene.owners.iter().map(count)
+    }
+
+    /// The id under which the host draws an object into the pick pass, if that takes part.
+    pub fn object_slot(&self, object: ObjectId) -> Option<u32> {
+        let (slot, ..) = self.scene.find(object.into()).ok()?;
+        self.owner(slot).map(|_| slot)
+    }
+}

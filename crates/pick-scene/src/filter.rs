@@ -1,0 +1,136 @@
+//! What takes part in one request.
+
+use std::sync::Arc;
+
+use pick_core::{ItemId, ItemIndex, ModelId, ObjectId, Target};
+use rustc_hash::FxHashSet;
+
+use crate::Material;
+use crate::owner::{Owner, OwnerId};
+
+/// Passes what `include` holds, or everything without one, unless `exclude` holds it.
+#[derive(Clone, Debug)]
+struct Rule<T> {
+    include: Option<FxHashSet<T>>,
+    exclude: FxHashSet<T>,
+}
+
+impl<T> Default for Rule<T> {
+    fn default() -> Self {
+        Self { include: None, exclude: FxHashSet::default() }
+    }
+}
+
+impl<T> Rule<T> {
+    fn passes(&self, listed: impl Fn(&FxHashSet<T>) -> bool) -> bool {
+        self.include.as_ref().is_none_or(&listed)
+            && (self.exclude.is_empty() || !listed(&self.exclude))
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+struct Rules {
+    items: Rule<ItemId>,
+    models: Rule<ModelId>,
+    categories: Rule<String>,
+    objects: Rule<ObjectId>,
+}
+
+/// Narrows a request. What it leaves out neither answers nor blocks. Cheap to clone.
+///
+/// An item takes part if it passes the lists of items, of models and of categories; an object if it
+/// passes the lists of objects. Calls add to the lists. A delta passes as its parent does.
+///
+/// ```
+/// use pick_scene::Filter;
+///
+/// let no_rooms = Filter::default().exclude_categories(["IFCSPACE"]).with_through_glass(true);
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Filter {
+    rules: Option<Arc<Rules>>,
+    two_sided: bool,
+    through_glass: bool,
+}
+
+macro_rules! lists {
+    ($($include:ident $exclude:ident $rule:ident: $id:ty,)*) => {$(
+        #[doc = concat!("Of all ", stringify!($rule), ", only those listed take part.")]
+        #[must_use]
+        pub fn $include(mut self, $rule: impl IntoIterator<Item = impl Into<$id>>) -> Self {
+            let include = self.rules().$rule.include.get_or_insert_default();
+            include.extend($rule.into_iter().map(Into::into));
+            self
+        }
+
+        #[doc = concat!("These ", stringify!($rule), " take no part.")]
+        #[must_use]
+        pub fn $exclude(mut self, $rule: impl IntoIterator<Item = impl Into<$id>>) -> Self {
+            self.rules().$rule.exclude.extend($rule.into_iter().map(Into::into));
+            self
+        }
+    )*};
+}
+
+impl Filter {
+    lists! {
+        include_items exclude_items items: ItemId,
+        include_models exclude_models models: ModelId,
+        include_categories exclude_categories categories: String,
+        include_objects exclude_objects objects: ObjectId,
+    }
+
+    /// Picks back faces too, whatever their material says.
+    #[must_use]
+    pub fn with_two_sided(self, two_sided: bool) -> Self {
+        Self { two_sided, ..self }
+    }
+
+    /// Leaves out everything whose material is glass.
+    #[must_use]
+    pub fn with_through_glass(self, through_glass: bool) -> Self {
+        Self { through_glass, ..self }
+    }
+
+    fn rules(&mut self) -> &mut Rules {
+        Arc::make_mut(self.rules.get_or_insert_default())
+    }
+
+    #[inline]
+    pub(crate) const fn is_two_sided(&self, material: Material) -> bool {
+        self.two_sided || material.is_two_sided()
+    }
+
+    #[inline]
+    pub(crate) fn passes_owner(&self, owner: &Owner) -> bool {
+        self.rules.as_ref().is_none_or(|rules| match owner.id {
+            OwnerId::Object(id) => rules.objects.passes(|list| list.contains(&id)),
+            OwnerId::Model(id) => rules.models.passes(|list| {
+                list.contains(&id) || owner.parent.is_some_and(|parent| list.contains(&parent))
+            }),
+        })
+    }
+
+    #[inline]
+    pub(crate) fn passes_instance(
+        &self,
+        owner: &Owner,
+        item: ItemIndex,
+        material: Material,
+    ) -> bool {
+        if self.through_glass && material.is_glass() {
+            return false;
+        }
+        let Some(rules) = &self.rules else { return true };
+        let Target::Item(id) = owner.target(item) else { return true };
+        let in_parent = owner.parent.map(|model| ItemId { model, ..id });
+        let in_category = |list: &FxHashSet<String>| {
+            let category = owner.model.info(item).category;
+            category.is_some_and(|own| list.iter().any(|listed| listed.eq_ignore_ascii_case(own)))
+        };
+        rules
+            .items
+            .passes(|list| list.contains(&id) || in_parent.is_some_and(|id| list.contains(&id)))
+            && rules.categories.passes(in_category)
+    }
+}

@@ -1,0 +1,355 @@
+//! Immutable geometry, shared between instances.
+//!
+//! Primitives are stored unindexed, in the order of their tree's leaves, so that a leaf is one run
+//! of memory and 32 neighbours are a cluster to upload.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use glam::{DAffine3, Vec2, Vec3};
+use pick_core::pixel::PRIMITIVE_BITS;
+
+use crate::bvh::Bvh;
+use crate::{Aabb, LodShape, SceneError};
+
+/// What a mesh is made of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum MeshKind {
+    /// Three vertices each.
+    Triangles,
+    /// Two vertices each, with a width in pixels.
+    Lines,
+    /// Squares with a size in pixels.
+    Points,
+    /// Rectangles that face the screen.
+    Sprites,
+}
+
+impl MeshKind {
+    pub(crate) const fn vertex_count(self) -> usize {
+        match self {
+            Self::Triangles => 3,
+            Self::Lines => 2,
+            Self::Points | Self::Sprites => 1,
+        }
+    }
+}
+
+/// The width and height of a sprite.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum SpriteSize {
+    /// The same on screen at any distance.
+    Pixels([f32; 2]),
+    /// In the mesh's units, so smaller with distance.
+    World([f32; 2]),
+}
+
+/// What few meshes have.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Extras {
+    pub(crate) edges: Box<[[Vec3; 2]]>,
+    pub(crate) tube_axis: Box<[[Vec3; 2]]>,
+    pub(crate) tube_radius: f32,
+    feature_ids: Box<[u32]>,
+    colors: Box<[(u32, [u8; 4])]>,
+}
+
+/// Triangles, lines, points or sprites in their own frame, indexed for picking.
+///
+/// Vertices are f32. For geometry far from the origin, put the offset in the f64 transform that
+/// places the mesh.
+#[derive(Debug)]
+pub struct Mesh {
+    /// Unique in the process, so that caches can outlive the mesh.
+    pub(crate) key: u64,
+    kind: MeshKind,
+    pub(crate) vertices: Box<[Vec3]>,
+    /// For each stored primitive, its position in the list given.
+    pub(crate) source_index: Box<[u32]>,
+    pub(crate) tree: Bvh,
+    bounds: Aabb,
+    /// Of a line, point or sprite.
+    pub(crate) size: SpriteSize,
+    lod: Option<LodShape>,
+    pub(crate) extras: Option<Box<Extras>>,
+}
+
+impl Mesh {
+    /// Triangles, counter-clockwise seen from the front.
+    ///
+    /// # Errors
+    /// If an index is out of range, or a vertex in use is not finite.
+    pub fn triangles(
+        positions: &[impl Into<Vec3> + Copy],
+        indices: &[[u32; 3]],
+    ) -> Result<Self, SceneError> {
+        let vertices = gather(positions, indices.iter().copied())?;
+        Self::new(MeshKind::Triangles, &vertices, SpriteSize::Pixels([1.0; 2]))
+    }
+
+    /// Separate segments. Each covers a rectangle `width_px` wide, half a width past each end.
+    ///
+    /// # Errors
+    /// As [`Mesh::triangles`], and if the width is not above 0.
+    pub fn lines(
+        positions: &[impl Into<Vec3> + Copy],
+        indices: &[[u32; 2]],
+        width_px: f32,
+    ) -> Result<Self, SceneError> {
+        let vertices = gather(positions, indices.iter().copied())?;
+        Self::new(MeshKind::Lines, &vertices, SpriteSize::Pixels([width_px; 2]))
+    }
+
+    /// A line through the positions in order.
+    ///
+    /// # Errors
+    /// As [`Mesh::lines`].
+    pub fn line_strip(
+        positions: &[impl Into<Vec3> + Copy],
+        width_px: f32,
+    ) -> Result<Self, SceneError> {
+        let indices: Vec<[u32; 2]> = (1..positions.len() as u32).map(|i| [i - 1, i]).collect();
+        Self::lines(positions, &indices, width_px)
+    }
+
+    /// A line through the positions in order, and back to the first.
+    ///
+    /// # Errors
+    /// As [`Mesh::lines`].
+    pub fn line_loop(
+        positions: &[impl Into<Vec3> + Copy],
+        width_px: f32,
+    ) -> Result<Self, SceneError> {
+        let count = positions.len() as u32;
+        let indices: Vec<[u32; 2]> = (0..count).map(|i| [i, (i + 1) % count]).collect();
+        Self::lines(positions, &indices, width_px)
+    }
+
+    /// Points, each a square `size_px` wide on screen.
+    ///
+    /// # Errors
+    /// If a position is not finite, or the size is not above 0.
+    pub fn points(positions: &[impl Into<Vec3> + Copy], size_px: f32) -> Result<Self, SceneError> {
+        let vertices = gather(positions, (0..positions.len() as u32).map(|i| [i]))?;
+        Self::new(MeshKind::Points, &vertices, SpriteSize::Pixels([size_px; 2]))
+    }
+
+    /// Rectangles that face the screen, centred on the positions.
+    ///
+    /// # Errors
+    /// As [`Mesh::points`].
+    pub fn sprites(
+        positions: &[impl Into<Vec3> + Copy],
+        size: SpriteSize,
+    ) -> Result<Self, SceneError> {
+        let vertices = gather(positions, (0..positions.len() as u32).map(|i| [i]))?;
+        Self::new(MeshKind::Sprites, &vertices, size)
+    }
+
+    fn new(kind: MeshKind, vertices: &[Vec3], size: SpriteSize) -> Result<Self, SceneError> {
+        static NEXT_KEY: AtomicU64 = AtomicU64::new(0);
+        let stride = kind.vertex_count();
+        if vertices.len() / stride >= 1 << PRIMITIVE_BITS {
+            return Err(SceneError::TooManyPrimitives(vertices.len() / stride));
+        }
+        let (SpriteSize::Pixels(sides) | SpriteSize::World(sides)) = size;
+        if let Some(&side) = sides.iter().find(|side| !(side.is_finite() && **side > 0.0)) {
+            return Err(SceneError::Size(side));
+        }
+        let margin = match size {
+            SpriteSize::World(sides) => f64::from(Vec2::from(sides).length()) / 2.0,
+            SpriteSize::Pixels(_) => 0.0,
+        };
+        let around = |corners: &[Vec3]| {
+            let fold = |(min, max): (Vec3, Vec3), v: &Vec3| (min.min(*v), max.max(*v));
+            let (min, max) = corners.iter().fold((Vec3::INFINITY, Vec3::NEG_INFINITY), fold);
+            Aabb::new(min.as_dvec3(), max.as_dvec3()).grown(margin)
+        };
+        let (tree, order) = Bvh::over_runs(vertices.chunks_exact(stride).map(around));
+        let mut sorted = Vec::with_capacity(vertices.len());
+        for &source in &order {
+            sorted.extend_from_slice(&vertices[source as usize * stride..][..stride]);
+        }
+        Ok(Self {
+            key: NEXT_KEY.fetch_add(1, Ordering::Relaxed),
+            kind,
+            bounds: around(vertices),
+            vertices: sorted.into(),
+            source_index: order.into(),
+            tree,
+            size,
+            lod: None,
+            extras: None,
+        })
+    }
+
+    /// Adds edges to snap to, beside those that the shape itself has.
+    #[must_use]
+    pub fn with_edges(mut self, edges: Vec<[Vec3; 2]>) -> Self {
+        self.extras.get_or_insert_default().edges = finite_segments(edges);
+        self
+    }
+
+    /// Marks the mesh as a tube: its facets are no edges however coarse, and its axis is a centre.
+    #[must_use]
+    pub fn with_tube_axis(mut self, axis: Vec<[Vec3; 2]>, radius: f32) -> Self {
+        let extras = self.extras.get_or_insert_default();
+        (extras.tube_axis, extras.tube_radius) = (finite_segments(axis), radius.max(0.0));
+        self
+    }
+
+    /// Gives each primitive the feature id that its hits carry. `u32::MAX` is none.
+    ///
+    /// # Errors
+    /// Unless there is one for each primitive.
+    pub fn with_feature_ids(mut self, ids: Vec<u32>) -> Result<Self, SceneError> {
+        if ids.len() != self.len() {
+            return Err(SceneError::FeatureIdCount(ids.len(), self.len()));
+        }
+        self.extras.get_or_insert_default().feature_ids = ids.into();
+        Ok(self)
+    }
+
+    /// Colours runs of primitives, each from its first one on, in place of the material's colour.
+    #[must_use]
+    pub fn with_colors(mut self, mut runs: Vec<(u32, [u8; 4])>) -> Self {
+        runs.sort_by_key(|run| run.0);
+        self.extras.get_or_insert_default().colors = runs.into();
+        self
+    }
+
+    /// Lets a model's level-of-detail rule replace the mesh.
+    #[must_use]
+    pub fn with_lod(self, lod: LodShape) -> Self {
+        Self { lod: Some(lod), ..self }
+    }
+
+    /// What it is made of.
+    pub const fn kind(&self) -> MeshKind {
+        self.kind
+    }
+
+    /// How many primitives it has.
+    pub fn len(&self) -> usize {
+        self.source_index.len()
+    }
+
+    /// Whether it has none.
+    pub fn is_empty(&self) -> bool {
+        self.source_index.is_empty()
+    }
+
+    /// Each primitive's position in the list given, and its vertices. Neighbours come together.
+    pub fn primitives(&self) -> impl Iterator<Item = (u32, &[Vec3])> {
+        self.source_index.iter().copied().zip(self.vertices.chunks_exact(self.kind.vertex_count()))
+    }
+
+    /// The colour that [`Mesh::with_colors`] gave a primitive.
+    pub fn color_of(&self, primitive: u32) -> Option<[u8; 4]> {
+        let runs = &self.extras.as_ref()?.colors;
+        Some(runs[runs.partition_point(|run| run.0 <= primitive).checked_sub(1)?].1)
+    }
+
+    /// The size of its lines, points or sprites. `None` for triangles.
+    pub fn stroke_size(&self) -> Option<SpriteSize> {
+        (self.kind != MeshKind::Triangles).then_some(self.size)
+    }
+
+    /// What stands in for it at a low level of detail.
+    pub const fn lod(&self) -> Option<&LodShape> {
+        self.lod.as_ref()
+    }
+
+    /// Holds every primitive.
+    pub const fn bounds(&self) -> Aabb {
+        self.bounds
+    }
+
+    /// Holds the wires too.
+    pub(crate) fn drawn_bounds(&self) -> Aabb {
+        let wires = self.lod.iter().flat_map(|lod| lod.wires().as_flattened());
+        self.bounds.union(Aabb::around(wires.map(|end| end.as_dvec3())))
+    }
+
+    /// The feature id that [`Mesh::with_feature_ids`] gave a primitive.
+    pub fn feature_id(&self, primitive: u32) -> Option<u32> {
+        let id = *self.extras.as_ref()?.feature_ids.get(primitive as usize)?;
+        (id != u32::MAX).then_some(id)
+    }
+
+    /// How far past its vertices a primitive can reach on screen.
+    pub(crate) fn reach_px(&self) -> f32 {
+        match (self.kind, self.size) {
+            (MeshKind::Triangles, _) => 0.0,
+            (_, SpriteSize::Pixels(sides)) => Vec2::from(sides).length() / 2.0,
+            (_, SpriteSize::World(_)) => f32::MIN_POSITIVE,
+        }
+    }
+
+    /// A copy without the primitives of some features. The rest keep their numbers.
+    pub(crate) fn without_features(&self, hidden: &rustc_hash::FxHashSet<u32>) -> Self {
+        let shown = |source: u32| self.feature_id(source).is_none_or(|id| !hidden.contains(&id));
+        let (sources, corners): (Vec<u32>, Vec<&[Vec3]>) =
+            self.primitives().filter(|(source, _)| shown(*source)).unzip();
+        let vertices = corners.concat();
+        let mut mesh = Self::new(self.kind, &vertices, self.size).expect("the whole was valid");
+        mesh.source_index.iter_mut().for_each(|index| *index = sources[*index as usize]);
+        (mesh.lod, mesh.extras) = (self.lod.clone(), self.extras.clone());
+        if let Some(extras) = mesh.extras.as_mut().filter(|extras| !extras.edges.is_empty()) {
+            let bits = |vertex: &Vec3| vertex.to_array().map(f32::to_bits);
+            let kept: rustc_hash::FxHashSet<[u32; 3]> = vertices.iter().map(bits).collect();
+            let is_kept = |edge: &[Vec3; 2]| edge.iter().all(|end| kept.contains(&bits(end)));
+            extras.edges = extras.edges.iter().copied().filter(is_kept).collect();
+        }
+        mesh
+    }
+
+    /// A copy with `transform` applied to the vertices, for transforms that have no inverse.
+    pub(crate) fn baked(&self, transform: &DAffine3) -> Result<Self, SceneError> {
+        let apply = |v: Vec3| transform.transform_point3(v.as_dvec3()).as_vec3();
+        let stride = self.kind.vertex_count();
+        let mut vertices = vec![Vec3::ZERO; self.vertices.len()];
+        for (source, corners) in self.primitives() {
+            for (slot, &corner) in vertices[source as usize * stride..].iter_mut().zip(corners) {
+                *slot = apply(corner);
+            }
+        }
+        if !vertices.iter().all(|v| v.is_finite()) {
+            return Err(SceneError::Transform("it moves vertices out of range"));
+        }
+        let mut extras = self.extras.clone();
+        if let Some(extras) = &mut extras {
+            for segment in extras.edges.iter_mut().chain(&mut extras.tube_axis) {
+                *segment = segment.map(apply);
+            }
+        }
+        Ok(Self { extras, ..Self::new(self.kind, &vertices, self.size)? })
+    }
+}
+
+fn gather<const N: usize>(
+    positions: &[impl Into<Vec3> + Copy],
+    primitives: impl ExactSizeIterator<Item = [u32; N]>,
+) -> Result<Vec<Vec3>, SceneError> {
+    let count = positions.len();
+    let mut vertices = Vec::with_capacity(primitives.len() * N);
+    for (primitive, indices) in primitives.enumerate() {
+        for index in indices {
+            let Some(&position) = positions.get(index as usize) else {
+                return Err(SceneError::StrayIndex { primitive, index, count });
+            };
+            let position: Vec3 = position.into();
+            if !position.is_finite() {
+                return Err(SceneError::NonFiniteVertex(index));
+            }
+            vertices.push(position);
+        }
+    }
+    Ok(vertices)
+}
+
+pub(crate) fn finite_segments(mut segments: Vec<[Vec3; 2]>) -> Box<[[Vec3; 2]]> {
+    segments.retain(|[a, b]| a.is_finite() && b.is_finite());
+    segments.into()
+}

@@ -1,0 +1,268 @@
+//! Immutable models: items, and the placed meshes that draw them.
+
+use std::sync::{Arc, OnceLock};
+
+use glam::{DAffine3, DVec3};
+use pick_core::{IntoMatrix, ItemIndex, LocalId};
+
+use crate::bvh::Bvh;
+use crate::items::Items;
+use crate::transform::{affine, is_invertible};
+use crate::{Aabb, ItemInfo, LodRule, Material, Mesh, MeshKind, SceneError, Warning};
+
+/// One placement of a mesh.
+#[derive(Clone, Debug)]
+pub struct Instance {
+    model_from_mesh: DAffine3,
+    mesh: Arc<Mesh>,
+    item: ItemIndex,
+    material: Material,
+}
+
+impl Instance {
+    pub(crate) fn with_mesh(&self, mesh: Mesh) -> Self {
+        Self { mesh: Arc::new(mesh), ..*self }
+    }
+
+    /// The item that it draws, or a part of.
+    pub const fn item(&self) -> ItemIndex {
+        self.item
+    }
+
+    /// Its geometry.
+    pub const fn mesh(&self) -> &Arc<Mesh> {
+        &self.mesh
+    }
+
+    /// Its placement as built, without any move of the item.
+    pub const fn model_from_mesh(&self) -> DAffine3 {
+        self.model_from_mesh
+    }
+
+    /// Its material.
+    pub const fn material(&self) -> Material {
+        self.material
+    }
+}
+
+/// Collects the parts of a [`Model`].
+///
+/// ```
+/// use std::sync::Arc;
+/// use pick_core::{LocalId, glam::DAffine3};
+/// use pick_scene::{ItemInfo, Material, Mesh, ModelBuilder};
+///
+/// let corners = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]];
+/// let mesh = Arc::new(Mesh::triangles(&corners, &[[0, 1, 2]])?);
+/// let mut builder = ModelBuilder::new();
+/// let sail = builder.add_item(LocalId(7), ItemInfo::default().with_name("Sail"));
+/// builder.add_instance(sail, &mesh, DAffine3::IDENTITY, Material::default())?;
+/// assert_eq!(builder.build().triangle_count(), 1);
+/// # Ok::<(), pick_scene::SceneError>(())
+/// ```
+#[derive(Debug, Default)]
+pub struct ModelBuilder {
+    items: Items,
+    instances: Vec<Instance>,
+    coordinates: Option<DVec3>,
+    content: Option<String>,
+    guid: Option<String>,
+    lod_rule: Option<LodRule>,
+    warnings: Vec<Warning>,
+}
+
+impl ModelBuilder {
+    /// An empty model.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds an item. A local id that is already there keeps its index and its properties.
+    pub fn add_item(&mut self, local_id: LocalId, info: ItemInfo<'_>) -> ItemIndex {
+        self.items.add(local_id, info)
+    }
+
+    /// Places a mesh as a part of an item. The transform may mirror, skew or flatten it; a mirrored
+    /// mesh keeps its outside.
+    ///
+    /// # Errors
+    /// If the transform is not finite and affine.
+    ///
+    /// # Panics
+    /// If `item` did not come from this builder.
+    pub fn add_instance(
+        &mut self,
+        item: ItemIndex,
+        mesh: &Arc<Mesh>,
+        model_from_mesh: impl IntoMatrix,
+        material: Material,
+    ) -> Result<(), SceneError> {
+        assert!((item.0 as usize) < self.items.len(), "the item is not of this builder");
+        let mut model_from_mesh = affine(model_from_mesh)?;
+        let mut mesh = Arc::clone(mesh);
+        // Rays are tested in the mesh's frame, which a flattening transform cannot take them to.
+        if !is_invertible(&model_from_mesh) {
+            mesh = Arc::new(mesh.baked(&DAffine3::from_mat3(model_from_mesh.matrix3))?);
+            model_from_mesh = DAffine3::from_translation(model_from_mesh.translation);
+        }
+        crate::transform::check_range(&mesh.drawn_bounds().transformed(&model_from_mesh))?;
+        self.instances.push(Instance { model_from_mesh, mesh, item, material });
+        Ok(())
+    }
+
+    /// Records the move that took the model from its source coordinates to its own frame. A scene
+    /// lines up the models that have one.
+    pub fn set_coordinates(&mut self, model_origin_shift: impl Into<DVec3>) {
+        self.coordinates = Some(model_origin_shift.into()).filter(|shift| shift.is_finite());
+    }
+
+    /// Names the tile content that the model was read from.
+    pub fn set_content(&mut self, content: &str) {
+        self.content = Some(content.to_owned());
+    }
+
+    /// Records the id that the file gives the model, by which a delta finds its parent.
+    pub fn set_guid(&mut self, guid: &str) {
+        self.guid = Some(guid.to_owned());
+    }
+
+    /// Lets views with level of detail replace those meshes that have a [`LodShape`](crate::LodShape).
+    pub fn set_lod_rule(&mut self, rule: LodRule) {
+        self.lod_rule = Some(rule);
+    }
+
+    /// Records that something was left out.
+    pub fn warn(&mut self, warning: Warning) {
+        self.warnings.push(warning);
+    }
+
+    /// Indexes the instances.
+    pub fn build(mut self) -> Model {
+        self.items.shrink_to_fit();
+        self.instances.shrink_to_fit();
+        let boxes: Vec<Aabb> = (self.instances.iter())
+            .map(|instance| instance.mesh.drawn_bounds().transformed(&instance.model_from_mesh))
+            .collect();
+        let meshes = || self.instances.iter().map(|instance| &instance.mesh);
+        Model(Arc::new(ModelData {
+            tree: Arc::new(Bvh::over_each(boxes.iter().copied())),
+            bounds: boxes.into_iter().fold(Aabb::EMPTY, Aabb::union),
+            triangle_count: (meshes().filter(|mesh| mesh.kind() == MeshKind::Triangles))
+                .map(|mesh| mesh.len() as u64)
+                .sum(),
+            reach_px: meshes().map(|mesh| mesh.reach_px()).fold(0.0, f32::max),
+            by_item: OnceLock::new(),
+            parts: self,
+        }))
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct ModelData {
+    parts: ModelBuilder,
+    pub(crate) tree: Arc<Bvh>,
+    bounds: Aabb,
+    triangle_count: u64,
+    /// Above 0 if the model has lines, points or sprites.
+    pub(crate) reach_px: f32,
+    /// Instance indices, sorted by item.
+    by_item: OnceLock<Box<[u32]>>,
+}
+
+/// Items and their geometry, ready to be added to any number of scenes. Cheap to clone.
+#[derive(Clone)]
+pub struct Model(pub(crate) Arc<ModelData>);
+
+impl Model {
+    /// Every item, with or without geometry, in the order of their indices.
+    pub fn items(&self) -> impl ExactSizeIterator<Item = (LocalId, ItemInfo<'_>)> {
+        let items = &self.0.parts.items;
+        (0..items.len() as u32).map(|i| (items.local_id(ItemIndex(i)), items.info(ItemIndex(i))))
+    }
+
+    /// The category, name and GUID of an item.
+    pub fn item(&self, local_id: LocalId) -> Option<ItemInfo<'_>> {
+        self.item_index(local_id).map(|index| self.info(index))
+    }
+
+    /// The local id of the item at an index.
+    ///
+    /// # Panics
+    /// If the index is not of this model.
+    #[inline]
+    pub fn local_id(&self, index: ItemIndex) -> LocalId {
+        self.0.parts.items.local_id(index)
+    }
+
+    /// The index of an item.
+    pub fn item_index(&self, local_id: LocalId) -> Option<ItemIndex> {
+        self.0.parts.items.index(local_id)
+    }
+
+    /// Every placed mesh, in the order added.
+    #[inline]
+    pub fn instances(&self) -> &[Instance] {
+        &self.0.parts.instances
+    }
+
+    /// In the model's frame; `None` without geometry.
+    pub fn bounds(&self) -> Option<Aabb> {
+        self.0.bounds.non_empty()
+    }
+
+    /// Triangles after instancing.
+    pub fn triangle_count(&self) -> u64 {
+        self.0.triangle_count
+    }
+
+    /// See [`ModelBuilder::set_coordinates`].
+    pub fn coordinates(&self) -> Option<DVec3> {
+        self.0.parts.coordinates
+    }
+
+    /// The tile content that it was read from. The same whichever tiles are loaded.
+    pub fn content(&self) -> Option<&str> {
+        self.0.parts.content.as_deref()
+    }
+
+    /// See [`ModelBuilder::set_guid`].
+    pub fn guid(&self) -> Option<&str> {
+        self.0.parts.guid.as_deref()
+    }
+
+    /// See [`ModelBuilder::set_lod_rule`].
+    pub fn lod_rule(&self) -> Option<&LodRule> {
+        self.0.parts.lod_rule.as_ref()
+    }
+
+    /// What its reader left out.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.0.parts.warnings
+    }
+
+    pub(crate) fn info(&self, index: ItemIndex) -> ItemInfo<'_> {
+        self.0.parts.items.info(index)
+    }
+
+    /// The indices of an item's instances.
+    pub(crate) fn instances_of(&self, item: ItemIndex) -> &[u32] {
+        let item_of = |instance: &u32| self.instances()[*instance as usize].item;
+        let sorted = self.0.by_item.get_or_init(|| {
+            let mut sorted: Box<[u32]> = (0..self.instances().len() as u32).collect();
+            sorted.sort_by_key(item_of);
+            sorted
+        });
+        let rest = &sorted[sorted.partition_point(|i| item_of(i) < item)..];
+        &rest[..rest.iter().take_while(|i| item_of(i) == item).count()]
+    }
+}
+
+impl std::fmt::Debug for Model {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Model")
+            .field("items", &self.items().len())
+            .field("instances", &self.instances().len())
+            .field("triangles", &self.triangle_count())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,223 @@
+//! Versions of a scene, and what can be read from one. `edit.rs` makes new versions.
+
+use std::sync::{Arc, OnceLock};
+
+use glam::{DAffine3, DVec3};
+use pick_core::{ItemId, ItemIndex, ModelId, Target, View};
+use rustc_hash::FxHashMap;
+
+use crate::bvh::Bvh;
+use crate::edges::EdgeCache;
+use crate::owner::{Owner, OwnerId, state};
+use crate::{Aabb, Detail, Instance, ItemInfo, LodView, Model, SceneError, Subject};
+
+/// Models and objects, placed in one world.
+///
+/// A clone is an immutable snapshot that costs one reference count. An edit copies only what it
+/// changes, and only while a snapshot shares it.
+#[derive(Clone, Debug, Default)]
+pub struct Scene(pub(crate) Arc<Version>);
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Version {
+    /// By slot. Id pixels name slots, which is why a request keeps its version.
+    pub(crate) owners: Vec<Option<Arc<Owner>>>,
+    pub(crate) free_slots: Vec<u32>,
+    pub(crate) slots: Arc<FxHashMap<OwnerId, u32>>,
+    pub(crate) next_model: u32,
+    /// The coordinates of the first model that had any, and how many such models there are.
+    pub(crate) base: (DVec3, usize),
+    /// Built by the first query after an owner is added or removed.
+    pub(crate) index: OnceLock<Index>,
+    pub(crate) edges: Arc<EdgeCache>,
+}
+
+/// The top of the hierarchy, and what a cull may skip altogether.
+#[derive(Clone, Debug)]
+pub(crate) struct Index {
+    pub(crate) tree: Arc<Bvh>,
+    /// How far lines, points and sprites reach on screen; 0 if there are none.
+    pub(crate) reach_px: f32,
+    pub(crate) wire_width_px: f32,
+    pub(crate) has_callbacks: bool,
+}
+
+/// An instance that a view draws.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct DrawnInstance<'a> {
+    /// Its position in [`Model::instances`].
+    pub index: u32,
+    /// Its mesh, item and material.
+    pub instance: &'a Instance,
+    /// Its placement, with any move of its item.
+    pub model_from_mesh: DAffine3,
+    /// What the level of detail leaves of it.
+    pub detail: Detail,
+}
+
+impl Version {
+    pub(crate) fn index(&self) -> &Index {
+        self.index.get_or_init(|| {
+            let bounds = |owner: &Option<Arc<Owner>>| {
+                owner.as_ref().map_or(Aabb::EMPTY, |owner| owner.world_bounds())
+            };
+            let boxes: Vec<Aabb> = self.owners.iter().map(bounds).collect();
+            let models = || self.owners.iter().flatten().map(|owner| &owner.model);
+            let wires = models().filter_map(|model| Some(model.lod_rule()?.wire_width_px));
+            Index {
+                tree: Arc::new(Bvh::over_each(boxes.iter().copied())),
+                reach_px: models().map(|model| model.0.reach_px).fold(0.0, f32::max),
+                wire_width_px: wires.fold(0.0, f32::max),
+                has_callbacks: self.owners.iter().flatten().any(|owner| owner.callback.is_some()),
+            }
+        })
+    }
+
+    #[inline]
+    pub(crate) fn owner(&self, slot: u32) -> Option<&Owner> {
+        self.owners.get(slot as usize)?.as_deref()
+    }
+
+    /// The subject's slot and owner, and its index if it is an item.
+    pub(crate) fn find(
+        &self,
+        subject: Subject,
+    ) -> Result<(u32, &Owner, Option<ItemIndex>), SceneError> {
+        let find = || {
+            let (id, local_id) = match subject {
+                Subject::Model(model) => (OwnerId::Model(model), None),
+                Subject::Target(Target::Item(item)) => {
+                    (OwnerId::Model(item.model), Some(item.local_id))
+                }
+                Subject::Target(target) => (OwnerId::Object(target.object()?), None),
+            };
+            let slot = *self.slots.get(&id)?;
+            let owner = self.owner(slot)?;
+            let Some(local_id) = local_id else { return Some((slot, owner, None)) };
+            let item = owner.model.item_index(local_id)?;
+            (owner.item_state(item) & state::REMOVED == 0).then_some((slot, owner, Some(item)))
+        };
+        find().ok_or(SceneError::Unknown(subject))
+    }
+}
+
+impl Scene {
+    /// An empty scene.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Every model, by id.
+    ///
+    /// ```
+    /// # use {pick_core::*, pick_scene::*};
+    /// # fn example(scene: &Scene) -> Result<(), Box<dyn std::error::Error>> {
+    /// let triangles: u64 = scene.models().map(|(_, model)| model.triangle_count()).sum();
+    /// # Ok(()) }
+    /// ```
+    pub fn models(&self) -> impl Iterator<Item = (ModelId, &Model)> {
+        let mut models: Vec<(ModelId, &Model)> = (self.0.owners.iter().flatten())
+            .filter_map(|owner| match owner.id {
+                OwnerId::Model(id) => Some((id, &owner.model)),
+                OwnerId::Object(_) => None,
+            })
+            .collect();
+        models.sort_unstable_by_key(|(id, _)| *id);
+        models.into_iter()
+    }
+
+    /// A model, unless it was removed.
+    ///
+    /// ```
+    /// # use {pick_core::*, pick_scene::*};
+    /// # fn example(scene: &Scene, item: ItemId) -> Result<(), Box<dyn std::error::Error>> {
+    /// let tile = scene.model(item.model).and_then(Model::content);
+    /// # Ok(()) }
+    /// ```
+    pub fn model(&self, id: ModelId) -> Option<&Model> {
+        self.0.find(id.into()).ok().map(|(_, owner, _)| &owner.model)
+    }
+
+    /// The category, name and GUID of an item.
+    ///
+    /// ```
+    /// # use {pick_core::*, pick_scene::*};
+    /// # fn example(scene: &Scene, hit: Hit) -> Result<(), Box<dyn std::error::Error>> {
+    /// let name = hit.target.item().and_then(|item| scene.item(item)?.name);
+    /// # Ok(()) }
+    /// ```
+    pub fn item(&self, id: ItemId) -> Option<ItemInfo<'_>> {
+        let (_, owner, item) = self.0.find(id.into()).ok()?;
+        Some(owner.model.info(item?))
+    }
+
+    /// Whether the subject is in the scene and drawn.
+    ///
+    /// ```
+    /// # use {pick_core::*, pick_scene::*};
+    /// # fn example(scene: &Scene, mut selection: Vec<Target>) -> Result<(), Box<dyn std::error::Error>> {
+    /// selection.retain(|target| scene.is_visible(*target));
+    /// # Ok(()) }
+    /// ```
+    pub fn is_visible(&self, subject: impl Into<Subject>) -> bool {
+        self.0.find(subject.into()).is_ok_and(|(_, owner, item)| {
+            (owner.state | item.map_or(0, |item| owner.item_state(item))) & state::NOT_DRAWN == 0
+        })
+    }
+
+    /// What [`Scene::set_transform`] sets.
+    ///
+    /// ```
+    /// # use {pick_core::*, pick_scene::*};
+    /// # fn example(scene: &Scene) -> Result<(), Box<dyn std::error::Error>> {
+    /// let world_from_model = scene.transform(ModelId(0));
+    /// # Ok(()) }
+    /// ```
+    pub fn transform(&self, subject: impl Into<Subject>) -> Option<DAffine3> {
+        let (_, owner, item) = self.0.find(subject.into()).ok()?;
+        Some(item.map_or(owner.world_from_model, |item| owner.item_move(item)))
+    }
+
+    /// Holds all geometry, hidden or not. `None` if there is none.
+    ///
+    /// ```
+    /// # use {pick_core::*, pick_scene::*};
+    /// # fn example(scene: &Scene) -> Result<(), Box<dyn std::error::Error>> {
+    /// let pivot = scene.bounds().map(|bounds| bounds.center());
+    /// # Ok(()) }
+    /// ```
+    pub fn bounds(&self) -> Option<Aabb> {
+        let boxes = self.0.owners.iter().flatten().map(|owner| owner.world_bounds());
+        boxes.fold(Aabb::EMPTY, Aabb::union).non_empty()
+    }
+
+    /// The instances of a model that are not hidden, each with the detail that a pick in `view`
+    /// gives it. Nothing is culled. For hosts that draw what can be picked.
+    ///
+    /// ```
+    /// # use {pick_core::*, pick_scene::*};
+    /// # fn example(scene: &Scene, view: &View) -> Result<(), Box<dyn std::error::Error>> {
+    /// let wires = scene.drawn(ModelId(0), view).filter(|drawn| drawn.detail == Detail::Wire);
+    /// # Ok(()) }
+    /// ```
+    pub fn drawn(
+        &self,
+        model: ModelId,
+        view: &View,
+    ) -> impl Iterator<Item = DrawnInstance<'_>> + use<'_> {
+        let owner = self.0.find(model.into()).ok().map(|(_, owner, _)| owner);
+        let owner = owner.filter(|owner| owner.state & state::NOT_DRAWN == 0);
+        let lod = owner.and_then(|owner| LodView::new(view, &owner.model_from_world));
+        owner.into_iter().flat_map(move |owner| {
+            (0..)
+                .map_while(|index| Some((index, owner.instance(index)?)))
+                .filter(|(_, instance)| owner.item_state(instance.item()) & state::NOT_DRAWN == 0)
+                .map(move |(index, instance)| {
+                    let model_from_mesh = owner.model_from_mesh(instance);
+                    let detail = owner.detail(instance, &model_from_mesh, lod.as_ref());
+                    DrawnInstance { index, instance, model_from_mesh, detail }
+                })
+        })
+    }
+}
