@@ -1,0 +1,211 @@
+use std::str::FromStr;
+
+use glam::{DVec2, DVec3};
+use pick_scene::Filter;
+use pick_scene::edges::DEFAULT_CREASE_DEGREES;
+use smallvec::SmallVec;
+
+use crate::SnapHit;
+
+/// The greatest width and height of a region.
+pub const MAX_REGION_PX: u32 = 512;
+
+/// A kind of target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum SnapMode {
+    /// Where a chain of one mesh's feature edges ends, branches or turns sharply; or a drawn point.
+    Vertex,
+    /// The visible point of a feature edge nearest the cursor.
+    Edge,
+    /// The surface under the cursor, or else at the nearest whole-pixel offset from it.
+    Face,
+    /// The middle of a straight feature edge.
+    Midpoint,
+    /// The centre of a circle or arc, or the nearest point of a tube's axis.
+    Center,
+    /// Where two feature edges cross in space.
+    Intersection,
+    /// The foot of the perpendicular from the request's anchor on a feature edge.
+    Perpendicular,
+}
+
+impl SnapMode {
+    /// Every mode.
+    pub const ALL: &[Self] = &[
+        Self::Vertex,
+        Self::Edge,
+        Self::Face,
+        Self::Midpoint,
+        Self::Center,
+        Self::Intersection,
+        Self::Perpendicular,
+    ];
+
+    /// Its name in lower case, which [`str::parse`] reads back.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Vertex => "vertex",
+            Self::Edge => "edge",
+            Self::Face => "face",
+            Self::Midpoint => "midpoint",
+            Self::Center => "center",
+            Self::Intersection => "intersection",
+            Self::Perpendicular => "perpendicular",
+        }
+    }
+}
+
+impl FromStr for SnapMode {
+    type Err = SnapError;
+
+    /// Ignores case and surrounding spaces, and takes `centre` too.
+    fn from_str(text: &str) -> Result<Self, SnapError> {
+        let name = text.trim().to_ascii_lowercase().replace("centre", "center");
+        let found = Self::ALL.iter().copied().find(|mode| mode.name() == name);
+        found.ok_or_else(|| SnapError::UnknownMode(text.to_owned()))
+    }
+}
+
+/// A snap request that cannot be answered.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SnapError {
+    /// The list of modes is empty.
+    #[error("a snap needs at least one mode in `modes`")]
+    NoModes,
+    /// A name is no mode.
+    #[error(
+        "{0:?} is no snap mode; use vertex, edge, face, midpoint, center, intersection or perpendicular"
+    )]
+    UnknownMode(String),
+    /// `perpendicular` was asked for without a usable anchor.
+    #[error("the mode `perpendicular` needs a finite `anchor`")]
+    NoAnchor,
+    /// The region is empty or too large.
+    #[error("a snap region must be 1 to {MAX_REGION_PX} px wide and high, not {0} × {1}")]
+    Region(u32, u32),
+    /// The crease angle is out of range.
+    #[error("the crease angle must be from 0° to 180°, not {0}°")]
+    CreaseAngle(f64),
+    /// The margin is out of range.
+    #[error("the margin of the previous snap must be from 0 to {MAX_REGION_PX} px, not {0}")]
+    Margin(f64),
+}
+
+/// Asks for the nearest visible corner, edge or other target around a cursor.
+///
+/// The first mode with a visible target in the region wins. Within a mode the target nearest the
+/// cursor on screen wins, and within 0.01 px the one nearest the eye.
+///
+/// ```
+/// # use pick_snap::{Snap, SnapMode};
+/// let snap = Snap::at([640.0, 360.0]).with_modes([SnapMode::Vertex, SnapMode::Midpoint]).with_region(15, 15);
+/// ```
+#[derive(Clone, Debug)]
+pub struct Snap {
+    pub(crate) cursor: DVec2,
+    pub(crate) modes: SmallVec<[SnapMode; 8]>,
+    pub(crate) region_px: [u32; 2],
+    pub(crate) anchor: Option<DVec3>,
+    pub(crate) crease_degrees: f64,
+    pub(crate) filter: Filter,
+    pub(crate) surfaces: bool,
+    pub(crate) face_outline: bool,
+    pub(crate) raw: bool,
+    pub(crate) previous: Option<(Box<SnapHit>, f64)>,
+}
+
+impl Snap {
+    /// Snaps to a vertex, an edge or a face in a region of 25 × 25 px.
+    pub fn at(cursor: impl Into<DVec2>) -> Self {
+        Self {
+            cursor: cursor.into(),
+            modes: SmallVec::from_slice(&[SnapMode::Vertex, SnapMode::Edge, SnapMode::Face]),
+            region_px: [25, 25],
+            anchor: None,
+            crease_degrees: DEFAULT_CREASE_DEGREES,
+            filter: Filter::default(),
+            surfaces: true,
+            face_outline: false,
+            raw: false,
+            previous: None,
+        }
+    }
+
+    /// The modes, in order of priority.
+    #[must_use]
+    pub fn with_modes(self, modes: impl IntoIterator<Item = SnapMode>) -> Self {
+        Self { modes: modes.into_iter().collect(), ..self }
+    }
+
+    /// The rectangle around the cursor in which targets count.
+    #[must_use]
+    pub fn with_region(self, width_px: u32, height_px: u32) -> Self {
+        Self { region_px: [width_px, height_px], ..self }
+    }
+
+    /// The point from which [`SnapMode::Perpendicular`] is dropped.
+    #[must_use]
+    pub fn with_anchor(self, anchor: impl Into<DVec3>) -> Self {
+        Self { anchor: Some(anchor.into()), ..self }
+    }
+
+    /// Faces that meet at a greater angle make an edge. 35° by default.
+    #[must_use]
+    pub fn with_crease_degrees(self, crease_degrees: f64) -> Self {
+        Self { crease_degrees, ..self }
+    }
+
+    /// What takes part.
+    #[must_use]
+    pub fn with_filter(self, filter: Filter) -> Self {
+        Self { filter, ..self }
+    }
+
+    /// `false` for a wireframe view: surfaces then hide nothing, and are not snapped to.
+    #[must_use]
+    pub fn with_surfaces(self, surfaces: bool) -> Self {
+        Self { surfaces, ..self }
+    }
+
+    /// Fills [`SnapHit::face_outline`].
+    #[must_use]
+    pub fn with_face_outline(self, face_outline: bool) -> Self {
+        Self { face_outline, ..self }
+    }
+
+    /// Keeps a marker from flickering. While the previous target is visible within `margin_px` of
+    /// the region, it yields only to an earlier mode, or to a target nearer by more than the margin.
+    #[must_use]
+    pub fn with_previous(self, previous: &SnapHit, margin_px: f64) -> Self {
+        Self { previous: Some((Box::new(previous.clone()), margin_px)), ..self }
+    }
+
+    /// On the GPU, skips the exact step and returns the winning pixel, unprojected: an edge or a
+    /// face, whatever the modes. For measuring what the exact step adds.
+    #[must_use]
+    pub fn with_raw(self, raw: bool) -> Self {
+        Self { raw, ..self }
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), SnapError> {
+        let [width, height] = self.region_px;
+        let margin = self.previous.as_ref().map_or(0.0, |(_, margin)| *margin);
+        if self.modes.is_empty() {
+            Err(SnapError::NoModes)
+        } else if self.modes.contains(&SnapMode::Perpendicular)
+            && !self.anchor.is_some_and(DVec3::is_finite)
+        {
+            Err(SnapError::NoAnchor)
+        } else if !self.region_px.iter().all(|side| (1..=MAX_REGION_PX).contains(side)) {
+            Err(SnapError::Region(width, height))
+        } else if !(0.0..=180.0).contains(&self.crease_degrees) {
+            Err(SnapError::CreaseAngle(self.crease_degrees))
+        } else if !(0.0..=f64::from(MAX_REGION_PX)).contains(&margin) {
+            Err(SnapError::Margin(margin))
+        } else {
+            Ok(())
+        }
+    }
+}
