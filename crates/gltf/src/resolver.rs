@@ -1,0 +1,87 @@
+//! Where the bytes of referenced files come from.
+
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::path::{Component, Path, PathBuf};
+
+/// Supplies the files that a glTF or a tileset refers to.
+///
+/// Closures `|path: &str| -> io::Result<Vec<u8>>` are resolvers too. Calls may come from several
+/// threads at once.
+pub trait Resolver: Sync {
+    /// The bytes at `path`, which is relative to the top file's folder and percent-decoded.
+    ///
+    /// Its parts are joined by `/`. It is never a URL, and has `..` only at its start.
+    ///
+    /// # Errors
+    ///
+    /// When the file is missing or not allowed. The message reaches the user after the path.
+    fn read(&self, path: &str) -> io::Result<Vec<u8>>;
+}
+
+impl<F: Fn(&str) -> io::Result<Vec<u8>> + Sync> Resolver for F {
+    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        self(path)
+    }
+}
+
+/// A resolver that has no files, for input that is complete in itself.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct NoResolver;
+
+impl Resolver for NoResolver {
+    fn read(&self, _path: &str) -> io::Result<Vec<u8>> {
+        let advice = "only the top file's bytes were given; load it by path or with a resolver";
+        Err(io::Error::new(ErrorKind::NotFound, advice))
+    }
+}
+
+/// Reads regular files in one folder and below it. It never uses the network.
+#[derive(Clone, Debug)]
+pub struct FileResolver {
+    folder: PathBuf,
+    outside_allowed: bool,
+}
+
+impl FileResolver {
+    /// A resolver for a model that lies in `folder`. An empty path is the current folder.
+    pub fn new(folder: impl AsRef<Path>) -> Self {
+        Self { folder: Path::new(".").join(folder), outside_allowed: false }
+    }
+
+    /// Whether `..` and symbolic links may lead out of the folder. By default they may not.
+    #[must_use]
+    pub fn with_outside_allowed(mut self, allowed: bool) -> Self {
+        self.outside_allowed = allowed;
+        self
+    }
+}
+
+impl Resolver for FileResolver {
+    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        let refuse = |cause: &str| Err(io::Error::new(ErrorKind::PermissionDenied, cause));
+        let parts = || Path::new(path).components();
+        // On Windows even a look at `\\host\share` would go to the network.
+        if parts().any(|part| matches!(part, Component::Prefix(_) | Component::RootDir)) {
+            return refuse("it is not a relative path");
+        }
+        let folder = self.folder.canonicalize()?;
+        let file = folder.join(path).canonicalize();
+        let outside = match &file {
+            Ok(file) => !file.starts_with(&folder),
+            // The message must not tell which files exist out there.
+            Err(_) => parts().any(|part| part == Component::ParentDir),
+        };
+        if outside && !self.outside_allowed {
+            return refuse(
+                "it lies outside the model's folder; move it in, or allow outside files",
+            );
+        }
+        let file = file?;
+        // A pipe or a device could be read for ever.
+        if !file.is_file() {
+            return refuse("it is not a regular file");
+        }
+        fs::read(file)
+    }
+}

@@ -1,0 +1,45 @@
+//! The reader as a user calls it, on files that the tests write.
+
+mod bad_input;
+mod compression;
+pub(crate) mod file;
+mod files;
+mod geometry;
+mod mutations;
+mod tilesets;
+
+use glam::DVec3;
+use pick_scene::{Limit, Model};
+
+use crate::GltfError;
+
+/// The corners of every instance in the model's frame, in the order of the file.
+fn corners(model: &Model) -> Vec<[f64; 3]> {
+    let mut all = Vec::new();
+    for instance in model.instances() {
+        let mut primitives: Vec<_> = instance.mesh().primitives().collect();
+        primitives.sort_by_key(|primitive| primitive.0);
+        let points = primitives.into_iter().flat_map(|primitive| primitive.1);
+        let transform = instance.model_from_mesh();
+        all.extend(points.map(|point| transform.transform_point3(point.as_dvec3()).to_array()));
+    }
+    all
+}
+
+#[track_caller]
+fn assert_near(found: &[[f64; 3]], wanted: &[[f64; 3]], tolerance: f64) {
+    let near = |(a, b): (&[f64; 3], &[f64; 3])| DVec3::from(*a).distance((*b).into()) <= tolerance;
+    assert!(found.len() == wanted.len() && found.iter().zip(wanted).all(near), "{found:?}");
+}
+
+#[track_caller]
+fn assert_refused<T>(outcome: Result<T, GltfError>, words: &[&str]) {
+    let message = outcome.err().expect("the file should be refused").to_string();
+    assert!(words.iter().all(|word| message.contains(word)), "{message}");
+    assert!(!message.contains(char::is_control), "{message:?}");
+}
+
+#[track_caller]
+fn assert_limit<T>(outcome: Result<T, GltfError>, limit: Limit) {
+    assert_refused(outcome, &[&format!("`{}`", limit.name())]);
+}

@@ -1,0 +1,228 @@
+use std::collections::HashMap;
+use std::f64::consts::FRAC_PI_2;
+use std::io::ErrorKind;
+use std::sync::{Arc, Mutex};
+
+use pick_core::{Camera, View};
+use pick_scene::{Limit, Limits};
+use serde_json::{Value, json};
+
+use super::file::{File, container, data_uri, square_corners, words};
+use super::{assert_limit, assert_refused, corners};
+use crate::{GltfError, Tileset, TilesetOptions, is_gltf, is_tileset, read_tileset};
+
+/// Files in memory. Any other `.glb` is the unit square.
+#[derive(Default)]
+struct Folder {
+    files: HashMap<String, Vec<u8>>,
+    asked: Mutex<Vec<String>>,
+    options: TilesetOptions,
+    limits: Limits,
+}
+
+fn tileset(root: Value) -> Vec<u8> {
+    json!({"asset": {"version": "1.1"}, "root": root}).to_string().into()
+}
+
+fn leaf(uri: &str) -> Value {
+    json!({"content": {"uri": uri}, "geometricError": 0})
+}
+
+fn shift([x, y, z]: [f64; 3]) -> Value {
+    json!([1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, x, y, z, 1])
+}
+
+impl Folder {
+    fn with(mut self, path: &str, bytes: Vec<u8>) -> Self {
+        self.files.insert(path.into(), bytes);
+        self
+    }
+
+    fn read(&self, bytes: &[u8]) -> Result<Tileset, GltfError> {
+        let resolver = |path: &str| {
+            self.asked.lock().unwrap().push(path.into());
+            let square = || path.ends_with(".glb").then(|| File::square().glb());
+            self.files.get(path).cloned().or_else(square).ok_or(ErrorKind::NotFound.into())
+        };
+        read_tileset(bytes, &resolver, &self.options, &self.limits)
+    }
+
+    fn names(&self, root: &Value) -> Vec<String> {
+        let models = self.read(&tileset(root.clone())).unwrap().models;
+        models.iter().map(|model| model.content().unwrap().to_owned()).collect()
+    }
+
+    /// Looks down the Z axis; at a distance of 500 a pixel is one unit.
+    fn looking_down_from(mut self, [x, y, z]: [f64; 3]) -> Self {
+        let camera = Camera::perspective([x, y, z], [x, y, z - 1.0], [0.0, 1.0, 0.0], FRAC_PI_2);
+        let view = View::new(camera.with_depth_range(0.1, 1e6), [1000.0; 2]).unwrap();
+        self.options = TilesetOptions::default().with_view(view, 16.0);
+        self
+    }
+}
+
+#[test]
+fn tile_transforms_the_centre_and_the_turn_compose_in_order() {
+    let mut file = File::square();
+    file.json["nodes"][0]["translation"] = json!([0, 0, 5]);
+    let double = json!([2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 1]);
+    let folder = Folder::default()
+        .with(
+            "a b/inner",
+            tileset(json!({"transform": double, "content": {"url": "../c/t.b3dm?v=1"}})),
+        )
+        .with("c/t.b3dm", file.b3dm(r#"{"RTC_CENTER":[10,20,30]}"#, &[]));
+    let root = tileset(
+        json!({"transform": shift([6378137.001, 0.0, 0.0]), "children": [leaf("a%20b/inner")]}),
+    );
+    assert!(is_tileset(&root) && !is_gltf(&root));
+    let models = folder.read(&root).unwrap().models;
+    let wanted = square_corners(|[x, y, _]| [6378157.001 + 2.0 * x, 30.0, 60.0 + 2.0 * y]);
+    assert_eq!(corners(&models[0]), wanted);
+    assert_eq!(models[0].content(), Some("a b/inner > c/t.b3dm"));
+}
+
+#[test]
+fn an_old_tileset_may_name_its_up_axis() {
+    let root = json!({"asset": {"gltfUpAxis": "Z"}, "root": leaf("a.glb")}).to_string();
+    let models = Folder::default().read(root.as_bytes()).unwrap().models;
+    assert_eq!(corners(&models[0]), square_corners(|p| p));
+}
+
+#[test]
+fn buffers_resolve_against_their_own_content() {
+    let file = File::square();
+    let folder = Folder::default()
+        .with("t/a.gltf", file.with_buffer_uri(Some("b/a.bin")))
+        .with("t/b/a.bin", file.binary.clone());
+    let root = json!({"contents": [{"uri": "t/a.gltf"}, {"uri": data_uri(&file.glb())}]});
+    assert_eq!(folder.names(&root), ["t/a.gltf", "data:"]);
+}
+
+#[test]
+fn the_finest_level_drops_replaced_tiles_and_keeps_added_ones() {
+    let root = json!({"refine": "REPLACE", "content": {"uri": "coarse.glb"}, "children": [
+        {"content": {"uri": "middle.glb"}, "children": [leaf("fine.glb")]},
+        {"refine": "ADD", "content": {"uri": "base.glb"}, "children": [
+            {"content": {"uri": "more.glb"}, "children": [
+                {"extensions": {"3DTILES_multiple_contents": {"contents": [{"uri": "most.glb"}]}}},
+            ]},
+        ]},
+    ]});
+    let folder = Folder::default();
+    assert_eq!(folder.names(&root), ["fine.glb", "base.glb", "more.glb", "most.glb"]);
+    assert_eq!(folder.asked.lock().unwrap().len(), 4);
+}
+
+/// One file, used by the root and by two children that lie 1000 to either side.
+pub(super) fn two_levels() -> Value {
+    let child = |x: f64| {
+        json!({
+            "transform": shift([x, 0.0, 0.0]), "boundingVolume": {"sphere": [0, 0, 0, 1]},
+            "geometricError": 0, "content": {"uri": "a.glb"},
+        })
+    };
+    json!({
+        "boundingVolume": {"box": [0, 0, 0, 1001, 0, 0, 0, 1, 0, 0, 0, 0]},
+        "geometricError": 16, "refine": "REPLACE", "content": {"uri": "a.glb"},
+        "children": [child(-1000.0), child(1000.0)],
+    })
+}
+
+#[test]
+fn a_view_selects_by_error_and_frustum_and_names_do_not_change() {
+    let names = |eye| Folder::default().looking_down_from(eye).names(&two_levels());
+    assert_eq!(Folder::default().names(&two_levels()), ["a.glb#2", "a.glb#3"]);
+    assert_eq!(names([1000.0, 0.0, 501.0]), ["a.glb"]);
+    assert_eq!(names([1000.0, 0.0, 499.0]), ["a.glb#3"]);
+    assert_eq!(names([-1000.0, 0.0, 499.0]), ["a.glb#2"]);
+    assert_eq!(names([0.0, 0.0, -5.0]), [""; 0]);
+}
+
+#[test]
+fn a_request_volume_matters_only_to_a_view() {
+    let mut root = leaf("a.glb");
+    root["viewerRequestVolume"] = json!({"sphere": [0, 0, 0, 10]});
+    assert_eq!(Folder::default().names(&root).len(), 1);
+    assert_eq!(Folder::default().looking_down_from([0.0, 0.0, 9.0]).names(&root).len(), 1);
+    assert_eq!(Folder::default().looking_down_from([0.0, 0.0, 11.0]).names(&root).len(), 0);
+}
+
+#[test]
+fn a_file_used_often_is_read_once_and_named_apart() {
+    let folder = Folder::default().with("n.json", tileset(leaf("a.glb")));
+    let root =
+        json!({"children": [leaf("n.json"), leaf("./n.json"), leaf("a.glb"), leaf("a.glb")]});
+    let models = folder.read(&tileset(root.clone())).unwrap().models;
+    assert_eq!(folder.asked.lock().unwrap().len(), 2);
+    assert!(Arc::ptr_eq(models[0].instances()[0].mesh(), models[3].instances()[0].mesh()));
+    assert_eq!(folder.names(&root), ["a.glb", "a.glb#2", "n.json > a.glb", "n.json#2 > a.glb"]);
+}
+
+pub(super) fn composite() -> Vec<u8> {
+    let tiles = [words(&[2]), container(b"i3dm", 1, &[]), File::square().b3dm("{}", &[])];
+    container(b"cmpt", 1, &tiles.concat())
+}
+
+#[test]
+fn what_is_not_read_is_named() {
+    let folder =
+        Folder::default().with("p.pnts", container(b"pnts", 1, &[])).with("c.cmpt", composite());
+    let implicit = json!({"implicitTiling": {}, "content": {"uri": "{level}/{x}/{y}.glb"}});
+    let found = folder
+        .read(&tileset(json!({"children": [implicit, leaf("p.pnts"), leaf("c.cmpt")]})))
+        .unwrap();
+    assert_eq!(found.models.iter().map(|m| m.content()).collect::<Vec<_>>(), [Some("c.cmpt > 1")]);
+    assert_eq!(found.warnings.len(), 3);
+    for (warning, word) in
+        found.warnings.iter().zip(["implicit", "p.pnts\": pnts", "c.cmpt\": i3dm"])
+    {
+        assert!(warning.message.contains(word), "{warning}");
+    }
+    assert_refused(folder.read(&tileset(implicit)), &["implicit tiling"]);
+    let required = json!({"root": {}, "extensionsRequired": ["3DTILES_content_voxels"]});
+    assert_refused(folder.read(required.to_string().as_bytes()), &["3DTILES_content_voxels"]);
+}
+
+#[test]
+fn a_broken_or_missing_content_is_named() {
+    let folder = Folder::default().with("t/cut.glb", File::square().glb()[..99].to_vec());
+    assert_refused(folder.read(&tileset(leaf("t/cut.glb"))), &["\"t/cut.glb\"", "cut short"]);
+    assert_refused(folder.read(&tileset(leaf("gone.b3dm"))), &["cannot read \"gone.b3dm\""]);
+    assert_refused(folder.read(&tileset(json!({"refine": "MERGE"}))), &["root.refine"]);
+}
+
+#[test]
+fn a_cycle_of_tilesets_is_refused() {
+    let folder = Folder::default()
+        .with("a.json", tileset(leaf("sub/b.json")))
+        .with("sub/b.json", tileset(leaf("../a.json")));
+    assert_refused(folder.read(&tileset(leaf("a.json"))), &["cycle", "a.json"]);
+}
+
+#[test]
+fn limits_span_all_files() {
+    let doubling = |levels: usize, limits| {
+        let mut folder = Folder { limits, ..Folder::default() }.with("0", tileset(leaf("a.glb")));
+        for level in 1..=levels {
+            let next = leaf(&(level - 1).to_string());
+            folder = folder.with(&level.to_string(), tileset(json!({"children": [next, next]})));
+        }
+        folder.read(&folder.files[&levels.to_string()])
+    };
+    let limits = Limits::default();
+    let exact = limits.with_triangles(16).with_instances(8).with_tiles(29).with_nesting(7);
+    assert_eq!(doubling(3, exact).unwrap().models.len(), 8);
+    assert_limit(doubling(3, limits.with_triangles(15)), Limit::Triangles);
+    assert_limit(doubling(3, limits.with_instances(7)), Limit::Instances);
+    assert_limit(doubling(3, limits.with_tiles(28)), Limit::Tiles);
+    assert_limit(doubling(3, limits.with_nesting(6)), Limit::Nesting);
+    assert_limit(doubling(60, limits), Limit::Tiles);
+}
+
+#[test]
+fn tiles_nested_past_the_parsers_depth_are_refused() {
+    let root =
+        format!(r#"{{"root":{}{{}}{}}}"#, r#"{"children":["#.repeat(9999), "]}".repeat(9999));
+    assert_refused(Folder::default().read(root.as_bytes()), &["nesting"]);
+}

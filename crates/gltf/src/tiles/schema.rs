@@ -1,0 +1,96 @@
+//! The parts of a `tileset.json` that say what is drawn where.
+
+use glam::{DMat3, DVec3};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Document {
+    #[serde(default)]
+    pub(super) asset: AssetInfo,
+    #[serde(default)]
+    pub(super) extensions_used: Vec<String>,
+    #[serde(default)]
+    pub(super) extensions_required: Vec<String>,
+    pub(super) root: Tile,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct AssetInfo {
+    pub(super) gltf_up_axis: Option<UpAxis>,
+}
+
+/// Which way is up in a tileset's glTF. Only files from before 3D Tiles 1.0 may choose.
+#[derive(Clone, Copy, Deserialize)]
+pub(crate) enum UpAxis {
+    #[serde(alias = "x")]
+    X,
+    #[serde(alias = "y")]
+    Y,
+    #[serde(alias = "z")]
+    Z,
+}
+
+impl UpAxis {
+    pub(crate) fn z_up_from_gltf(self) -> DMat3 {
+        match self {
+            Self::X => DMat3::from_cols(DVec3::Z, DVec3::Y, DVec3::NEG_X),
+            Self::Y => DMat3::from_cols(DVec3::X, DVec3::Z, DVec3::NEG_Y),
+            Self::Z => DMat3::IDENTITY,
+        }
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Tile {
+    pub(super) bounding_volume: BoundingVolume,
+    pub(super) viewer_request_volume: BoundingVolume,
+    pub(super) geometric_error: Option<f64>,
+    pub(super) refine: Option<Refine>,
+    pub(super) transform: Option<Box<[f64; 16]>>,
+    pub(super) content: Option<Content>,
+    pub(super) contents: Vec<Content>,
+    pub(super) children: Vec<Tile>,
+    pub(super) implicit_tiling: Option<IgnoredAny>,
+    pub(super) extensions: TileExtensions,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct TileExtensions {
+    #[serde(rename = "3DTILES_implicit_tiling")]
+    pub(super) implicit_tiling: Option<IgnoredAny>,
+    #[serde(rename = "3DTILES_multiple_contents")]
+    pub(super) multiple_contents: Option<MultipleContents>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct MultipleContents {
+    #[serde(alias = "content")]
+    pub(super) contents: Vec<Content>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Content {
+    pub(super) uri: Option<String>,
+    /// The field's name before 3D Tiles 1.0.
+    pub(super) url: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+pub(super) enum Refine {
+    #[serde(rename = "ADD", alias = "add")]
+    Add,
+    #[serde(rename = "REPLACE", alias = "replace")]
+    Replace,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct BoundingVolume {
+    #[serde(rename = "box")]
+    pub(super) oriented_box: Option<Box<[f64; 12]>>,
+    pub(super) region: Option<Box<[f64; 6]>>,
+    pub(super) sphere: Option<Box<[f64; 4]>>,
+}
