@@ -1,0 +1,173 @@
+//! Asking a case's questions.
+
+use std::time::Instant;
+
+use serde_json::{Value, json};
+
+use super::file::{SnapFields, unusable};
+use super::{Case, World};
+use crate::{Drill, Error, Filter, Pick, Picker, Query, Select, Snap, View};
+
+/// How a case is run.
+#[derive(Clone, Debug, Default)]
+pub struct RunOptions {
+    filter: Filter,
+    timing: bool,
+    raw: bool,
+}
+
+impl RunOptions {
+    /// Applies to every question.
+    #[must_use]
+    pub fn with_filter(self, filter: Filter) -> Self {
+        Self { filter, ..self }
+    }
+
+    /// Asks everything once untimed, then one at a time, and adds `micros` to each answer. On the
+    /// GPU the reply also gets `floor_micros`.
+    #[must_use]
+    pub fn with_timing(self, timing: bool) -> Self {
+        Self { timing, ..self }
+    }
+
+    /// See [`Pick::with_raw`] and [`Snap::with_raw`].
+    #[must_use]
+    pub fn with_raw(self, raw: bool) -> Self {
+        Self { raw, ..self }
+    }
+}
+
+struct Asker<'a> {
+    picker: &'a Picker,
+    world: &'a World,
+    view: &'a View,
+    timed: bool,
+}
+
+impl Asker<'_> {
+    fn ask<F, Q: Query>(
+        &self,
+        list: &str,
+        questions: Option<&Vec<F>>,
+        query: impl Fn(&F) -> Q,
+        report: impl Fn(&F, Q::Answer) -> Value,
+    ) -> Result<Value, Error> {
+        let mut answers = Vec::new();
+        for (i, question) in questions.into_iter().flatten().enumerate() {
+            let query = query(question);
+            let start = Instant::now();
+            let answer = self.picker.query_blocking(self.world.scene(), self.view, &query);
+            let micros = start.elapsed().as_secs_f64() * 1e6;
+            answers.push((
+                answer.map_err(|error| match error {
+                    Error::Input(_) | Error::Snap(_) | Error::Invalid { .. } => {
+                        unusable(format!("{list}[{i}]"), &error)
+                    }
+                    error => error,
+                })?,
+                question,
+                micros,
+            ));
+        }
+        // Reporting waits until all are answered, so that it does not cool the caches between them.
+        let reports = answers.into_iter().map(|(answer, question, micros)| {
+            let mut value = report(question, answer);
+            if self.timed {
+                value["micros"] = micros.into();
+            }
+            value
+        });
+        Ok(reports.collect())
+    }
+}
+
+impl Case {
+    /// Asks every question in order, and returns the reply.
+    ///
+    /// # Errors
+    /// If a question is unusable, which the message names, or the GPU fails.
+    pub fn run(
+        &self,
+        picker: &Picker,
+        world: &World,
+        view: &View,
+        options: &RunOptions,
+    ) -> Result<Value, Error> {
+        let asker = Asker { picker, world, view, timed: false };
+        let reply = self.ask_all(&asker, options)?;
+        if !options.timing {
+            return Ok(reply);
+        }
+        let reply = self.ask_all(&Asker { timed: true, ..asker }, options)?;
+        #[cfg(feature = "gpu")]
+        if picker.engine() == crate::Engine::Gpu {
+            let mut reply = reply;
+            reply["floor_micros"] = floor_micros(picker)?.into();
+            return Ok(reply);
+        }
+        Ok(reply)
+    }
+
+    fn ask_all(&self, asker: &Asker<'_>, options: &RunOptions) -> Result<Value, Error> {
+        let (fields, world, filter) = (&self.fields, asker.world, || options.filter.clone());
+        let picks = asker.ask(
+            "picks",
+            fields.picks.as_ref(),
+            |pick| Pick::at(pick.cursor).with_filter(filter()).with_raw(options.raw),
+            |pick, hit| json!({ "cursor": pick.cursor, "hit": hit.map(|hit| world.hit_json(&hit)) }),
+        )?;
+        let snaps = asker.ask(
+            "snaps",
+            fields.snaps.as_ref(),
+            |snap| snap_query(snap).with_filter(filter()).with_raw(options.raw),
+            |snap, hit| json!({ "cursor": snap.cursor, "hit": hit.map(|hit| world.snap_json(&hit)) }),
+        )?;
+        let drills = asker.ask(
+            "drills",
+            fields.drills.as_ref(),
+            |drill| Drill::at(drill.cursor).with_filter(filter()),
+            |drill, hits| {
+                let mut value = world.hits_json(&hits);
+                value["cursor"] = json!(drill.cursor);
+                value
+            },
+        )?;
+        let selections = asker.ask(
+            "selections",
+            fields.selections.as_ref(),
+            |s| Select::lasso(s.polygon.iter().copied()).with_mode(s.mode.0).with_filter(filter()),
+            |_, targets| world.selection_json(&targets),
+        )?;
+        let engine = asker.picker.engine().name();
+        Ok(
+            json!({ "engine": engine, "picks": picks, "snaps": snaps, "drills": drills, "selections": selections }),
+        )
+    }
+}
+
+fn snap_query(fields: &SnapFields) -> Snap {
+    let mut snap = Snap::at(fields.cursor);
+    if let Some(modes) = &fields.modes {
+        snap = snap.with_modes(modes.iter().map(|mode| mode.0));
+    }
+    if let Some(anchor) = fields.anchor {
+        snap = snap.with_anchor(anchor);
+    }
+    if let Some([width, height]) = fields.region {
+        snap = snap.with_region(width, height);
+    }
+    snap
+}
+
+#[cfg(feature = "gpu")]
+fn floor_micros(picker: &Picker) -> Result<f64, Error> {
+    const ROUND_TRIPS: usize = 201;
+    let mut micros = Vec::new();
+    for _ in 0..ROUND_TRIPS {
+        let start = Instant::now();
+        picker.empty_round_trip_blocking()?;
+        micros.push(start.elapsed().as_secs_f64() * 1e6);
+    }
+    micros.sort_by(f64::total_cmp);
+    Ok(micros[ROUND_TRIPS / 2])
+}

@@ -1,0 +1,184 @@
+//! A scene whose models are numbered by file, and its answers as JSON.
+
+use std::path::{Path, PathBuf};
+
+use glam::DVec3;
+use serde_json::{Value, json};
+
+use crate::{
+    Error, Hit, Instance, ItemId, Loaded, Loader, LocalId, Model, ModelId, Scene, SnapHit, Target,
+    Warning, WarningKind,
+};
+
+/// A scene and the files that it was loaded from. In JSON `model` is a file's position among these,
+/// and `content` tells the models of a tileset apart.
+#[derive(Clone, Debug, Default)]
+pub struct World {
+    scene: Scene,
+    files: Vec<(PathBuf, Loaded)>,
+}
+
+fn point(point: DVec3) -> Value {
+    json!(point.to_array())
+}
+
+fn has_a_feature(model: &Model, local_id: LocalId, feature_ids: &[u32]) -> bool {
+    let of_item =
+        model.instances().iter().filter(|instance| model.local_id(instance.item()) == local_id);
+    of_item.map(Instance::mesh).any(|mesh| {
+        (0..mesh.len() as u32)
+            .filter_map(|primitive| mesh.feature_id(primitive))
+            .any(|id| feature_ids.contains(&id))
+    })
+}
+
+impl World {
+    /// Loads one more file.
+    ///
+    /// # Errors
+    /// As [`Loader::add_file`].
+    pub fn add_file(&mut self, loader: &Loader, path: impl AsRef<Path>) -> Result<(), Error> {
+        let loaded = loader.add_file(&mut self.scene, &path)?;
+        self.files.push((path.as_ref().to_owned(), loaded));
+        Ok(())
+    }
+
+    /// Everything that was loaded.
+    pub const fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    /// Each file, with its models and warnings.
+    pub fn files(&self) -> &[(PathBuf, Loaded)] {
+        &self.files
+    }
+
+    /// The position of the file that a model came from.
+    pub fn file_of(&self, model: ModelId) -> Option<usize> {
+        self.files.iter().position(|(_, loaded)| loaded.models.binary_search(&model).is_ok())
+    }
+
+    /// Hides an item of a file, or some of its features. In a tileset it does so in the content
+    /// named, or else in all. If there is no such item the file gets a warning.
+    ///
+    /// # Errors
+    /// If there is no such file.
+    pub fn hide(
+        &mut self,
+        file: usize,
+        content: Option<&str>,
+        local_id: LocalId,
+        feature_ids: Option<&[u32]>,
+    ) -> Result<(), Error> {
+        let count = self.files.len();
+        let Some((_, loaded)) = self.files.get_mut(file) else {
+            return Err(Error::invalid(
+                "model",
+                format!("is {file}, but there are {count} models, counted from 0"),
+            ));
+        };
+        let mut found = false;
+        for &model in &loaded.models {
+            let item = ItemId::new(model, local_id);
+            let named =
+                content.is_none() || self.scene.model(model).and_then(|m| m.content()) == content;
+            if !named || self.scene.item(item).is_none() {
+                continue;
+            }
+            let Some(ids) = feature_ids else {
+                self.scene.set_visible(item, false)?;
+                found = true;
+                continue;
+            };
+            self.scene.set_features_visible(item, ids.iter().copied(), false)?;
+            found |=
+                self.scene.model(model).is_some_and(|model| has_a_feature(model, local_id, ids));
+        }
+        if !found {
+            loaded.warnings.push(
+                Warning::new(WarningKind::MissingData, "there is no such item or feature to hide")
+                    .with_item(local_id),
+            );
+        }
+        Ok(())
+    }
+
+    /// `model` and `local_id` with any `content`, `category`, `name` and `guid`; or `object`.
+    pub fn target_json(&self, target: Target) -> Value {
+        let Some(item) = target.item() else {
+            return json!({ "object": target.object().map(|id| id.0) });
+        };
+        let mut value = json!({ "model": self.file_of(item.model), "local_id": item.local_id.0 });
+        let info = self.scene.item(item).unwrap_or_default();
+        let content = self.scene.model(item.model).and_then(|model| model.content());
+        for (key, text) in [
+            ("content", content),
+            ("category", info.category),
+            ("name", info.name),
+            ("guid", info.guid),
+        ] {
+            if let Some(text) = text {
+                value[key] = text.into();
+            }
+        }
+        value
+    }
+
+    /// The target's fields, and `on`, `point`, `normal`, `distance`, `instance`, `primitive` and any
+    /// `feature_id`.
+    pub fn hit_json(&self, hit: &Hit) -> Value {
+        let mut value = self.target_json(hit.target);
+        value["on"] = hit.on.name().into();
+        value["point"] = point(hit.point);
+        value["normal"] = hit.normal.map(point).into();
+        value["distance"] = hit.distance.into();
+        value["instance"] = hit.instance.into();
+        value["primitive"] = hit.primitive.into();
+        if let Some(feature_id) = hit.feature_id {
+            value["feature_id"] = feature_id.into();
+        }
+        value
+    }
+
+    /// The target's fields, and `kind`, `point`, `screen`, `edge`, `normal`, `face_point` and any
+    /// `face_outline`.
+    pub fn snap_json(&self, snap: &SnapHit) -> Value {
+        let mut value = self.target_json(snap.target);
+        value["kind"] = snap.kind.name().into();
+        value["point"] = point(snap.point);
+        value["screen"] = json!(snap.screen_px.to_array());
+        value["edge"] = json!(snap.edge.map(|ends| ends.map(point)));
+        value["normal"] = snap.normal.map(point).into();
+        value["face_point"] = snap.face_point.map(point).into();
+        if !snap.face_outline.is_empty() {
+            let ring = |ring: &Vec<DVec3>| ring.iter().copied().map(point).collect::<Value>();
+            value["face_outline"] = snap.face_outline.iter().map(ring).collect();
+        }
+        value
+    }
+
+    /// `items` as `[model, local_id]` pairs, and `hits` in full.
+    pub fn hits_json(&self, hits: &[Hit]) -> Value {
+        let full: Value = hits.iter().map(|hit| self.hit_json(hit)).collect();
+        json!({ "items": self.pairs(hits.iter().map(|hit| hit.target)), "hits": full })
+    }
+
+    /// `items` as `[model, local_id]` pairs, and for tilesets `contents`, one for each.
+    pub fn selection_json(&self, targets: &[Target]) -> Value {
+        let mut value = json!({ "items": self.pairs(targets.iter().copied()) });
+        let items = targets.iter().filter_map(|target| target.item());
+        let contents: Vec<Option<&str>> =
+            items.map(|item| self.scene.model(item.model)?.content()).collect();
+        if contents.iter().any(Option::is_some) {
+            value["contents"] = json!(contents);
+        }
+        value
+    }
+
+    fn pairs(&self, targets: impl Iterator<Item = Target>) -> Value {
+        targets
+            .filter_map(Target::item)
+            .map(|item| json!([self.file_of(item.model), item.local_id.0]))
+            .collect()
+    }
+}

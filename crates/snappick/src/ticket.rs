@@ -1,0 +1,115 @@
+use std::pin::Pin;
+use std::task::{Context, Poll};
+
+#[cfg(feature = "gpu")]
+use pick_gpu::{Pixels, Readback};
+
+use crate::Error;
+
+#[cfg(feature = "gpu")]
+type Decode<T> = Box<dyn FnOnce(Pixels<'_>) -> Result<T, Error> + Send + Sync>;
+
+enum State<T> {
+    Ready(T),
+    #[cfg(feature = "gpu")]
+    InFlight(Box<Readback>, Decode<T>),
+    Spent,
+}
+
+/// An answer on its way. Poll it each frame, await it, or block on it. Any number can be in flight,
+/// and dropping one is free.
+#[must_use = "a ticket does nothing unless it is polled, awaited or waited for"]
+pub struct Ticket<T>(State<T>);
+
+impl<T> Ticket<T> {
+    #[inline]
+    pub(crate) const fn ready(answer: T) -> Self {
+        Self(State::Ready(answer))
+    }
+
+    #[cfg(feature = "gpu")]
+    pub(crate) fn in_flight(
+        readback: Readback,
+        decode: impl FnOnce(Pixels<'_>) -> Result<T, Error> + Send + Sync + 'static,
+    ) -> Self {
+        Self(State::InFlight(Box::new(readback), Box::new(decode)))
+    }
+
+    /// The answer if it has come. Never waits.
+    ///
+    /// ```
+    /// # use snappick::*;
+    /// # fn frame(hover: &mut Option<Ticket<Option<Hit>>>) -> Result<(), Error> {
+    /// if let Some(answer) = hover.as_mut().and_then(Ticket::try_take) {
+    ///     *hover = None;
+    ///     println!("{:?}", answer?);
+    /// }
+    /// # Ok(()) }
+    /// ```
+    pub fn try_take(&mut self) -> Option<Result<T, Error>> {
+        #[cfg(feature = "gpu")]
+        if matches!(&self.0, State::InFlight(readback, _) if !readback.is_ready()) {
+            return None;
+        }
+        Some(self.take())
+    }
+
+    /// Blocks until the answer has come.
+    ///
+    /// ```
+    /// # use snappick::*;
+    /// # fn example(picker: &Picker, scene: &Scene, view: &View) -> Result<(), Error> {
+    /// let pick = picker.request(scene, view, &Pick::at([640.0, 360.0]))?;
+    /// let snap = picker.request(scene, view, &Snap::at([640.0, 360.0]))?;
+    /// let (hit, corner) = (pick.wait_blocking()?, snap.wait_blocking()?);
+    /// # Ok(()) }
+    /// ```
+    ///
+    /// # Errors
+    /// If the device was lost, or the host's encoder was not submitted.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn wait_blocking(mut self) -> Result<T, Error> {
+        #[cfg(feature = "gpu")]
+        if let State::InFlight(readback, _) = &self.0 {
+            readback.wait();
+        }
+        self.take()
+    }
+
+    fn take(&mut self) -> Result<T, Error> {
+        match std::mem::replace(&mut self.0, State::Spent) {
+            State::Ready(answer) => Ok(answer),
+            #[cfg(feature = "gpu")]
+            State::InFlight(readback, decode) => readback.read(decode)?,
+            State::Spent => Err(Error::TicketSpent),
+        }
+    }
+}
+
+// The answer is moved out, never pinned.
+impl<T> Unpin for Ticket<T> {}
+
+impl<T> Future for Ticket<T> {
+    type Output = Result<T, Error>;
+
+    #[cfg_attr(not(feature = "gpu"), expect(unused_variables, reason = "nothing ever waits"))]
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
+        #[cfg(feature = "gpu")]
+        if matches!(&self.0, State::InFlight(readback, _) if !readback.is_ready_or_wake(context.waker()))
+        {
+            return Poll::Pending;
+        }
+        Poll::Ready(self.take())
+    }
+}
+
+impl<T> std::fmt::Debug for Ticket<T> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self.0 {
+            State::Ready(_) => "Ticket(ready)",
+            #[cfg(feature = "gpu")]
+            State::InFlight(..) => "Ticket(in flight)",
+            State::Spent => "Ticket(spent)",
+        })
+    }
+}

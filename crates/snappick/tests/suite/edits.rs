@@ -1,0 +1,170 @@
+//! Live scenes, and what a request leaves out.
+
+use std::sync::Arc;
+
+use snappick::glam::{DAffine3, DMat4, DVec3};
+use snappick::*;
+use snappick_testkit::scenes::{front_ortho, model, plate, scene_of, soup};
+
+use crate::{ask, assert_near, hit, item, own_gpu, target_at};
+
+const CURSOR: [f64; 2] = [520.0, 470.0];
+
+fn sheet(z: f32) -> Vec<[glam::Vec3; 3]> {
+    plate([-2.0; 2], [2.0; 2], z)
+}
+
+/// From the front: an object, a second model, and items 1 and 0 of the first.
+fn layers() -> (Scene, [Target; 4]) {
+    let mut scene = scene_of(&[sheet(0.0), sheet(1.0)]);
+    let second = scene.add_model(model(&[sheet(2.0)]));
+    scene.add_object(ObjectId(9), Object::new(soup(&sheet(3.0)))).unwrap();
+    (scene, [ObjectId(9).into(), ItemId::new(second, LocalId(0)).into(), item(1), item(0)])
+}
+
+#[test]
+fn hiding_removing_and_locking_uncover_the_next_layer() {
+    type Edit = fn(&mut Scene, Subject) -> Result<(), SceneError>;
+    let edits: [Edit; 3] = [
+        |scene, subject| scene.set_visible(subject, false),
+        |scene, subject| scene.set_pickable(subject, false),
+        |scene, subject| scene.remove(subject),
+    ];
+    let view = front_ortho().view();
+    for edit in edits {
+        let (mut scene, targets) = layers();
+        let subjects = [targets[0].into(), ModelId(1).into(), targets[2].into(), ModelId(0).into()];
+        for (target, subject) in targets.into_iter().zip(subjects) {
+            assert_eq!(target_at(&scene, &view, CURSOR), Some(target));
+            edit(&mut scene, subject).unwrap();
+        }
+        assert_eq!(target_at(&scene, &view, CURSOR), None);
+    }
+    let (mut scene, targets) = layers();
+    targets.into_iter().for_each(|target| scene.set_visible(target, false).unwrap());
+    scene.show_all();
+    assert_eq!(ask(&scene, &view, &Drill::at(CURSOR)).len(), 4);
+}
+
+#[test]
+fn a_move_is_picked_where_it_ends_and_uploads_nothing() {
+    let (picker, view) = (own_gpu(), front_ortho().view());
+    let (mut scene, targets) = layers();
+    picker.query_blocking(&scene, &view, &Render::new()).unwrap();
+    let uploaded = picker.gpu_stats().uploaded_bytes;
+    let subjects = [targets[0].into(), ModelId(1).into(), targets[2].into()];
+    for ((target, subject), z) in
+        targets.into_iter().zip::<[Subject; 3]>(subjects).zip([3.0, 2.0, 1.0])
+    {
+        scene
+            .set_transform(subject, DAffine3::from_translation(DVec3::new(5.0, 0.0, 4.0)))
+            .unwrap();
+        let moved =
+            picker.query_blocking(&scene, &view, &Pick::at([950.0, 470.0])).unwrap().unwrap();
+        assert_eq!(moved.target, target);
+        assert_near(moved.point, [4.5, 0.3, z + 4.0]);
+        assert_ne!(target_at(&scene, &view, CURSOR), Some(target));
+        scene.set_visible(subject, false).unwrap();
+    }
+    assert!(uploaded > 0 && picker.gpu_stats().uploaded_bytes == uploaded);
+}
+
+#[test]
+fn a_failed_edit_changes_nothing() {
+    let (mut scene, targets) = layers();
+    let view = front_ortho().view();
+    let before = ask(&scene, &view, &Drill::at(CURSOR));
+    assert_eq!(
+        scene.remove(item(77)).unwrap_err().to_string(),
+        "the scene has no item 77 of model 0"
+    );
+    assert!(scene.set_transform(targets[2], DMat4::NAN).is_err());
+    assert!(scene.set_transform(ModelId(0), DAffine3::ZERO).is_err());
+    assert!(scene.set_clip_planes(targets[2], []).is_err());
+    assert!(
+        scene
+            .add_object(ObjectId(9), Object::new(soup(&sheet(0.0))).with_transform(DMat4::ZERO))
+            .is_err()
+    );
+    assert!(Loader::new().add_bytes(&mut scene, b"glTF\x02\0\0\0").is_err());
+    assert_eq!((ask(&scene, &view, &Drill::at(CURSOR)), scene.models().count()), (before, 2));
+}
+
+#[test]
+fn clip_planes_cut_only_their_own_model_or_object_where_it_stands() {
+    let (mut scene, targets) = layers();
+    let keep_left_of = |x: f64| Plane::through([x, 0.0, 0.0], DVec3::NEG_X).unwrap();
+    scene.set_transform(ModelId(1), DAffine3::from_translation(DVec3::X * 0.5)).unwrap();
+    scene.set_clip_planes(targets[0], [keep_left_of(-1.0)]).unwrap();
+    scene.set_clip_planes(ModelId(1), [keep_left_of(0.0)]).unwrap();
+    let view = front_ortho().view().with_clip_planes([keep_left_of(1.0)]);
+    let across =
+        [399.0, 401.0, 499.0, 501.0, 599.0, 601.0].map(|x| target_at(&scene, &view, [x, 470.0]));
+    let [object, second, first, _] = targets.map(Some);
+    assert_eq!(across, [object, second, second, first, first, None]);
+}
+
+#[test]
+fn filters_leave_out_items_models_categories_and_glass() {
+    let mut builder = ModelBuilder::new();
+    for (id, category, alpha) in [(0, "IFCWALL", 255), (1, "IFCPLATE", 100), (2, "IFCSPACE", 255)] {
+        let item = builder.add_item(LocalId(id), ItemInfo::default().with_category(category));
+        let mesh = Arc::new(soup(&sheet(id as f32)));
+        builder
+            .add_instance(item, &mesh, DAffine3::IDENTITY, Material::new([9, 9, 9, alpha]))
+            .unwrap();
+    }
+    let mut scene = Scene::new();
+    scene.add_model(builder.build());
+    let behind = scene.add_model(model(&[sheet(-1.0)]));
+    let (other, all) = (ItemId::new(behind, LocalId(0)).into(), Filter::default);
+    let filters = [
+        (all(), item(2)),
+        (all().exclude_categories(["IfcSpace"]), item(1)),
+        (all().exclude_categories(["IFCSPACE"]).with_through_glass(true), item(0)),
+        (all().include_categories(["IFCWALL"]), item(0)),
+        (all().exclude_items(item(2).item()), item(1)),
+        (all().include_items(item(0).item()), item(0)),
+        (all().exclude_models([ModelId(0)]), other),
+        (all().include_models([behind]), other),
+    ];
+    let view = front_ortho().view();
+    for (filter, expected) in filters {
+        let picked =
+            hit(&scene, &view, &Pick::at(CURSOR).with_filter(filter.clone())).unwrap().target;
+        let snapped = ask(&scene, &view, &Snap::at([695.0, 305.0]).with_filter(filter.clone()))
+            .unwrap()
+            .target;
+        let drilled = ask(&scene, &view, &Drill::at(CURSOR).with_filter(filter.clone()))[0].target;
+        let selected =
+            ask(&scene, &view, &Select::marquee([450.0; 2], [550.0; 2]).with_filter(filter));
+        assert_eq!(([picked, snapped, drilled], selected), ([expected; 3], vec![expected]));
+    }
+}
+
+#[test]
+fn a_delta_answers_under_its_own_owner_until_it_is_removed() {
+    let (mut scene, view) = (scene_of(&[sheet(1.0), sheet(0.0)]), front_ortho().view());
+    let delta = scene.add_delta(ModelId(0), model(&[plate([3.0; 2], [4.0; 2], 0.0)])).unwrap();
+    scene.set_visible(item(0), true).unwrap();
+    scene.show_all();
+    assert_eq!(target_at(&scene, &view, CURSOR), Some(item(1)));
+    assert_eq!(
+        target_at(&scene, &view, [860.0, 150.0]),
+        Some(ItemId::new(delta, LocalId(0)).into())
+    );
+    scene.remove(delta).unwrap();
+    assert_eq!(target_at(&scene, &view, CURSOR), Some(item(0)));
+}
+
+#[test]
+fn one_feature_of_an_item_can_be_hidden() {
+    let mesh = soup(&[sheet(1.0), sheet(0.0)].concat()).with_feature_ids(vec![4, 4, 6, 6]).unwrap();
+    let (mut scene, view) = (Scene::new(), front_ortho().view());
+    scene.add_object(ObjectId(1), Object::new(mesh)).unwrap();
+    for (visible, expected) in [(false, (Some(6), 3)), (true, (Some(4), 1))] {
+        scene.set_features_visible(ObjectId(1), [4], visible).unwrap();
+        let found = hit(&scene, &view, &Pick::at(CURSOR)).unwrap();
+        assert_eq!((found.feature_id, found.primitive), expected);
+    }
+}

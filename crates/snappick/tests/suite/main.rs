@@ -1,0 +1,88 @@
+//! The facade, on both engines. One binary, because linking wgpu is slow.
+#![allow(clippy::unwrap_used, reason = "a test's helpers may panic")]
+
+mod edits;
+mod faults;
+mod files;
+mod host;
+mod lod;
+mod objects;
+mod picks;
+mod selections;
+mod snap_modes;
+mod snap_rules;
+mod sweeps;
+mod tickets;
+mod views;
+
+use std::sync::LazyLock;
+
+use snappick::glam::DVec3;
+use snappick::{Engine, Hit, ItemId, LocalId, ModelId, Pick, Picker, Query, Scene, Target, View};
+
+/// A picker whose counters and device belong to one test.
+fn own_gpu() -> Picker {
+    Picker::new_blocking(Engine::Gpu).expect("`cargo xtask test` installs a software adapter")
+}
+
+/// A device that a test may hand to a picker, and break.
+fn own_device(limits: wgpu::Limits) -> (wgpu::Device, wgpu::Queue) {
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+    descriptor.flags = wgpu::InstanceFlags::empty();
+    let instance = wgpu::Instance::new(descriptor.with_env());
+    let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
+    let descriptor = wgpu::DeviceDescriptor { required_limits: limits, ..Default::default() };
+    pollster::block_on(adapter.request_device(&descriptor)).unwrap()
+}
+
+fn gpu() -> Picker {
+    static GPU: LazyLock<Picker> = LazyLock::new(own_gpu);
+    GPU.clone()
+}
+
+fn engines() -> [Picker; 2] {
+    [gpu(), Picker::cpu()]
+}
+
+/// The answer, on which both engines must agree to the bit.
+#[track_caller]
+fn ask<Q: Query<Answer: PartialEq + std::fmt::Debug>>(
+    scene: &Scene,
+    view: &View,
+    query: &Q,
+) -> Q::Answer {
+    let [on_gpu, on_cpu] =
+        engines().map(|picker| picker.query_blocking(scene, view, query).unwrap());
+    assert_eq!(on_gpu, on_cpu, "the engines differ");
+    on_cpu
+}
+
+/// As [`ask`]. The engines find a distance by different sums, so that may differ by rounding.
+#[track_caller]
+fn hit(scene: &Scene, view: &View, pick: &Pick) -> Option<Hit> {
+    let [mut on_gpu, on_cpu] =
+        engines().map(|picker| picker.query_blocking(scene, view, pick).unwrap());
+    if let (Some(on_gpu), Some(on_cpu)) = (&mut on_gpu, on_cpu) {
+        assert!((on_gpu.distance - on_cpu.distance).abs() < 1e-8, "{on_gpu:?} {on_cpu:?}");
+        on_gpu.distance = on_cpu.distance;
+    }
+    assert_eq!(on_gpu, on_cpu, "the engines differ");
+    on_cpu
+}
+
+#[track_caller]
+fn target_at(scene: &Scene, view: &View, cursor: [f64; 2]) -> Option<Target> {
+    hit(scene, view, &Pick::at(cursor)).map(|hit| hit.target)
+}
+
+/// An item of the first model.
+const fn item(local_id: u32) -> Target {
+    Target::Item(ItemId::new(ModelId(0), LocalId(local_id)))
+}
+
+/// Within a micrometre, which is what f32 vertices keep of a test's decimals.
+#[track_caller]
+fn assert_near(actual: DVec3, expected: impl Into<DVec3>) {
+    let expected = expected.into();
+    assert!(actual.distance(expected) < 1e-6, "{actual} is not {expected}");
+}
