@@ -1,0 +1,273 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+use snappick::{Channel, Engine, Plane, SelectMode, SnapMode};
+
+use crate::parse;
+
+const EXAMPLES: &str = "\
+Examples:
+  snappick pick building.frag --at 640,360
+  snappick snap a.frag b.glb --at 640,360 --modes vertex,midpoint,edge --json
+  snappick measure building.frag --from 520,410 --to 700,300 --eye 24,16,32 --target 0,3,0
+  snappick select building.frag --from 100,100 --to 900,500 --mode crossing
+  snappick render tiles/tileset.json -o ids.png
+
+Cursors are pixels from the top left. A miss exits with 0, a refused file or request with 1.";
+
+/// What is under the cursor, and exactly where, in .frag, glTF and 3D Tiles models.
+#[derive(Debug, Parser)]
+#[command(name = "snappick", version, after_help = EXAMPLES)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum Command {
+    /// The item under a cursor, with the exact point and normal
+    #[command(after_help = "Example:\n  snappick pick building.frag --at 640,360")]
+    Pick {
+        /// The cursor
+        #[arg(long, value_name = "X,Y", value_parser = parse::cursor, allow_hyphen_values = true)]
+        at: [f64; 2],
+        /// List everything that shows within this many pixels, thin things first
+        #[arg(long, value_name = "PX", allow_hyphen_values = true)]
+        radius: Option<f64>,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// The nearest visible corner, edge or other target around a cursor
+    #[command(
+        after_help = "Example:\n  snappick snap building.frag --at 640,360 --modes center,edge"
+    )]
+    Snap {
+        /// The cursor
+        #[arg(long, value_name = "X,Y", value_parser = parse::cursor, allow_hyphen_values = true)]
+        at: [f64; 2],
+        #[command(flatten)]
+        snapping: Snapping,
+        /// Add the outline of the adjacent face, with its holes
+        #[arg(long)]
+        outline: bool,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// The distance between two snaps
+    #[command(
+        after_help = "Example:\n  snappick measure building.frag --from 520,410 --to 700,300"
+    )]
+    Measure {
+        /// The first cursor. Its snap is the second one's anchor
+        #[arg(long, value_name = "X,Y", value_parser = parse::cursor, allow_hyphen_values = true)]
+        from: [f64; 2],
+        /// The second cursor
+        #[arg(long, value_name = "X,Y", value_parser = parse::cursor, allow_hyphen_values = true)]
+        to: [f64; 2],
+        #[command(flatten)]
+        snapping: Snapping,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Everything under a cursor, nearest first
+    #[command(after_help = "Example:\n  snappick drill building.frag --at 640,360 --limit 3")]
+    Drill {
+        /// The cursor
+        #[arg(long, value_name = "X,Y", value_parser = parse::cursor, allow_hyphen_values = true)]
+        at: [f64; 2],
+        /// Keep only the nearest N
+        #[arg(long, value_name = "N")]
+        limit: Option<usize>,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// The items in a marquee or lasso
+    #[command(
+        after_help = "Example:\n  snappick select building.frag --polygon \"500,200 800,250 600,500\" --mode window"
+    )]
+    Select {
+        /// One corner of a marquee
+        #[arg(long, value_name = "X,Y", value_parser = parse::cursor, allow_hyphen_values = true)]
+        #[arg(requires = "to", required_unless_present = "polygon")]
+        from: Option<[f64; 2]>,
+        /// The opposite corner
+        #[arg(long, value_name = "X,Y", value_parser = parse::cursor, allow_hyphen_values = true, requires = "from")]
+        to: Option<[f64; 2]>,
+        /// The corners of a lasso
+        #[arg(long, value_name = "X,Y X,Y ...", value_parser = parse::polygon, allow_hyphen_values = true)]
+        #[arg(conflicts_with = "from")]
+        polygon: Option<parse::Polygon>,
+        /// visible, crossing or window
+        #[arg(long, default_value = "visible")]
+        mode: SelectMode,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// A picture of what a pick sees at every pixel
+    #[command(
+        after_help = "Example:\n  snappick render building.frag --channel edges -o edges.png"
+    )]
+    Render {
+        /// The PNG file to write
+        #[arg(short, long, value_name = "FILE")]
+        output: PathBuf,
+        /// id, depth, normal or edges
+        #[arg(long, default_value = "id")]
+        channel: Channel,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// What models hold
+    #[command(after_help = "Example:\n  snappick info building.frag")]
+    Info {
+        /// .frag, .gltf, .glb, .b3dm or tileset.json files
+        #[arg(required = true, value_name = "MODEL")]
+        models: Vec<PathBuf>,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        loading: Loading,
+    },
+    /// Answer the questions of a case file, as JSON
+    #[command(after_help = "Example:\n  snappick query overview.json --engine gpu --timing")]
+    Query {
+        /// The case file
+        #[arg(value_name = "CASE.json")]
+        case: PathBuf,
+        /// Time each question, after one untimed pass over them all
+        #[arg(long)]
+        timing: bool,
+        #[command(flatten)]
+        picking: Picking,
+        #[command(flatten)]
+        loading: Loading,
+    },
+    /// Print a completion script for a shell
+    #[command(
+        after_help = "Example:\n  snappick completions bash > ~/.local/share/bash-completion/completions/snappick"
+    )]
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+}
+
+/// What every command that looks at models takes.
+#[derive(Debug, Args)]
+pub(crate) struct Common {
+    /// .frag, .gltf, .glb, .b3dm or tileset.json files. A .frag delta goes after its parent
+    #[arg(required = true, value_name = "MODEL")]
+    pub(crate) models: Vec<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    pub(crate) json: bool,
+    #[command(flatten)]
+    pub(crate) camera: CameraArgs,
+    #[command(flatten)]
+    pub(crate) picking: Picking,
+    /// Hide an item. MODEL counts the files from 0; CONTENT and FEATURE narrow it within a tileset
+    #[arg(long, value_name = "[MODEL:[CONTENT:]]ID[/FEATURE]", value_parser = parse::hidden, value_delimiter = ',')]
+    pub(crate) hide: Vec<parse::Hidden>,
+    /// Keep what lies where NX·x + NY·y + NZ·z + D ≥ 0
+    #[arg(long, value_name = "NX,NY,NZ,D", value_parser = parse::plane, allow_hyphen_values = true)]
+    pub(crate) clip: Vec<Plane>,
+    #[command(flatten)]
+    pub(crate) loading: Loading,
+    /// Load only the tiles that the view needs for this screen-space error, not the finest
+    #[arg(long, value_name = "PX", requires_all = ["eye", "target"])]
+    pub(crate) tile_error: Option<f64>,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Camera (by default it frames the models)")]
+pub(crate) struct CameraArgs {
+    /// Where the camera is
+    #[arg(long, value_name = "X,Y,Z", value_parser = parse::point, allow_hyphen_values = true)]
+    pub(crate) eye: Option<[f64; 3]>,
+    /// What it looks at
+    #[arg(long, value_name = "X,Y,Z", value_parser = parse::point, allow_hyphen_values = true)]
+    pub(crate) target: Option<[f64; 3]>,
+    /// Which way is up
+    #[arg(long, value_name = "X,Y,Z", value_parser = parse::point, allow_hyphen_values = true)]
+    pub(crate) up: Option<[f64; 3]>,
+    /// The vertical field of view
+    #[arg(long, value_name = "DEGREES", default_value_t = 60.0, allow_hyphen_values = true)]
+    pub(crate) fov: f64,
+    /// Make it orthographic, with this full height
+    #[arg(long, value_name = "HEIGHT", conflicts_with = "fov", allow_hyphen_values = true)]
+    pub(crate) ortho_height: Option<f64>,
+    /// The depth of the near plane
+    #[arg(long, allow_hyphen_values = true)]
+    pub(crate) near: Option<f64>,
+    /// The depth of the far plane
+    #[arg(long, allow_hyphen_values = true)]
+    pub(crate) far: Option<f64>,
+    /// The viewport in pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse::size)]
+    #[arg(allow_hyphen_values = true, alias = "viewport")]
+    pub(crate) size: [f64; 2],
+    /// Physical pixels per pixel
+    #[arg(long, value_name = "FACTOR", default_value_t = 1.0)]
+    pub(crate) scale_factor: f64,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "What takes part")]
+pub(crate) struct Picking {
+    /// auto (a hardware GPU, else the CPU), gpu or cpu
+    #[arg(long, default_value = "auto")]
+    pub(crate) engine: Engine,
+    /// Pick back faces too
+    #[arg(long)]
+    pub(crate) two_sided: bool,
+    /// Look through glass
+    #[arg(long)]
+    pub(crate) through_glass: bool,
+    /// Pick small and thin items as the wires that a viewer draws for them
+    #[arg(long)]
+    pub(crate) lod: bool,
+    /// Only these categories
+    #[arg(long, value_name = "CATEGORY,...", value_delimiter = ',')]
+    pub(crate) include: Vec<String>,
+    /// Not these categories, such as IFCSPACE
+    #[arg(long, value_name = "CATEGORY,...", value_delimiter = ',')]
+    pub(crate) exclude: Vec<String>,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Loading")]
+pub(crate) struct Loading {
+    /// Change a limit on what a file may hold, such as triangles=900000000
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse::limit)]
+    pub(crate) set_limit: Vec<parse::LimitChange>,
+    /// Let a model refer to files outside its folder
+    #[arg(long)]
+    pub(crate) allow_outside: bool,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Snapping {
+    /// In order of priority: vertex, edge, face, midpoint, center, intersection, perpendicular
+    #[arg(
+        long,
+        value_name = "MODE,...",
+        value_delimiter = ',',
+        default_value = "vertex,edge,face"
+    )]
+    pub(crate) modes: Vec<SnapMode>,
+    /// The point from which `perpendicular` is dropped
+    #[arg(long, value_name = "X,Y,Z", value_parser = parse::point, allow_hyphen_values = true)]
+    pub(crate) anchor: Option<[f64; 3]>,
+    /// The pixels around the cursor in which targets count
+    #[arg(long, value_name = "WxH", default_value = "25x25", value_parser = parse::region)]
+    pub(crate) region: [u32; 2],
+    /// Faces that meet at a greater angle make an edge
+    #[arg(long, value_name = "DEGREES", default_value_t = 35.0, allow_hyphen_values = true)]
+    pub(crate) crease: f64,
+    /// Surfaces hide nothing and are not snapped to
+    #[arg(long)]
+    pub(crate) wireframe: bool,
+}

@@ -1,0 +1,40 @@
+//! The `snappick` command.
+
+mod args;
+mod commands;
+mod parse;
+mod report;
+mod session;
+
+use std::io::{ErrorKind, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+fn main() -> ExitCode {
+    quiet_mesa();
+    let printed = commands::run(args::Cli::parse().command).and_then(|text| {
+        let mut stdout = std::io::stdout().lock();
+        match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+            // The reader has what it wanted, as with `| head`.
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+            result => Ok(result?),
+        }
+    });
+    printed.map_or_else(
+        |error| {
+            report::to_stderr("error", &format!("{error:#}"));
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+/// Without this variable Mesa prints a line that starts with "error:", although nothing is wrong.
+#[expect(unsafe_code, reason = "setting the environment")]
+fn quiet_mesa() {
+    if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        // SAFETY: no other thread has started.
+        unsafe { std::env::set_var("XDG_RUNTIME_DIR", "/nonexistent") };
+    }
+}

@@ -1,0 +1,185 @@
+//! Answers as a person wants to read them.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+
+use serde_json::{Value, json};
+use snappick::cases::World;
+use snappick::glam::DVec3;
+use snappick::{Aabb, Hit, HitOn, Model, SnapHit, Target};
+
+/// Text from a file, with whatever could steer a terminal written out as an escape.
+pub(crate) fn printable(text: &str) -> String {
+    let escape = |c: char| if steers(c) { c.escape_default().to_string() } else { c.to_string() };
+    text.chars().map(escape).collect()
+}
+
+/// Control characters, and those that change the direction of text.
+fn steers(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// One line of JSON. serde_json escapes only the ASCII controls; the rest can be in strings alone.
+pub(crate) fn json_line(value: &Value) -> String {
+    let mut line = String::new();
+    for c in value.to_string().chars() {
+        if steers(c) { line += &format!("\\u{:04x}", u32::from(c)) } else { line.push(c) }
+    }
+    line + "\n"
+}
+
+pub(crate) fn to_stderr(label: &str, message: &str) {
+    // With stderr closed there is nobody to tell.
+    let _ = writeln!(std::io::stderr(), "{label}: {}", printable(message));
+}
+
+pub(crate) fn warnings(world: &World) {
+    for (path, loaded) in world.files() {
+        loaded
+            .warnings
+            .iter()
+            .for_each(|warning| to_stderr("warning", &format!("{}: {warning}", path.display())));
+    }
+}
+
+/// To a micrometre, if the unit is the metre.
+pub(crate) fn number(value: f64) -> String {
+    let text = format!("{value:.6}");
+    match text.trim_end_matches('0').trim_end_matches('.') {
+        "-0" => "0".to_owned(),
+        trimmed => trimmed.to_owned(),
+    }
+}
+
+pub(crate) fn vector(vector: DVec3) -> String {
+    vector.to_array().map(number).join(", ")
+}
+
+/// A heading, and labelled lines under it.
+struct Block(String);
+
+impl Block {
+    fn new(heading: &str) -> Self {
+        Self(printable(heading) + "\n")
+    }
+
+    fn of_target(world: &World, target: Target) -> Self {
+        let Some(item) = target.item() else { return Self::new(&target.to_string()) };
+        let info = world.scene().item(item).unwrap_or_default();
+        let heading: Vec<&str> = [info.category, info.name].into_iter().flatten().collect();
+        let file = world
+            .file_of(item.model)
+            .map(|file| format!("{file} ({})", world.files()[file].0.display()));
+        Self::new(&if heading.is_empty() { "Unnamed item".to_owned() } else { heading.join("  ") })
+            .with("model", file)
+            .with("content", world.scene().model(item.model).and_then(Model::content))
+            .with("local id", Some(item.local_id.0))
+            .with("GUID", info.guid)
+    }
+
+    fn with(mut self, label: &str, value: Option<impl ToString>) -> Self {
+        if let Some(value) = value {
+            self.0 += &format!("  {label:<11}{}\n", printable(&value.to_string()));
+        }
+        self
+    }
+}
+
+pub(crate) fn hit(world: &World, hit: &Hit) -> String {
+    let block = Block::of_target(world, hit.target)
+        .with("feature id", hit.feature_id)
+        .with("on", (hit.on != HitOn::Surface).then(|| hit.on.name()))
+        .with("point", Some(vector(hit.point)))
+        .with("normal", hit.normal.map(vector))
+        .with("distance", Some(number(hit.distance)));
+    block.0
+}
+
+pub(crate) fn snap(world: &World, snap: &SnapHit) -> String {
+    let block = Block::of_target(world, snap.target)
+        .with("snap", Some(snap.kind.name()))
+        .with("point", Some(vector(snap.point)))
+        .with("screen", Some(format!("{:.2}, {:.2}", snap.screen_px.x, snap.screen_px.y)))
+        .with("edge", snap.edge.map(|[a, b]| format!("{} to {}", vector(a), vector(b))))
+        .with("normal", snap.normal.map(vector));
+    let rings = snap.face_outline.iter().enumerate().fold(block, |block, (i, ring)| {
+        let corners: Vec<String> =
+            ring.iter().map(|corner| format!("({})", vector(*corner))).collect();
+        block.with(if i == 0 { "outline" } else { "hole" }, Some(corners.join(" ")))
+    });
+    rings.0
+}
+
+/// A line for each.
+pub(crate) fn targets(world: &World, targets: &[Target]) -> String {
+    let mut text = format!("{} selected\n", targets.len());
+    for item in targets.iter().filter_map(|target| target.item()) {
+        let info = world.scene().item(item).unwrap_or_default();
+        let content = world.scene().model(item.model).and_then(Model::content);
+        let words: Vec<&str> = [content, info.category, info.name].into_iter().flatten().collect();
+        let id = format!("{}:{}", world.file_of(item.model).unwrap_or_default(), item.local_id.0);
+        text += printable(&format!("  {id:<12}{}", words.join("  "))).trim_end();
+        text.push('\n');
+    }
+    text
+}
+
+/// What each file holds, as JSON and as text.
+pub(crate) fn info(world: &World) -> (Value, String) {
+    const CATEGORIES_SHOWN: usize = 8;
+    let (mut values, mut blocks) = (Vec::new(), Vec::new());
+    for (path, loaded) in world.files() {
+        let (mut items, mut drawn, mut instances, mut triangles) = (0, 0, 0, 0);
+        let mut bounds = Aabb::EMPTY;
+        let mut categories: BTreeMap<&str, usize> = BTreeMap::new();
+        for (id, model) in
+            loaded.models.iter().filter_map(|&id| Some((id, world.scene().model(id)?)))
+        {
+            let mut with_geometry: Vec<_> =
+                model.instances().iter().map(|instance| instance.item()).collect();
+            with_geometry.sort_unstable();
+            with_geometry.dedup();
+            for category in
+                with_geometry.iter().filter_map(|&item| model.item(model.local_id(item))?.category)
+            {
+                *categories.entry(category).or_default() += 1;
+            }
+            items += model.items().len();
+            drawn += with_geometry.len();
+            instances += model.instances().len();
+            triangles += model.triangle_count();
+            if let Some((own, world_from_model)) = model.bounds().zip(world.scene().transform(id)) {
+                bounds = bounds.union(own.transformed(&world_from_model));
+            }
+        }
+        let bounds = (!bounds.is_empty()).then_some(bounds);
+        let warnings: Vec<String> = loaded.warnings.iter().map(ToString::to_string).collect();
+        values.push(json!({
+            "path": path.display().to_string(), "contents": loaded.models.len(), "items": items,
+            "items_with_geometry": drawn, "instances": instances, "triangles": triangles,
+            "bounds": bounds.map(|bounds| [bounds.min.to_array(), bounds.max.to_array()]),
+            "categories": categories, "warnings": warnings,
+        }));
+
+        let mut common: Vec<(&str, usize)> = categories.into_iter().collect();
+        common.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+        let mut named: Vec<String> =
+            common.iter().take(CATEGORIES_SHOWN).map(|(name, n)| format!("{name} {n}")).collect();
+        named.extend(
+            (common.len() > CATEGORIES_SHOWN)
+                .then(|| format!("{} more", common.len() - CATEGORIES_SHOWN)),
+        );
+        let block = Block::new(&path.display().to_string())
+            .with("contents", (loaded.models.len() != 1).then_some(loaded.models.len()))
+            .with("items", Some(format!("{items}, of which {drawn} with geometry")))
+            .with("instances", Some(instances))
+            .with("triangles", Some(triangles))
+            .with(
+                "bounds",
+                bounds.map(|bounds| format!("{} to {}", vector(bounds.min), vector(bounds.max))),
+            )
+            .with("categories", (!named.is_empty()).then(|| named.join(", ")));
+        blocks.push(block.0);
+    }
+    (json!({ "models": values }), blocks.join("\n"))
+}

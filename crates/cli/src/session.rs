@@ -1,0 +1,150 @@
+//! From arguments to a loaded scene, a view and a picker.
+
+use std::path::PathBuf;
+use std::sync::mpsc;
+use std::time::Duration;
+
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressStyle};
+use snappick::cases::World;
+use snappick::glam::DVec3;
+use snappick::gltf::TilesetOptions;
+use snappick::{Camera, Filter, Limits, Loader, Lod, Picker, Query, Scene, View, Viewport};
+
+use crate::args::{CameraArgs, Common, Loading, Picking};
+use crate::report;
+
+pub(crate) struct Session {
+    pub(crate) world: World,
+    pub(crate) view: View,
+    pub(crate) filter: Filter,
+    pub(crate) picker: Picker,
+}
+
+impl Session {
+    pub(crate) fn open(common: &Common) -> Result<Self> {
+        let mut loader = common.loading.loader();
+        if let Some(error_px) = common.tile_error {
+            let view = common.camera.view(&Scene::new())?;
+            loader =
+                loader.with_tileset_options(TilesetOptions::default().with_view(view, error_px));
+        }
+        let mut world = load(&loader, &common.models)?;
+        for hidden in &common.hide {
+            let features = hidden.feature_id.as_ref().map(std::slice::from_ref);
+            world.hide(hidden.file, hidden.content.as_deref(), hidden.local_id, features)?;
+        }
+        let view = common.camera.view(world.scene())?.with_clip_planes(common.clip.iter().copied());
+        Self::new(world, view, &common.picking)
+    }
+
+    pub(crate) fn new(world: World, view: View, picking: &Picking) -> Result<Self> {
+        report::warnings(&world);
+        for name in picking.include.iter().chain(&picking.exclude) {
+            let mut items = world.scene().models().flat_map(|(_, model)| model.items());
+            if !items.any(|(_, info)| {
+                info.category.is_some_and(|own| own.eq_ignore_ascii_case(name.trim()))
+            }) {
+                report::to_stderr("warning", &format!("no item has the category {name:?}"));
+            }
+        }
+        let names = |list: &[String]| {
+            list.iter().map(|name| name.trim().to_owned()).collect::<Vec<String>>()
+        };
+        let mut filter = Filter::default()
+            .with_two_sided(picking.two_sided)
+            .with_through_glass(picking.through_glass);
+        if !picking.include.is_empty() {
+            filter = filter.include_categories(names(&picking.include));
+        }
+        if !picking.exclude.is_empty() {
+            filter = filter.exclude_categories(names(&picking.exclude));
+        }
+        let view = view.with_lod(picking.lod.then(Lod::default));
+        Ok(Self { world, view, filter, picker: Picker::new_blocking(picking.engine)? })
+    }
+
+    pub(crate) fn ask<Q: Query>(&self, query: impl FnOnce(Filter) -> Q) -> Result<Q::Answer> {
+        Ok(self.picker.query_blocking(
+            self.world.scene(),
+            &self.view,
+            &query(self.filter.clone()),
+        )?)
+    }
+}
+
+impl Loading {
+    pub(crate) fn loader(&self) -> Loader {
+        let limits = self
+            .set_limit
+            .iter()
+            .fold(Limits::default(), |limits, (set, value)| set(limits, *value));
+        Loader::new().with_limits(limits).with_outside_allowed(self.allow_outside)
+    }
+}
+
+impl CameraArgs {
+    fn view(&self, scene: &Scene) -> Result<View> {
+        let viewport = Viewport::from(self.size).with_scale_factor(self.scale_factor);
+        let framed =
+            View::new(snappick::framing_camera(scene, self.size[0] / self.size[1]), viewport)?;
+        let centre = scene.bounds().map_or(DVec3::ZERO, |bounds| bounds.center());
+        let target = self.target.map_or(centre, DVec3::from);
+        let eye = self.eye.map_or(framed.eye() - centre + target, DVec3::from);
+        // Looking straight down, as for a plan, the scene's up cannot be the screen's.
+        let upward = [snappick::up_direction(scene), DVec3::NEG_Z, DVec3::Y];
+        let across = |up: &DVec3| up.cross((target - eye).normalize_or_zero()).length() > 1e-9;
+        let up = self
+            .up
+            .map(DVec3::from)
+            .or_else(|| upward.into_iter().find(across))
+            .unwrap_or(DVec3::Y);
+        let (camera, default_near) = match self.ortho_height {
+            Some(height) => (Camera::orthographic(eye, target, up, height), 0.0),
+            None => (
+                Camera::perspective(eye, target, up, self.fov.to_radians()),
+                1e-4 * eye.distance(target),
+            ),
+        };
+        let camera = camera
+            .with_depth_range(self.near.unwrap_or(default_near), self.far.unwrap_or(f64::INFINITY));
+        Ok(View::new(camera, viewport)?)
+    }
+}
+
+pub(crate) fn load(loader: &Loader, paths: &[PathBuf]) -> Result<World> {
+    with_progress(paths.len(), |bar| {
+        let mut world = World::default();
+        for path in paths {
+            bar.set_message(report::printable(&path.display().to_string()));
+            world.add_file(loader, path)?;
+            bar.inc(1);
+        }
+        Ok(world)
+    })
+}
+
+/// Shows a bar of `steps` once `work` has taken a while. indicatif draws only on a terminal.
+pub(crate) fn with_progress<T>(steps: usize, work: impl FnOnce(&ProgressBar) -> T) -> T {
+    const PATIENCE: Duration = Duration::from_millis(300);
+    let style = ProgressStyle::with_template(
+        "{spinner} loading [{bar:24}] {pos}/{len} {elapsed} {wide_msg}",
+    );
+    let bar = ProgressBar::hidden()
+        .with_style(style.expect("the template is valid").progress_chars("=> "));
+    bar.set_length(steps as u64);
+    let (done, is_done) = mpsc::channel::<()>();
+    let value = std::thread::scope(|scope| {
+        let bar = &bar;
+        scope.spawn(move || {
+            if is_done.recv_timeout(PATIENCE) == Err(mpsc::RecvTimeoutError::Timeout) {
+                bar.set_draw_target(indicatif::ProgressDrawTarget::stderr());
+                bar.enable_steady_tick(Duration::from_millis(100));
+            }
+        });
+        let _done_when_dropped = done;
+        work(bar)
+    });
+    bar.finish_and_clear();
+    value
+}
