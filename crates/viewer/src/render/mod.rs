@@ -1,0 +1,305 @@
+//! Draws the scene into a texture for egui, in three passes: shading, marks, composition.
+//!
+//! Shading runs only when the view or the scene changes. A new hover or selection redraws just its
+//! own primitives, as marks.
+
+mod pipelines;
+mod targets;
+mod tiles;
+
+use std::collections::BTreeSet;
+
+use bytemuck::{Pod, Zeroable};
+use eframe::{egui, egui_wgpu};
+use snappick::glam::{DMat4, DVec3, DVec4, Mat4, UVec2, Vec2, Vec4};
+use snappick::wgpu::util::DeviceExt;
+use snappick::{Scene, wgpu};
+
+use self::pipelines::{Mark, Pipelines, Shape};
+use self::targets::{Targets, begin_pass};
+use self::tiles::{GpuTile, Tiles};
+use crate::answers::Moment;
+use crate::camera::Turntable;
+use crate::document::Part;
+
+const BACKGROUND: wgpu::Color = wgpu::Color { r: 0.89, g: 0.915, b: 0.94, a: 1.0 };
+/// In view space: above and to the left of the eye.
+const SUN: DVec3 = DVec3::new(-0.42, 0.84, 0.34);
+
+/// All that the shading depends on.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Picture {
+    pub(crate) moment: Moment,
+    pub(crate) camera: Turntable,
+    /// Four samples a pixel.
+    pub(crate) smooth: bool,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct FrameUniform {
+    clip_from_view: Mat4,
+    section: Vec4,
+    sun: Vec4,
+    half_size_px: Vec2,
+    padding: Vec2,
+}
+
+/// Padded to the alignment of dynamic offsets.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct TileUniform {
+    view_from_tile: Mat4,
+    stroke_size_px: Vec4,
+    padding: [Vec4; 11],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct ComposeUniform {
+    depth_per_sample: Vec2,
+    samples_across: u32,
+    line_samples: u32,
+}
+
+pub(crate) struct Renderer {
+    gpu: egui_wgpu::RenderState,
+    pipelines: Pipelines,
+    targets: Targets,
+    texture: egui::TextureId,
+    tiles: Tiles,
+    shaded: Option<Picture>,
+    marked: (BTreeSet<Part>, Option<Part>),
+}
+
+impl Renderer {
+    pub(crate) fn new(gpu: &egui_wgpu::RenderState) -> Self {
+        let targets = Targets::new(&gpu.device, UVec2::ONE, 1);
+        let texture = gpu.renderer.write().register_native_texture(
+            &gpu.device,
+            &targets.composed,
+            wgpu::FilterMode::Nearest,
+        );
+        Self {
+            gpu: gpu.clone(),
+            pipelines: Pipelines::new(&gpu.device),
+            targets,
+            texture,
+            tiles: Tiles::default(),
+            shaded: None,
+            marked: Default::default(),
+        }
+    }
+
+    /// Drops everything of the scene drawn so far.
+    pub(crate) fn forget(&mut self) {
+        (self.tiles, self.shaded) = (Tiles::default(), None);
+    }
+
+    /// Brings the texture up to date.
+    pub(crate) fn draw(
+        &mut self,
+        scene: &Scene,
+        picture: Picture,
+        selection: &BTreeSet<Part>,
+        hovered: Option<Part>,
+    ) -> egui::TextureId {
+        let is_shaded = self.shaded.as_ref() == Some(&picture);
+        if is_shaded && self.marked.0 == *selection && self.marked.1 == hovered {
+            return self.texture;
+        }
+        let view = &picture.moment.view;
+        if !is_shaded {
+            self.resize(&picture);
+            self.tiles.update(&self.gpu.device, scene, view);
+        }
+        let tiles = self.tiles.in_view(view);
+        let bindings = self.bind_scene(&picture, &tiles);
+        let batch =
+            Batch { tiles: &tiles, bindings: &bindings, is_cut: !view.clip_planes().is_empty() };
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        if !is_shaded {
+            self.shade(&mut encoder, &batch);
+        }
+        self.mark(&mut encoder, &batch, selection, hovered);
+        self.compose(&mut encoder, &picture);
+        self.gpu.queue.submit([encoder.finish()]);
+        (self.shaded, self.marked) = (Some(picture), (selection.clone(), hovered));
+        self.texture
+    }
+
+    fn resize(&mut self, picture: &Picture) {
+        let (device, viewport) = (&self.gpu.device, picture.moment.view.viewport());
+        let largest = device.limits().max_texture_dimension_2d;
+        let size = (viewport.size_px() * viewport.scale_factor())
+            .round()
+            .as_uvec2()
+            .clamp(UVec2::ONE, UVec2::splat(largest));
+        let samples_across =
+            if picture.smooth && 2 * size.max_element() <= largest { 2 } else { 1 };
+        if (size, samples_across) != (self.targets.size, self.targets.samples_across) {
+            self.targets = Targets::new(device, size, samples_across);
+            let (image, filter) = (&self.targets.composed, wgpu::FilterMode::Nearest);
+            self.gpu.renderer.write().update_egui_texture_from_wgpu_texture(
+                device,
+                image,
+                filter,
+                self.texture,
+            );
+        }
+    }
+
+    fn uniform<T: Pod>(&self, values: &[T]) -> wgpu::Buffer {
+        self.gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: Some("uniforms"),
+            contents: bytemuck::cast_slice(values),
+            usage: wgpu::BufferUsages::UNIFORM,
+        })
+    }
+
+    fn bind<const N: usize>(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: [wgpu::BindingResource<'_>; N],
+    ) -> wgpu::BindGroup {
+        let entries: Vec<_> = (0..)
+            .zip(resources)
+            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+            .collect();
+        self.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some("viewer"),
+            layout,
+            entries: &entries,
+        })
+    }
+
+    /// Matrices are composed in f64, and only then rounded.
+    fn bind_scene(&self, picture: &Picture, tiles: &[&GpuTile]) -> wgpu::BindGroup {
+        let (view, world_from_view) = (&picture.moment.view, picture.camera.world_from_view());
+        let size_px = view.viewport().size_px();
+        let section = view.clip_planes().first().map(|plane| plane.in_frame(&world_from_view));
+        let frame = self.uniform(&[FrameUniform {
+            clip_from_view: picture.camera.clip_from_view(size_px.x / size_px.y).as_mat4(),
+            section: section
+                .map_or(DVec4::W, |plane| plane.normal().extend(plane.offset()))
+                .as_vec4(),
+            sun: SUN.extend(0.0).as_vec4(),
+            half_size_px: size_px.as_vec2() / 2.0,
+            padding: Vec2::ZERO,
+        }]);
+        let view_from_world = world_from_view.inverse();
+        let placed = tiles.iter().map(|tile| TileUniform {
+            view_from_tile: DMat4::from(view_from_world * tile.world_from_tile).as_mat4(),
+            stroke_size_px: Vec4::splat(tile.stroke_size_px),
+            ..Zeroable::zeroed()
+        });
+        // One more, because a binding cannot be empty.
+        let buffer = self.uniform(&placed.chain([Zeroable::zeroed()]).collect::<Vec<_>>());
+        let size = wgpu::BufferSize::new(size_of::<TileUniform>() as u64);
+        let tile =
+            wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &buffer, offset: 0, size });
+        self.bind(&self.pipelines.scene_layout, [frame.as_entire_binding(), tile])
+    }
+
+    fn shade(&self, encoder: &mut wgpu::CommandEncoder, batch: &Batch<'_>) {
+        let Self { targets, pipelines, .. } = self;
+        let colors = [(&targets.colors, BACKGROUND), (&targets.normals, wgpu::Color::TRANSPARENT)];
+        let mut pass = begin_pass(
+            encoder,
+            "shade",
+            &colors,
+            Some((&targets.depths, wgpu::LoadOp::Clear(0.0))),
+        );
+        for (index, tile) in batch.tiles.iter().enumerate() {
+            batch.bind_tile(&mut pass, index);
+            let by_shape = if tile.is_glass { &pipelines.glass } else { &pipelines.opaque };
+            pass.set_pipeline(&by_shape[batch.shape(tile, tile.is_glass) as usize]);
+            tile.draw(&mut pass, 0..tile.len);
+            if batch.is_cut && tile.shape == Shape::OneSided && !tile.is_glass {
+                pass.set_pipeline(&pipelines.insides);
+                tile.draw(&mut pass, 0..tile.len);
+            }
+        }
+    }
+
+    fn mark(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        batch: &Batch<'_>,
+        selection: &BTreeSet<Part>,
+        hovered: Option<Part>,
+    ) {
+        let colors = [(&self.targets.marks, wgpu::Color::TRANSPARENT)];
+        let mut pass =
+            begin_pass(encoder, "marks", &colors, Some((&self.targets.depths, wgpu::LoadOp::Load)));
+        let hovered = hovered.into_iter().collect();
+        for (mark, parts) in [
+            (Mark::SelectedAnywhere, selection),
+            (Mark::SelectedVisible, selection),
+            (Mark::Hovered, &hovered),
+        ] {
+            for (index, tile) in batch.tiles.iter().enumerate().filter(|_| !parts.is_empty()) {
+                let runs = tile.runs.chunk_by(|a, b| a.0.is_in(parts) == b.0.is_in(parts));
+                for runs in runs.filter(|runs| runs[0].0.is_in(parts)) {
+                    batch.bind_tile(&mut pass, index);
+                    pass.set_pipeline(
+                        &self.pipelines.marks[mark as usize][batch.shape(tile, true) as usize],
+                    );
+                    tile.draw(&mut pass, runs[0].1.start..runs[runs.len() - 1].1.end);
+                }
+            }
+        }
+    }
+
+    fn compose(&self, encoder: &mut wgpu::CommandEncoder, picture: &Picture) {
+        let (targets, view) = (&self.targets, &picture.moment.view);
+        let samples_per_px = view.viewport().scale_factor() * f64::from(targets.samples_across);
+        let sample_size = (view.world_per_px(1.0) / samples_per_px) as f32;
+        let depth_per_sample = if view.is_perspective() {
+            Vec2::X * sample_size
+        } else {
+            Vec2::Y * sample_size * picture.camera.clip_from_view(1.0).z_axis.z as f32
+        };
+        let line_samples = (samples_per_px / 2.0).ceil() as u32;
+        let uniform = self.uniform(&[ComposeUniform {
+            depth_per_sample,
+            samples_across: targets.samples_across,
+            line_samples,
+        }]);
+        let image = wgpu::BindingResource::TextureView;
+        let resources = [
+            uniform.as_entire_binding(),
+            image(&targets.colors),
+            image(&targets.normals),
+            image(&targets.depths),
+            image(&targets.marks),
+        ];
+        let bindings = self.bind(&self.pipelines.compose_layout, resources);
+        let mut pass = begin_pass(encoder, "compose", &[(&targets.composed, BACKGROUND)], None);
+        pass.set_pipeline(&self.pipelines.compose);
+        pass.set_bind_group(0, &bindings, &[]);
+        pass.draw(0..3, 0..1);
+    }
+}
+
+/// The tiles of one frame, with their uniforms.
+struct Batch<'a> {
+    tiles: &'a [&'a GpuTile],
+    bindings: &'a wgpu::BindGroup,
+    is_cut: bool,
+}
+
+impl Batch<'_> {
+    fn bind_tile(&self, pass: &mut wgpu::RenderPass<'_>, index: usize) {
+        pass.set_bind_group(0, self.bindings, &[(index * size_of::<TileUniform>()) as u32]);
+    }
+
+    /// A cut shows back faces. `with_insides` takes them into the same draw.
+    fn shape(&self, tile: &GpuTile, with_insides: bool) -> Shape {
+        if self.is_cut && with_insides && tile.shape == Shape::OneSided {
+            Shape::TwoSided
+        } else {
+            tile.shape
+        }
+    }
+}
