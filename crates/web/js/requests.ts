@@ -1,0 +1,76 @@
+// The options of queries, as the module takes them.
+
+import * as check from "./check.js";
+import { Ask, SnapRequest } from "./wasm/snappick.js";
+
+const FILTER = ["include", "exclude", "twoSided", "throughGlass"];
+const LISTS = ["items", "models", "categories", "objects"];
+const DEFAULT_PREVIOUS_MARGIN_PX = 3;
+
+export const SNAP_OPTIONS = [
+  "modes", "region", "anchor", "creaseDegrees", "surfaces", "faceOutline", "previous", "previousMargin",
+];
+
+function addLists(ask: Ask, include: boolean, value: unknown, name: string) {
+  const { items, models, categories, objects } = check.fields(value, name, LISTS);
+  if (items !== undefined) {
+    ask.items(include, new Float64Array(check.each(items, `${name}.items`, check.item).flat()));
+  }
+  if (models !== undefined) {
+    ask.models(include, new Uint32Array(check.each(models, `${name}.models`, check.whole)));
+  }
+  if (categories !== undefined) {
+    ask.categories(include, check.each(categories, `${name}.categories`, check.text));
+  }
+  if (objects !== undefined) {
+    ask.objects(include, new Float64Array(check.each(objects, `${name}.objects`, check.objectId)));
+  }
+}
+
+export function askWith(filter: unknown): Ask | undefined {
+  if (filter == null) return undefined;
+  const { include, exclude, twoSided = false, throughGlass = false } = check.fields(filter, "filter", FILTER);
+  const ask = new Ask();
+  ask.faces(check.flag(twoSided, "filter.twoSided"), check.flag(throughGlass, "filter.throughGlass"));
+  if (include != null) addLists(ask, true, include, "filter.include");
+  if (exclude != null) addLists(ask, false, exclude, "filter.exclude");
+  return ask;
+}
+
+export function snapRequest(cursor: unknown, options: Record<string, unknown>): SnapRequest {
+  const { modes, region, anchor, creaseDegrees, surfaces = true, faceOutline = false, previous } = options;
+  const [x, y] = check.cursor(cursor, "cursor");
+  const request = new SnapRequest(x, y);
+  request.faces(check.flag(surfaces, "surfaces"), check.flag(faceOutline, "faceOutline"));
+  if (modes != null) request.modes(check.each(modes, "modes", check.text));
+  if (creaseDegrees != null) request.crease(check.finite(creaseDegrees, "creaseDegrees"));
+  if (region != null) {
+    const [width, height] = typeof region === "number" ? [region, region] : check.numbers(region, "region", 2);
+    request.region(check.whole(width, "region"), check.whole(height, "region"));
+  }
+  if (anchor != null) {
+    const [x, y, z] = check.vec3(anchor, "anchor");
+    request.anchor(x, y, z);
+  }
+  if (previous != null) {
+    const { kind, point, screen, edge } = check.fields(previous, "previous");
+    const numbers = check.target(previous, "previous").concat(
+      check.vec3(point, "previous.point"),
+      check.cursor(screen, "previous.screen"),
+      ...check.each(edge ?? [], "previous.edge", check.vec3).slice(0, 2),
+    );
+    const margin = check.finite(options.previousMargin ?? DEFAULT_PREVIOUS_MARGIN_PX, "previousMargin");
+    request.previous(check.text(kind, "previous.kind"), new Float64Array(numbers), margin);
+  }
+  return request;
+}
+
+export function packRay(ray: unknown): Float64Array {
+  const { origin, direction, near = 0, far = Infinity } = check.fields(ray, "ray");
+  return Float64Array.of(
+    ...check.vec3(origin, "ray.origin"),
+    ...check.vec3(direction, "ray.direction"),
+    check.extended(near, "ray.near"),
+    check.extended(far, "ray.far"),
+  );
+}

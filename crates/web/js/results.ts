@@ -1,0 +1,92 @@
+// Constructors that the module calls. Its typed arrays are views of its memory, and are copied.
+
+import type { Batch, Box, Hit, Item, ModelInfo, SnapHit, Target, Vec3, Warning } from "./types.js";
+
+let panic: string | undefined;
+
+export function recordPanic(message: string): void {
+  panic = message;
+}
+
+/** Gives a trap, which says only `unreachable`, its cause. */
+export function explain(error: unknown): unknown {
+  if (!(error instanceof WebAssembly.RuntimeError)) return error;
+  const message = panic
+    ? `this is a bug in snappick: ${panic.replaceAll("\n", " ")}`
+    : "snappick ran out of the 4 GiB that WebAssembly allows; load less, or lower the `limits`";
+  panic = undefined;
+  return new Error(message, { cause: error });
+}
+
+export const vec3 = (x: number, y: number, z: number): Vec3 => [x, y, z];
+
+export const box = (min: Vec3, max: Vec3): Box => ({ min, max });
+
+export const object = (id: number): Target => ({ object: id });
+
+export function item(model: number, localId: number, category?: string, name?: string, guid?: string): Item {
+  const found: Item = { model, localId };
+  if (category !== undefined) found.category = category;
+  if (name !== undefined) found.name = name;
+  if (guid !== undefined) found.guid = guid;
+  return found;
+}
+
+export function hit(
+  target: Target,
+  on: Hit["on"],
+  point: Vec3,
+  normal: Vec3 | null,
+  distance: number,
+  instance: number,
+  primitive: number,
+  barycentrics: Vec3 | null,
+  featureId?: number,
+): Hit {
+  const found: Hit = Object.assign(target, { on, point, normal, distance, instance, primitive, barycentrics });
+  if (featureId !== undefined) found.featureId = featureId;
+  return found;
+}
+
+export function snap(
+  target: Target,
+  kind: SnapHit["kind"],
+  point: Vec3,
+  x: number,
+  y: number,
+  edge: SnapHit["edge"],
+  normal: Vec3 | null,
+  facePoint: Vec3 | null,
+  faceOutline: Vec3[][],
+): SnapHit {
+  const screen: SnapHit["screen"] = [x, y];
+  return Object.assign(target, { kind, point, screen, edge, normal, facePoint, faceOutline });
+}
+
+export function warning(kind: Warning["kind"], message: string, localId?: number): Warning {
+  return localId === undefined ? { kind, message } : { kind, message, localId };
+}
+
+export function model(id: number, itemCount: number, triangleCount: number, content?: string): ModelInfo {
+  return { model: id, itemCount, triangleCount, ...(content !== undefined && { content }) };
+}
+
+export function batch(
+  kind: Batch["kind"],
+  transform: Float64Array,
+  positions: Float32Array,
+  localIds: Uint32Array,
+  [r, g, b, a]: Uint8Array,
+  colors: Uint8Array,
+  twoSided: boolean,
+): Batch {
+  return {
+    kind,
+    transform: [...transform],
+    positions: positions.slice(),
+    localIds: localIds.slice(),
+    color: [r, g, b, a],
+    colors: colors.length > 0 ? colors.slice() : null,
+    twoSided,
+  };
+}

@@ -1,0 +1,89 @@
+//! What can be read from a scene, and its geometry for hosts that draw from it.
+
+use snappick::fragments::TileSet;
+use snappick::glam::{DAffine3, DMat4};
+use snappick::{ItemId, ItemIndex, MeshKind, Model, ModelId, SceneError, View};
+use wasm_bindgen::prelude::*;
+
+use crate::numbers::{self, take};
+use crate::{Result, World, results};
+
+impl World {
+    fn model(&self, id: ModelId) -> Result<&Model> {
+        Ok(self.scene.model(id).ok_or(SceneError::Unknown(id.into()))?)
+    }
+}
+
+#[wasm_bindgen]
+impl World {
+    /// Every model, by id.
+    pub fn models(&self) -> JsValue {
+        results::list(self.scene.models(), |(id, model)| {
+            results::new_model(
+                id.0,
+                model.items().len(),
+                model.triangle_count() as f64,
+                model.content(),
+            )
+        })
+    }
+
+    /// Every item of a model.
+    pub fn items(&self, model: u32) -> Result<JsValue> {
+        let id = ModelId(model);
+        Ok(results::list(self.model(id)?.items(), |(local_id, _)| {
+            results::target(&self.scene, ItemId::new(id, local_id).into())
+        }))
+    }
+
+    /// Whether the subject is in the scene and drawn.
+    pub fn is_visible(&self, mut pair: &[f64]) -> Result<bool> {
+        Ok(self.scene.is_visible(numbers::subject(take(&mut pair)?)))
+    }
+
+    /// What `set_transform` sets.
+    pub fn transform(&self, mut pair: &[f64]) -> Result<Vec<f64>> {
+        let subject = numbers::subject(take(&mut pair)?);
+        let transform = self.scene.transform(subject).ok_or(SceneError::Unknown(subject))?;
+        Ok(DMat4::from(transform).to_cols_array().to_vec())
+    }
+
+    /// A box or `null`.
+    pub fn bounds(&self) -> JsValue {
+        self.scene.bounds().map_or(JsValue::NULL, results::bounds)
+    }
+
+    /// Which way is up.
+    pub fn up(&self) -> JsValue {
+        results::vec3(snappick::up_direction(&self.scene))
+    }
+
+    /// Batches that draw a model as it is now, in full detail.
+    pub fn geometry(&self, model: u32) -> Result<JsValue> {
+        let id = ModelId(model);
+        let (model, world_from_model) =
+            (self.model(id)?, self.scene.transform(id).unwrap_or_default());
+        // Without a level of detail any view gives the same tiles.
+        let camera =
+            snappick::Camera::orthographic([0.0, 0.0, 1.0], [0.0; 3], [0.0, 1.0, 0.0], 1.0);
+        let tiles = TileSet::new().update(&self.scene, id, &View::new(camera, [1.0; 2])?).added;
+        Ok(results::list(tiles, |tile| {
+            let kind = match tile.kind() {
+                MeshKind::Triangles => "triangles",
+                MeshKind::Lines => "lines",
+                _ => "points",
+            };
+            let local_id = |item_id: &u32| model.local_id(ItemIndex(item_id - 1)).0;
+            results::new_batch(
+                kind,
+                &DMat4::from(world_from_model * DAffine3::from_translation(tile.origin()))
+                    .to_cols_array(),
+                tile.positions().as_flattened(),
+                &tile.item_ids().iter().map(local_id).collect::<Vec<_>>(),
+                &tile.material().color(),
+                tile.colors().unwrap_or_default().as_flattened(),
+                tile.material().is_two_sided(),
+            )
+        }))
+    }
+}

@@ -1,0 +1,138 @@
+//! Answers as plain JavaScript objects.
+
+use js_sys::Array;
+use snappick::glam::DVec3;
+use snappick::{Aabb, Hit, Scene, SnapHit, Target};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(raw_module = "../results.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = recordPanic)]
+    pub(crate) fn record_panic(message: &str);
+
+    #[wasm_bindgen(js_name = vec3)]
+    fn new_vec3(x: f64, y: f64, z: f64) -> JsValue;
+
+    #[wasm_bindgen(js_name = box)]
+    fn new_box(min: JsValue, max: JsValue) -> JsValue;
+
+    #[wasm_bindgen(js_name = object)]
+    fn new_object(id: f64) -> JsValue;
+
+    #[wasm_bindgen(js_name = item)]
+    fn new_item(
+        model: u32,
+        local_id: u32,
+        category: Option<&str>,
+        name: Option<&str>,
+        guid: Option<&str>,
+    ) -> JsValue;
+
+    #[wasm_bindgen(js_name = hit)]
+    fn new_hit(
+        target: JsValue,
+        on: &str,
+        point: JsValue,
+        normal: JsValue,
+        distance: f64,
+        instance: u32,
+        primitive: u32,
+        barycentrics: JsValue,
+        feature_id: Option<u32>,
+    ) -> JsValue;
+
+    #[wasm_bindgen(js_name = snap)]
+    fn new_snap(
+        target: JsValue,
+        kind: &str,
+        point: JsValue,
+        screen_x: f64,
+        screen_y: f64,
+        edge: JsValue,
+        normal: JsValue,
+        face_point: JsValue,
+        face_outline: JsValue,
+    ) -> JsValue;
+
+    #[wasm_bindgen(js_name = warning)]
+    pub(crate) fn new_warning(kind: &str, message: &str, local_id: Option<u32>) -> JsValue;
+
+    #[wasm_bindgen(js_name = model)]
+    pub(crate) fn new_model(
+        model: u32,
+        item_count: usize,
+        triangle_count: f64,
+        content: Option<&str>,
+    ) -> JsValue;
+
+    #[wasm_bindgen(js_name = batch)]
+    pub(crate) fn new_batch(
+        kind: &str,
+        transform: &[f64],
+        positions: &[f32],
+        local_ids: &[u32],
+        color: &[u8],
+        colors: &[u8],
+        two_sided: bool,
+    ) -> JsValue;
+}
+
+pub(crate) fn list<T>(
+    values: impl IntoIterator<Item = T>,
+    to_js: impl FnMut(T) -> JsValue,
+) -> JsValue {
+    values.into_iter().map(to_js).collect::<Array>().into()
+}
+
+pub(crate) fn vec3(point: DVec3) -> JsValue {
+    new_vec3(point.x, point.y, point.z)
+}
+
+pub(crate) fn bounds(bounds: Aabb) -> JsValue {
+    new_box(vec3(bounds.min), vec3(bounds.max))
+}
+
+pub(crate) fn target(scene: &Scene, target: Target) -> JsValue {
+    let Some(item) = target.item() else {
+        return target.object().map_or(JsValue::NULL, |id| new_object(id.0 as f64));
+    };
+    let info = scene.item(item).unwrap_or_default();
+    new_item(item.model.0, item.local_id.0, info.category, info.name, info.guid)
+}
+
+fn hit(scene: &Scene, hit: Hit) -> JsValue {
+    new_hit(
+        target(scene, hit.target),
+        hit.on.name(),
+        vec3(hit.point),
+        hit.normal.map_or(JsValue::NULL, vec3),
+        hit.distance,
+        hit.instance,
+        hit.primitive,
+        hit.barycentrics.map_or(JsValue::NULL, vec3),
+        hit.feature_id,
+    )
+}
+
+pub(crate) fn hit_or_null(scene: &Scene, found: Option<Hit>) -> JsValue {
+    found.map_or(JsValue::NULL, |found| hit(scene, found))
+}
+
+pub(crate) fn hits(scene: &Scene, hits: Vec<Hit>) -> JsValue {
+    list(hits, |found| hit(scene, found))
+}
+
+pub(crate) fn snap_or_null(scene: &Scene, snap: Option<SnapHit>) -> JsValue {
+    let Some(snap) = snap else { return JsValue::NULL };
+    new_snap(
+        target(scene, snap.target),
+        snap.kind.name(),
+        vec3(snap.point),
+        snap.screen_px.x,
+        snap.screen_px.y,
+        snap.edge.map_or(JsValue::NULL, |ends| list(ends, vec3)),
+        snap.normal.map_or(JsValue::NULL, vec3),
+        snap.face_point.map_or(JsValue::NULL, vec3),
+        list(snap.face_outline, |ring| list(ring, vec3)),
+    )
+}

@@ -1,0 +1,61 @@
+// The package that tools/test.mjs has installed, in Node and in pages.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import { launch } from "../tools/browser.mjs";
+import { serve } from "../tools/server.mjs";
+import { crate, fixtures } from "../tools/shell.mjs";
+
+export const project = process.env.SNAPPICK_PROJECT ?? assert.fail("run the tests with `npm test`");
+export const installed = path.join(project, "node_modules/snappick");
+export const building = new Uint8Array(readFileSync(path.join(fixtures, "building.frag")));
+
+export const BLANK = "/tools/blank.html";
+
+/**
+ * Starts Chromium until `suite` ends. The function returned opens a page for one test, which then
+ * fails on any uncaught error or complaint of WebGPU's.
+ * @param {{ after(hook: () => unknown): void }} suite
+ * @param {{ webGpu: boolean, folders?: Record<string, string> }} options
+ */
+export async function pages(suite, { webGpu, folders }) {
+  const own = { snappick: installed, test: path.join(crate, "test"), tools: path.join(crate, "tools") };
+  const [browser, server] = [await launch({ webGpu }), await serve(0, { ...own, ...folders })];
+  suite.after(() => (server.close(), browser.close()));
+
+  /**
+   * @param {import("node:test").TestContext} t
+   * @param {string} url
+   */
+  return async (t, url, deviceScaleFactor = 1) => {
+    const page = await browser.newPage({ viewport: { width: 1000, height: 640 }, deviceScaleFactor });
+    /** @type {string[]} */
+    const complaints = [];
+    page.on("pageerror", (error) => complaints.push(error.message));
+    page.on("console", (message) => {
+      const isComplaint = message.type() === "error" || /While (calling|encoding|validating)/.test(message.text());
+      if (isComplaint) complaints.push(message.text());
+    });
+    t.after(async () => {
+      await page.close();
+      assert.deepEqual(complaints, []);
+    });
+    await page.goto(server.origin + url);
+    return page;
+  };
+}
+
+/** @typedef {typeof import("./page.mjs")} InPage */
+
+/**
+ * Calls a function of page.mjs in a page.
+ * @template {keyof InPage} Name
+ * @param {import("playwright-core").Page} page
+ * @param {Name} name
+ * @param {Parameters<InPage[Name]>} args
+ * @returns {Promise<Awaited<ReturnType<InPage[Name]>>>}
+ */
+export function callIn(page, name, ...args) {
+  return page.evaluate(`import("/test/page.mjs").then((module) => module.${name}(...${JSON.stringify(args)}))`);
+}

@@ -1,0 +1,56 @@
+// The installed package in Node.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { gzipSync, inflateSync } from "node:zlib";
+import { checks, runCheck } from "./contract.mjs";
+import { building, installed, project } from "./installed.mjs";
+import { DOOR, ENTRANCE } from "./models.mjs";
+
+const MAX_GZIP_BYTES = 1_500_000;
+
+/** @type {typeof import("./project/caller.js")} */
+const { describe, Picker } = await import(pathToFileURL(path.join(project, "caller.js")).href);
+
+test("a module that does not load is reported, and can be tried again", async () => {
+  await assert.rejects(Picker.create({ wasm: new Uint8Array(8) }), /did not load.*`wasm`/);
+  assert.equal((await Picker.create()).engine, "cpu");
+});
+
+test("the TypeScript caller runs", async () => {
+  assert.deepEqual(await describe(building), ["Entrance door", "face"]);
+});
+
+test("the GPU, asked for by name, does not fall back", () => assert.rejects(Picker.create({ engine: "gpu" }), /no WebGPU/));
+
+for (const name of Object.keys(checks)) test(name, () => runCheck(Picker, "cpu", name, building));
+
+// Sizes have 32 bits here, so the native readers' tests do not cover this.
+test("no damage inside a file makes the module trap", async () => {
+  const picker = await Picker.create();
+  await picker.load(building);
+  const raw = inflateSync(building);
+  let [seed, refused] = [1, 0];
+  const random = (/** @type {number} */ below) => (seed = (seed * 48271) % 2147483647) % below;
+  for (let round = 0; round < 300; round++) {
+    const damaged = Buffer.from(raw);
+    for (let i = 0; i < 3; i++) damaged.writeInt32LE([-1, 0x7fffffff, 0x40000000][i], 4 * random(raw.length >> 2));
+    try {
+      await picker.remove((await picker.load(damaged)).models.map((model) => ({ model })));
+    } catch (error) {
+      assert(error instanceof Error && !(error.cause instanceof WebAssembly.RuntimeError), String(error));
+      refused++;
+    }
+  }
+  assert(refused > 0);
+  assert.equal((await picker.pick(ENTRANCE, [400, 300]))?.localId, DOOR.localId);
+});
+
+test("the compressed module is small enough", (t) => {
+  const { length } = gzipSync(readFileSync(path.join(installed, "dist/wasm/snappick_bg.wasm")));
+  t.diagnostic(`${length} bytes with gzip`);
+  assert(length <= MAX_GZIP_BYTES);
+});

@@ -1,0 +1,10 @@
+// Clippy for the web target, and `tsc` on the JavaScript: `npm run lint`, after a build.
+
+import { main, tsc } from "./shell.mjs";
+import { cargo, TARGET } from "./toolchain.mjs";
+
+await main(() => {
+  tsc(".");
+  // In the profile of the build, so that macros and build scripts are not compiled again.
+  cargo("clippy", "--lib", "--profile", "wasm", "--target", TARGET, "--", "-D", "warnings");
+});
