@@ -1,0 +1,174 @@
+//! Each query against its yardstick, on the overview.
+
+use anyhow::{Context, Result};
+use snappick::glam::{DAffine3, DVec3};
+use snappick::{Pick, PickBatch, Picker, Query, Render, Scene, Select, SelectMode, Snap, View};
+use snappick_benches::{Building, cursors_that_hit, scene_of_files};
+use snappick_testkit::percentile;
+
+use crate::table::Goal::{AtMost, Report};
+use crate::table::{Table, each, median, queries, timed};
+
+struct Latency<'a> {
+    building: &'a Building,
+    scene: &'a Scene,
+    view: View,
+    cursors: Vec<[f64; 2]>,
+    gpu: &'a Picker,
+}
+
+pub(crate) fn run(building: &Building, gpu: &Picker, table: &mut Table) -> Result<()> {
+    let (scene, camera) = (&building.scene, &building.camera);
+    let cursors = cursors_that_hit(scene, camera, 512);
+    let latency = Latency { building, scene, view: camera.view(), cursors, gpu };
+    latency.against_floor("GPU pick", Pick::at, [2.5, 6.0], table)?;
+    latency.against_floor("GPU snap", Snap::at, [20.0, 70.0], table)?;
+    latency.gpu_picks(table)?;
+    latency.selections(table)?;
+    for picker in [gpu, &Picker::cpu()] {
+        latency.cold_snaps(picker, table)?;
+        latency.edits(picker, table)?;
+    }
+    Ok(())
+}
+
+impl Latency<'_> {
+    fn times<Q: Query>(&self, picker: &Picker, query: impl Fn([f64; 2]) -> Q) -> Result<Vec<f64>> {
+        queries(picker, self.scene, &self.view, &self.cursors, query)
+    }
+
+    /// Both figures are over the floor's median. They take turns, so that a slow spell is shared.
+    fn against_floor<Q: Query>(
+        &self,
+        name: &str,
+        query: impl Fn([f64; 2]) -> Q,
+        goals: [f64; 2],
+        table: &mut Table,
+    ) -> Result<()> {
+        let (mut floors, mut micros) = (Vec::new(), Vec::new());
+        for cursors in self.cursors.chunks(64) {
+            floors.extend(each(cursors, |_| self.gpu.empty_round_trip_blocking())?);
+            micros.extend(queries(self.gpu, self.scene, &self.view, cursors, &query)?);
+        }
+        let floor = median(&floors);
+        table.ratio(
+            &format!("{name}, median / empty round trip"),
+            median(&micros),
+            floor,
+            AtMost(goals[0]),
+        );
+        table.ratio(
+            &format!("{name}, p95 / empty round trip"),
+            percentile(&micros, 0.95),
+            floor,
+            AtMost(goals[1]),
+        );
+        table.ratio(
+            &format!("{name} / on the CPU engine"),
+            median(&micros),
+            median(&self.times(&Picker::cpu(), query)?),
+            Report,
+        );
+        Ok(())
+    }
+
+    fn gpu_picks(&self, table: &mut Table) -> Result<()> {
+        let (mut triangles, mut held) = (Vec::new(), Vec::new());
+        for &at in &self.cursors {
+            let before = self.gpu.gpu_stats().triangles;
+            let (ticket, micros) =
+                timed(|| self.gpu.request(self.scene, &self.view, &Pick::at(at)));
+            ticket?.wait_blocking()?;
+            held.push(micros);
+            triangles.push((self.gpu.gpu_stats().triangles - before) as f64);
+        }
+        table.value(
+            "Triangles submitted for a pick, median",
+            median(&triangles),
+            "",
+            AtMost(1200.0),
+        );
+        let single = self.times(self.gpu, Pick::at)?;
+        table.ratio("`request` / blocking GPU pick", median(&held), median(&single), AtMost(0.5));
+        let batch = PickBatch::at(self.cursors[..256].iter().copied());
+        let batches = each(&[(); 8], |()| self.gpu.query_blocking(self.scene, &self.view, &batch))?;
+        table.ratio(
+            "256 cursors in a batch / singly, GPU",
+            median(&batches),
+            single[..256].iter().sum(),
+            AtMost(0.5),
+        );
+        Ok(())
+    }
+
+    fn selections(&self, table: &mut Table) -> Result<()> {
+        let (once, size) = (&self.cursors[..1], self.building.camera.size);
+        let marquee = |mode: SelectMode| {
+            queries(self.gpu, self.scene, &self.view, once, |_| {
+                Select::marquee([0.0; 2], size).with_mode(mode)
+            })
+        };
+        let image = median(&queries(self.gpu, self.scene, &self.view, once, |_| Render::new())?);
+        table.ratio(
+            "Full-viewport `crossing` / id image",
+            median(&marquee(SelectMode::Crossing)?),
+            image,
+            AtMost(1.0),
+        );
+        table.ratio(
+            "Full-viewport `visible` / id image",
+            median(&marquee(SelectMode::Visible)?),
+            image,
+            Report,
+        );
+        Ok(())
+    }
+
+    /// Every snap gets a scene whose edge cache is empty.
+    fn cold_snaps(&self, picker: &Picker, table: &mut Table) -> Result<()> {
+        let mut cold = Vec::new();
+        for &at in &self.cursors {
+            let mut scene = Scene::new();
+            self.scene.models().for_each(|(_, model)| _ = scene.add_model(model.clone()));
+            picker.query_blocking(&scene, &self.view, &Pick::at(at))?;
+            let (snap, micros) = timed(|| picker.query_blocking(&scene, &self.view, &Snap::at(at)));
+            cold.push(snap.map(|_| micros)?);
+        }
+        let name = format!("Snap on a cold edge cache / warm, {}", picker.engine().name());
+        table.ratio(&name, median(&cold), median(&self.times(picker, Snap::at)?), AtMost(20.0));
+        Ok(())
+    }
+
+    /// Each edit is of an item under another cursor, and is undone outside the timing.
+    fn edits(&self, picker: &Picker, table: &mut Table) -> Result<()> {
+        let mut scene = scene_of_files(&self.building.files);
+        let hits = picker.query_blocking(
+            &scene,
+            &self.view,
+            &PickBatch::at(self.cursors.iter().rev().copied()),
+        )?;
+        let (mut plain, mut hidden, mut moved) = (Vec::new(), Vec::new(), Vec::new());
+        for pass in 0..9 {
+            for (&at, hit) in self.cursors.iter().zip(&hits) {
+                let target = hit.context("the cursors hit")?.target;
+                let (answer, micros) = timed(|| {
+                    match pass % 3 {
+                        0 => {}
+                        1 => scene.set_visible(target, false)?,
+                        _ => scene
+                            .set_transform(target, DAffine3::from_translation(DVec3::splat(0.5)))?,
+                    }
+                    picker.query_blocking(&scene, &self.view, &Pick::at(at))
+                });
+                [&mut plain, &mut hidden, &mut moved][pass % 3].push(answer.map(|_| micros)?);
+                scene.set_visible(target, true)?;
+                scene.set_transform(target, DAffine3::IDENTITY)?;
+            }
+        }
+        for (edit, micros) in [("Hide", hidden), ("Move", moved)] {
+            let name = format!("{edit} an item and pick / pick, {}", picker.engine().name());
+            table.ratio(&name, median(&micros), median(&plain), AtMost(2.0));
+        }
+        Ok(())
+    }
+}

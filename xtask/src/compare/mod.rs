@@ -1,0 +1,127 @@
+//! Both engines against answers from elsewhere.
+//!
+//! Every view is a case file with expected answers: read from a folder, or made for the fixture by
+//! brute force. Three answers are kept apart: the GPU's attachments alone, the refined GPU answer,
+//! and the CPU engine's.
+
+mod expected;
+mod judge;
+mod lod;
+mod table;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+use snappick::cases::{Case, RunOptions};
+use snappick::{Filter, Loader, Picker};
+
+use self::judge::Tally;
+use self::table::Table;
+
+/// In percent, of snaps on real models.
+const MIN_SNAPS: f64 = 99.0;
+const MAX_MEDIAN_MM: f64 = 0.001;
+const MAX_RAW_MEDIAN_MM: f64 = 0.09;
+
+pub(crate) fn run(paths: &[PathBuf], min_picks: f64) -> Result<()> {
+    let gpu = crate::test::gpu_picker()?;
+    let mut table = Table::new();
+    if paths.is_empty() {
+        for (name, case) in expected::fixture_cases() {
+            compare_view(name, &case, Path::new(""), &gpu, &mut table)?;
+        }
+    }
+    for path in case_files(paths)? {
+        let text = std::fs::read_to_string(&path).with_context(|| path.display().to_string())?;
+        let case = serde_json::from_str(text.trim_start_matches('\u{feff}'))
+            .with_context(|| path.display().to_string())?;
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        compare_view(&name, &case, path.parent().unwrap_or(Path::new("")), &gpu, &mut table)
+            .with_context(|| path.display().to_string())?;
+    }
+
+    let mut faults = table.finish();
+    ensure!(!table.pooled().is_empty(), "the cases hold no expected answers");
+    for (&(question, answer), tally) in table.pooled() {
+        let (min_percent, max_median_mm) = match (question, answer) {
+            ("picks", "raw") => (0.0, MAX_RAW_MEDIAN_MM),
+            (_, "raw") => continue,
+            ("picks" | "two-sided", _) => (min_picks, MAX_MEDIAN_MM),
+            ("lod", _) => (min_picks, f64::INFINITY),
+            ("snaps", _) => (MIN_SNAPS, f64::INFINITY),
+            _ => (100.0, f64::INFINITY),
+        };
+        if tally.percent() < min_percent {
+            faults.push(format!(
+                "{question} on {answer}: {:.2} % right, under {min_percent} %",
+                tally.percent()
+            ));
+        }
+        if tally.error_mm(0.5) >= max_median_mm {
+            faults.push(format!(
+                "{question} on {answer}: a median of {} mm, over {max_median_mm}",
+                tally.error_mm(0.5)
+            ));
+        }
+    }
+    ensure!(faults.is_empty(), "{}", faults.join("\n"));
+    Ok(())
+}
+
+fn case_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for path in paths {
+        if path.is_file() {
+            files.push(path.clone());
+            continue;
+        }
+        let entries =
+            std::fs::read_dir(path).with_context(|| format!("cannot list {}", path.display()))?;
+        let mut found: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
+        found.retain(|file| {
+            file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+        });
+        ensure!(!found.is_empty(), "{} holds no case files", path.display());
+        found.sort();
+        files.extend(found);
+    }
+    Ok(files)
+}
+
+fn compare_view(
+    name: &str,
+    expected: &Value,
+    folder: &Path,
+    gpu: &Picker,
+    table: &mut Table,
+) -> Result<()> {
+    let case = Case::parse(expected.to_string().as_bytes(), folder)?;
+    let (world, view) = case.load(&Loader::new())?;
+    // A scene that says what it is about has answers that follow from geometry, and all must hold.
+    table.start_view(name, expected.get("about").is_some());
+    let has_two_sided =
+        judge::list(expected, "picks").iter().any(|pick| pick.get("two_sided").is_some());
+    let cpu = Picker::cpu();
+    for (answer, picker) in [("raw", gpu), ("gpu", gpu), ("cpu", &cpu)] {
+        let options = RunOptions::default().with_raw(answer == "raw");
+        let reply = case.run(picker, &world, &view, &options)?;
+        table.add("picks", answer, judge::picks(expected, &reply, false));
+        if answer == "raw" {
+            table.add("snaps", answer, judge::raw_snaps(&reply));
+            continue;
+        }
+        table.add("snaps", answer, judge::snaps(expected, &reply));
+        table.add("drills", answer, judge::item_lists(expected, &reply, "drills"));
+        table.add("selections", answer, judge::item_lists(expected, &reply, "selections"));
+        if has_two_sided {
+            let options = options.with_filter(Filter::default().with_two_sided(true));
+            table.add(
+                "two-sided",
+                answer,
+                judge::picks(expected, &case.run(picker, &world, &view, &options)?, true),
+            );
+        }
+    }
+    lod::compare(expected, &world, &view, gpu, table)
+}
