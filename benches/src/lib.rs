@@ -50,7 +50,7 @@ impl Building {
             for (id, model) in self.scene.models() {
                 let city_from_model = lot * self.scene.transform(id).expect("it is in the scene");
                 for instance in model.instances() {
-                    let info = model.item(model.local_id(instance.item())).unwrap_or_default();
+                    let info = model.item(instance.local_id()).unwrap_or_default();
                     let item = builder.add_item(LocalId(next_id + instance.item().0), info);
                     let placement = city_from_model * instance.model_from_mesh();
                     builder

@@ -40,7 +40,7 @@ impl Oracle {
     /// If the camera is unusable.
     pub fn new(scene: &Scene, camera: &LookAt, two_sided: bool) -> Self {
         let mut parts = Vec::new();
-        for (id, model) in scene.models() {
+        for (id, _) in scene.models() {
             let world_from_model = scene.transform(id).expect("the model is in the scene");
             for drawn in scene
                 .drawn(id, &camera.view())
@@ -58,7 +58,7 @@ impl Oracle {
                 let corners = triangles.as_flattened();
                 let centre = corners.iter().sum::<DVec3>() / corners.len() as f64;
                 parts.push(Part {
-                    target: ItemId::new(id, model.local_id(drawn.instance.item())).into(),
+                    target: ItemId::new(id, drawn.instance.local_id()).into(),
                     two_sided: two_sided || drawn.instance.material().is_two_sided(),
                     radius: corners
                         .iter()

@@ -136,12 +136,10 @@ pub(crate) fn info(world: &World) -> (Value, String) {
             loaded.models.iter().filter_map(|&id| Some((id, world.scene().model(id)?)))
         {
             let mut with_geometry: Vec<_> =
-                model.instances().iter().map(|instance| instance.item()).collect();
+                model.instances().iter().map(|instance| instance.local_id()).collect();
             with_geometry.sort_unstable();
             with_geometry.dedup();
-            for category in
-                with_geometry.iter().filter_map(|&item| model.item(model.local_id(item))?.category)
-            {
+            for category in with_geometry.iter().filter_map(|&item| model.item(item)?.category) {
                 *categories.entry(category).or_default() += 1;
             }
             items += model.items().len();

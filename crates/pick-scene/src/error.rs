@@ -1,3 +1,5 @@
+use pick_core::ItemIndex;
+
 use crate::Subject;
 
 /// Geometry or an edit that a scene cannot take. The scene is left as it was.
@@ -27,6 +29,9 @@ pub enum SceneError {
     /// Feature ids do not match the primitives.
     #[error("there are {0} feature ids for {1} primitives")]
     FeatureIdCount(usize, usize),
+    /// An instance names an item that its builder does not have.
+    #[error("there is no item at index {}; use the index that `add_item` returned", .0.0)]
+    StrayItem(ItemIndex),
     /// A transform cannot place geometry.
     #[error("the transform is unusable: {0}")]
     Transform(&'static str),

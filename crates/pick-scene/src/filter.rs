@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use pick_core::{ItemId, ItemIndex, ModelId, ObjectId, Target};
+use pick_core::{ItemId, ModelId, ObjectId, Target};
 use rustc_hash::FxHashSet;
 
-use crate::Material;
 use crate::owner::{Owner, OwnerId};
+use crate::{Instance, Material};
 
 /// Passes what `include` holds, or everything without one, unless `exclude` holds it.
 #[derive(Clone, Debug)]
@@ -112,20 +112,15 @@ impl Filter {
     }
 
     #[inline]
-    pub(crate) fn passes_instance(
-        &self,
-        owner: &Owner,
-        item: ItemIndex,
-        material: Material,
-    ) -> bool {
-        if self.through_glass && material.is_glass() {
+    pub(crate) fn passes_instance(&self, owner: &Owner, instance: &Instance) -> bool {
+        if self.through_glass && instance.material().is_glass() {
             return false;
         }
         let Some(rules) = &self.rules else { return true };
-        let Target::Item(id) = owner.target(item) else { return true };
+        let Target::Item(id) = owner.target(instance.local_id()) else { return true };
         let in_parent = owner.parent.map(|model| ItemId { model, ..id });
         let in_category = |list: &FxHashSet<String>| {
-            let category = owner.model.info(item).category;
+            let category = owner.model.info(instance.item()).category;
             category.is_some_and(|own| list.iter().any(|listed| listed.eq_ignore_ascii_case(own)))
         };
         rules

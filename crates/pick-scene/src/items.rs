@@ -88,13 +88,14 @@ impl Items {
         self.text.shrink_to_fit();
     }
 
-    pub(crate) fn len(&self) -> usize {
-        self.items.len()
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = (LocalId, ItemInfo<'_>)> {
+        let items = self.items.iter().enumerate();
+        items.map(|(index, item)| (item.local_id, self.info(ItemIndex(index as u32))))
     }
 
     #[inline]
-    pub(crate) fn local_id(&self, index: ItemIndex) -> LocalId {
-        self.items[index.0 as usize].local_id
+    pub(crate) fn local_id(&self, index: ItemIndex) -> Option<LocalId> {
+        Some(self.items.get(index.0 as usize)?.local_id)
     }
 
     pub(crate) fn index(&self, local_id: LocalId) -> Option<ItemIndex> {

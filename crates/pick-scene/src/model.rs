@@ -16,6 +16,7 @@ pub struct Instance {
     model_from_mesh: DAffine3,
     mesh: Arc<Mesh>,
     item: ItemIndex,
+    local_id: LocalId,
     material: Material,
 }
 
@@ -27,6 +28,11 @@ impl Instance {
     /// The item that it draws, or a part of.
     pub const fn item(&self) -> ItemIndex {
         self.item
+    }
+
+    /// That item's local id.
+    pub const fn local_id(&self) -> LocalId {
+        self.local_id
     }
 
     /// Its geometry.
@@ -86,10 +92,7 @@ impl ModelBuilder {
     /// mesh keeps its outside.
     ///
     /// # Errors
-    /// If the transform is not finite and affine.
-    ///
-    /// # Panics
-    /// If `item` did not come from this builder.
+    /// If the transform is not finite and affine, or the builder has no such item.
     pub fn add_instance(
         &mut self,
         item: ItemIndex,
@@ -97,7 +100,7 @@ impl ModelBuilder {
         model_from_mesh: impl IntoMatrix,
         material: Material,
     ) -> Result<(), SceneError> {
-        assert!((item.0 as usize) < self.items.len(), "the item is not of this builder");
+        let local_id = self.items.local_id(item).ok_or(SceneError::StrayItem(item))?;
         let mut model_from_mesh = affine(model_from_mesh)?;
         let mut mesh = Arc::clone(mesh);
         // Rays are tested in the mesh's frame, which a flattening transform cannot take them to.
@@ -106,7 +109,7 @@ impl ModelBuilder {
             model_from_mesh = DAffine3::from_translation(model_from_mesh.translation);
         }
         crate::transform::check_range(&mesh.drawn_bounds().transformed(&model_from_mesh))?;
-        self.instances.push(Instance { model_from_mesh, mesh, item, material });
+        self.instances.push(Instance { model_from_mesh, mesh, item, local_id, material });
         Ok(())
     }
 
@@ -176,8 +179,7 @@ pub struct Model(pub(crate) Arc<ModelData>);
 impl Model {
     /// Every item, with or without geometry, in the order of their indices.
     pub fn items(&self) -> impl ExactSizeIterator<Item = (LocalId, ItemInfo<'_>)> {
-        let items = &self.0.parts.items;
-        (0..items.len() as u32).map(|i| (items.local_id(ItemIndex(i)), items.info(ItemIndex(i))))
+        self.0.parts.items.iter()
     }
 
     /// The category, name and GUID of an item.
@@ -185,12 +187,9 @@ impl Model {
         self.item_index(local_id).map(|index| self.info(index))
     }
 
-    /// The local id of the item at an index.
-    ///
-    /// # Panics
-    /// If the index is not of this model.
+    /// The local id of the item at an index, such as one read from a tile's id buffer.
     #[inline]
-    pub fn local_id(&self, index: ItemIndex) -> LocalId {
+    pub fn local_id(&self, index: ItemIndex) -> Option<LocalId> {
         self.0.parts.items.local_id(index)
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::DAffine3;
-use pick_core::{ItemId, ItemIndex, ModelId, ObjectId, Plane, Target};
+use pick_core::{ItemId, ItemIndex, LocalId, ModelId, ObjectId, Plane, Target};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::bvh::Bvh;
@@ -77,9 +77,9 @@ impl Owner {
     }
 
     #[inline]
-    pub(crate) fn target(&self, item: ItemIndex) -> Target {
+    pub(crate) fn target(&self, local_id: LocalId) -> Target {
         match self.id {
-            OwnerId::Model(model) => Target::Item(ItemId::new(model, self.model.local_id(item))),
+            OwnerId::Model(model) => Target::Item(ItemId::new(model, local_id)),
             OwnerId::Object(object) => Target::Object(object),
         }
     }

@@ -131,8 +131,7 @@ impl Document {
             items(&self.scene).filter(|item| !kept.contains(item)).map(Part::whole).collect();
         for (id, model) in self.scene.models() {
             for instance in model.instances() {
-                let (item, mesh) =
-                    (ItemId::new(id, model.local_id(instance.item())), instance.mesh());
+                let (item, mesh) = (ItemId::new(id, instance.local_id()), instance.mesh());
                 if kept.contains(&item) {
                     let features = (0..mesh.len() as u32).filter_map(|i| mesh.feature_id(i));
                     let features = features.map(|feature| Part { item, feature: Some(feature) });
@@ -147,13 +146,13 @@ impl Document {
     pub(crate) fn outline(&self, parts: &BTreeSet<Part>, view: &View) -> Vec<DVec3> {
         let items: BTreeSet<ItemId> = parts.iter().map(|part| part.item).collect();
         let mut points = Vec::new();
-        for (id, model) in self.scene.models() {
+        for (id, _) in self.scene.models() {
             let world_from_model = self.scene.transform(id).unwrap_or_default();
             for drawn in
                 self.scene.drawn(id, view).filter(|drawn| !drawn.instance.mesh().is_empty())
             {
                 let (item, mesh) =
-                    (ItemId::new(id, model.local_id(drawn.instance.item())), drawn.instance.mesh());
+                    (ItemId::new(id, drawn.instance.local_id()), drawn.instance.mesh());
                 let world_from_mesh = world_from_model * drawn.model_from_mesh;
                 let place = |point: DVec3| world_from_mesh.transform_point3(point);
                 if parts.is_empty() || parts.contains(&Part::whole(item)) {

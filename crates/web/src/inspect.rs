@@ -73,7 +73,9 @@ impl World {
                 MeshKind::Lines => "lines",
                 _ => "points",
             };
-            let local_id = |item_id: &u32| model.local_id(ItemIndex(item_id - 1)).0;
+            let local_id = |item_id: &u32| {
+                model.local_id(ItemIndex(item_id - 1)).expect("the tile is of this model").0
+            };
             results::new_batch(
                 kind,
                 &DMat4::from(world_from_model * DAffine3::from_translation(tile.origin()))

@@ -98,7 +98,7 @@ fn load(document: &Document) -> Model {
 /// An item's triangles in the model's frame, each mesh's in the order they were made.
 fn triangles_of(model: &Model, id: u32) -> Vec<[DVec3; 3]> {
     let mut triangles = Vec::new();
-    for instance in model.instances().iter().filter(|i| model.local_id(i.item()) == LocalId(id)) {
+    for instance in model.instances().iter().filter(|i| i.local_id() == LocalId(id)) {
         let mut primitives: Vec<_> = instance.mesh().primitives().collect();
         primitives.sort_by_key(|&(source, _)| source);
         triangles.extend(primitives.iter().map(|(_, corners)| {

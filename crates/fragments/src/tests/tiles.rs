@@ -28,7 +28,7 @@ fn vertices_of(tiles: &TileSet, model: &Model, id: u32, kind: MeshKind) -> Vec<D
     for tile in tiles.tiles().filter(|tile| tile.kind() == kind) {
         let primitives = tile.positions().chunks(tile.positions().len() / tile.item_ids().len());
         for (primitive, item_id) in primitives.zip(tile.item_ids()) {
-            if model.local_id(ItemIndex(item_id - 1)) == LocalId(id) {
+            if model.local_id(ItemIndex(item_id - 1)) == Some(LocalId(id)) {
                 vertices
                     .extend(primitive.iter().map(|&p| tile.origin() + Vec3::from(p).as_dvec3()));
             }

@@ -157,7 +157,7 @@ impl State {
 
     fn items_on_show(&self) -> impl Iterator<Item = LocalId> {
         let drawn = (0..).zip(&self.drawn_count).filter(|&(_, &count)| count > 0);
-        drawn.map(|(item, _)| self.model.local_id(ItemIndex(item)))
+        drawn.filter_map(|(item, _)| self.model.local_id(ItemIndex(item)))
     }
 
     fn as_built(&self, index: u32) -> (&Instance, DAffine3) {
@@ -215,8 +215,8 @@ impl State {
         }
         for (item, was) in was_on_show {
             match (was, self.drawn_count[item as usize] > 0) {
-                (false, true) => changes.on_show.push(self.model.local_id(ItemIndex(item))),
-                (true, false) => changes.off_show.push(self.model.local_id(ItemIndex(item))),
+                (false, true) => changes.on_show.extend(self.model.local_id(ItemIndex(item))),
+                (true, false) => changes.off_show.extend(self.model.local_id(ItemIndex(item))),
                 _ => {}
             }
         }

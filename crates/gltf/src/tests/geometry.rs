@@ -130,7 +130,7 @@ fn instances_and_nodes_share_one_mesh() {
     assert_eq!(corners(&model), wanted.concat());
     let instances = model.instances();
     assert!(instances.iter().all(|instance| Arc::ptr_eq(instance.mesh(), instances[0].mesh())));
-    let ids: Vec<_> = instances.iter().map(|instance| model.local_id(instance.item()).0).collect();
+    let ids: Vec<_> = instances.iter().map(|instance| instance.local_id().0).collect();
     assert_eq!(ids, [0, 0, 1]);
 }
 

@@ -127,7 +127,7 @@ impl<'a> Stage<'a> {
         let instance = owner.instance(index)?;
         let (item, material) = (instance.item(), instance.material());
         if owner.item_state(item) & state::NOT_PICKED != 0
-            || !self.filter.passes_instance(owner, item, material)
+            || !self.filter.passes_instance(owner, instance)
         {
             return None;
         }
@@ -177,7 +177,7 @@ impl<'a> Stage<'a> {
     /// The item or object at an index of a slot.
     pub fn target_at(&self, slot: u32, item: ItemIndex) -> Option<Target> {
         let owner = self.scene.owner(slot)?;
-        ((item.0 as usize) < owner.model.items().len()).then(|| owner.target(item))
+        Some(owner.target(owner.model.local_id(item)?))
     }
 
     /// How many items each slot has. An object has one.

@@ -37,7 +37,7 @@ impl<'a> Placed<'a> {
     /// The item or object that it draws.
     #[inline]
     pub fn target(&self) -> Target {
-        self.owner.target(self.instance.item())
+        self.owner.target(self.instance.local_id())
     }
 
     /// Tells instances apart within one version of a scene.

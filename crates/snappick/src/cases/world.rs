@@ -23,8 +23,7 @@ fn point(point: DVec3) -> Value {
 }
 
 fn has_a_feature(model: &Model, local_id: LocalId, feature_ids: &[u32]) -> bool {
-    let of_item =
-        model.instances().iter().filter(|instance| model.local_id(instance.item()) == local_id);
+    let of_item = model.instances().iter().filter(|instance| instance.local_id() == local_id);
     of_item.map(Instance::mesh).any(|mesh| {
         (0..mesh.len() as u32)
             .filter_map(|primitive| mesh.feature_id(primitive))

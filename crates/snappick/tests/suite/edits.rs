@@ -168,3 +168,13 @@ fn one_feature_of_an_item_can_be_hidden() {
         assert_eq!((found.feature_id, found.primitive), expected);
     }
 }
+
+#[test]
+fn an_index_of_another_model_is_refused() {
+    let stray = ItemIndex(1);
+    assert_eq!(model(&[sheet(0.0)]).local_id(stray), None);
+    let mesh = Arc::new(soup(&sheet(0.0)));
+    let placed =
+        ModelBuilder::new().add_instance(stray, &mesh, DMat4::IDENTITY, Material::default());
+    assert_eq!(placed, Err(SceneError::StrayItem(stray)));
+}

@@ -47,7 +47,8 @@ impl GpuTile {
             let positions = corners.iter().cycle().take(corners.len().max(2));
             vertices.extend(positions.map(|&position| Vertex { position, color }));
 
-            let item = ItemId::new(id, model.local_id(ItemIndex(tile.item_ids()[index] - 1)));
+            let local_id = model.local_id(ItemIndex(tile.item_ids()[index] - 1));
+            let item = ItemId::new(id, local_id.expect("the tile is of this model"));
             let part = Part { item, feature: tile.feature_ids().and_then(|ids| ids[index]) };
             match runs.last_mut() {
                 Some((last, run)) if *last == part => run.end += 1,
