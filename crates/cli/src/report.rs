@@ -97,6 +97,7 @@ pub(crate) fn hit(world: &World, hit: &Hit) -> String {
 
 pub(crate) fn snap(world: &World, snap: &SnapHit) -> String {
     let block = Block::of_target(world, snap.target)
+        .with("feature id", snap.feature_id)
         .with("snap", Some(snap.kind.name()))
         .with("point", Some(vector(snap.point)))
         .with("screen", Some(format!("{:.2}, {:.2}", snap.screen_px.x, snap.screen_px.y)))

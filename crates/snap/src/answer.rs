@@ -30,6 +30,10 @@ pub struct SnapHit {
     pub face_point: Option<DVec3>,
     /// On request, the rings of that flat face: the outer one, then its holes.
     pub face_outline: Vec<Vec<DVec3>>,
+    /// Which placement of a mesh, as for a [`Hit`].
+    pub instance: u32,
+    /// The feature id or batch id of that face, or of the line or point, if its mesh has them.
+    pub feature_id: Option<u32>,
 }
 
 impl SnapHit {
@@ -45,12 +49,15 @@ impl SnapHit {
             normal: None,
             face_point: None,
             face_outline: Vec::new(),
+            instance: 0,
+            feature_id: None,
         }
     }
 
     pub(crate) fn on_face(hit: &Hit, screen_px: DVec2) -> Self {
         let snap = Self::new(hit.target, SnapMode::Face, hit.point, screen_px);
-        Self { normal: hit.normal, face_point: Some(hit.point), ..snap }
+        let &Hit { normal, point, instance, feature_id, .. } = hit;
+        Self { normal, face_point: Some(point), instance, feature_id, ..snap }
     }
 }
 
@@ -61,7 +68,15 @@ impl Search<'_, '_> {
         let mut snap = SnapHit::new(choice.placed.target(), kind, choice.point, screen_px);
         snap.edge =
             choice.edge.map(|[a, b]| if a.to_array() <= b.to_array() { [a, b] } else { [b, a] });
-        if let Some((triangle, normal, inside)) = self.adjacent_face(choice) {
+        let placed = choice.placed.in_full();
+        let feature_of = |primitive: u32| placed.mesh().feature_id(placed.source_index(primitive));
+        snap.instance = placed.key().1;
+        if placed.triangles().is_empty() {
+            let (around, depths, _) = self.around_touch(choice);
+            snap.feature_id =
+                placed.nearest_stroke(choice.touch, &around, depths).and_then(feature_of);
+        } else if let Some((triangle, normal, inside)) = self.adjacent_face(choice) {
+            snap.feature_id = feature_of(triangle);
             (snap.normal, snap.face_point) = (Some(normal), Some(inside));
             if self.request.face_outline {
                 snap.face_outline = choice.placed.face_rings(triangle);
@@ -70,23 +85,28 @@ impl Search<'_, '_> {
         snap
     }
 
+    /// A window and depths that hold what the choice touches, and how far that may lie from it.
+    fn around_touch(&self, choice: &Choice<'_, '_>) -> (Window<'_>, [f64; 2], f64) {
+        let screen = &self.sight.screen;
+        let touch = screen.window.in_window(choice.touch);
+        let reach = 4.0 * screen.tolerance(touch.z);
+        let center_px = screen.window.center_px() + screen.window.offset_px(touch);
+        let size_px = DVec2::splat(2.0 * reach / screen.view().world_per_px(touch.z));
+        (Window::new(screen.view(), center_px, size_px), [touch.z - reach, touch.z + reach], reach)
+    }
+
     /// The best triangle that the choice touches, its normal towards the eye, and a point inside it.
     fn adjacent_face(&self, choice: &Choice<'_, '_>) -> Option<(u32, DVec3, DVec3)> {
         let (screen, placed) = (&self.sight.screen, choice.placed.in_full());
-        placed.triangles().first()?;
-        let touch = screen.window.in_window(choice.touch);
-        let reach = 4.0 * screen.tolerance(touch.z);
-        let offset_px = screen.window.offset_px(touch);
-        let size_px = DVec2::splat(2.0 * reach / screen.view().world_per_px(touch.z));
-        let around = Window::new(screen.view(), screen.window.center_px() + offset_px, size_px);
-        let towards_eye = -screen.window.ray(offset_px).direction();
+        let (around, depths, reach) = self.around_touch(choice);
+        let towards_eye = -around.ray(DVec2::ZERO).direction();
         let under_cursor =
             placed.cast(&screen.window.ray(DVec2::ZERO)).and_then(|surface| surface.triangle());
         let under_cursor = under_cursor.map(|triangle| placed.front_normal(triangle));
         let planes: Planes = placed.section_planes().copied().collect();
 
         let mut best: Option<(f64, (u32, DVec3, DVec3))> = None;
-        placed.runs(&around, [touch.z - reach, touch.z + reach], |run| {
+        placed.runs(&around, depths, |run| {
             for triangle in run.map(|triangle| triangle as u32) {
                 let (corners, normal) =
                     (placed.world_triangle(triangle), placed.front_normal(triangle));

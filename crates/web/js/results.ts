@@ -58,9 +58,13 @@ export function snap(
   normal: Vec3 | null,
   facePoint: Vec3 | null,
   faceOutline: Vec3[][],
+  instance: number,
+  featureId?: number,
 ): SnapHit {
   const screen: SnapHit["screen"] = [x, y];
-  return Object.assign(target, { kind, point, screen, edge, normal, facePoint, faceOutline });
+  const found: SnapHit = Object.assign(target, { kind, point, screen, edge, normal, facePoint, faceOutline, instance });
+  if (featureId !== undefined) found.featureId = featureId;
+  return found;
 }
 
 export function warning(kind: Warning["kind"], message: string, localId?: number): Warning {

@@ -125,6 +125,10 @@ export type SnapHit = Target & {
   facePoint: Vec3 | null;
   /** If asked for, the rings of that face: the outer one, then its holes. */
   faceOutline: Vec3[][];
+  /** Which placement of a mesh. */
+  instance: number;
+  /** The feature id or batch id of that face, or of the line or point, if the mesh has them. */
+  featureId?: number;
 };
 
 /** An item must pass the lists of items, models and categories; an object those of objects. */

@@ -52,6 +52,8 @@ extern "C" {
         normal: JsValue,
         face_point: JsValue,
         face_outline: JsValue,
+        instance: u32,
+        feature_id: Option<u32>,
     ) -> JsValue;
 
     #[wasm_bindgen(js_name = warning)]
@@ -134,5 +136,7 @@ pub(crate) fn snap_or_null(scene: &Scene, snap: Option<SnapHit>) -> JsValue {
         snap.normal.map_or(JsValue::NULL, vec3),
         snap.face_point.map_or(JsValue::NULL, vec3),
         list(snap.face_outline, |ring| list(ring, vec3)),
+        snap.instance,
+        snap.feature_id,
     )
 }

@@ -101,9 +101,11 @@ export const checks = {
     same((await picker.pickRadius(ENTRANCE, [400, 305], 8)).map((hit) => hit.on), ["line", "surface"]);
 
     const east = 6_500_000.123;
-    await picker.addMesh(9, { positions: Float64Array.from(TRIANGLE, (v, i) => (i % 3 === 0 ? v + east : v)) });
+    await picker.addMesh(9, { positions: Float64Array.from(TRIANGLE, (v, i) => (i % 3 === 0 ? v + east : v)), featureIds: [3] });
     const camera = { eye: [east - 2.5, 1.1, 12], target: [east - 2.5, 1.1, 7], fovYDegrees: 60 };
-    near((await picker.snap({ ...ENTRANCE, camera }, project([-2.5, 2.49, 9])))?.point, [east - 2.5, 2.5, 9]);
+    const apex = await picker.snap({ ...ENTRANCE, camera }, project([-2.5, 2.49, 9]));
+    near(apex?.point, [east - 2.5, 2.5, 9]);
+    same([apex?.instance, apex?.featureId], [0, 3]);
   },
 
   async "a glTF takes the files that it refers to"(picker) {

@@ -45,3 +45,9 @@ pub fn clip_polygon(corners: &[DVec3], planes: &[Plane]) -> Polygon {
 pub(crate) fn area_normal(corners: &[DVec3]) -> DVec3 {
     corners.windows(2).map(|side| (side[0] - corners[0]).cross(side[1] - corners[0])).sum()
 }
+
+/// The distance of `point` from the segment between `a` and `b`.
+pub(crate) fn segment_distance(point: DVec3, a: DVec3, b: DVec3) -> f64 {
+    let s = (point - a).dot(b - a) / a.distance_squared(b).max(f64::MIN_POSITIVE);
+    point.distance(a + (b - a) * s.clamp(0.0, 1.0))
+}

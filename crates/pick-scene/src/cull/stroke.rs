@@ -5,6 +5,7 @@ use pick_core::pixel::Kind;
 use pick_core::{Hit, Plane, Window};
 
 use super::Placed;
+use super::polygon::segment_distance;
 use crate::{MeshKind, SpriteSize};
 
 /// Shorter than this on screen, a stroke lies along the screen's x axis. The shader agrees.
@@ -81,6 +82,26 @@ impl Placed<'_> {
             _ => [*mesh.vertices.get(primitive)?; 2],
         };
         Some(ends.map(Vec3::as_dvec3))
+    }
+
+    /// Of its lines or points in the window, that nearest a point of the world.
+    pub fn nearest_stroke(
+        &self,
+        point: DVec3,
+        window: &Window<'_>,
+        depths: [f64; 2],
+    ) -> Option<u32> {
+        let mut nearest: Option<(f64, u32)> = None;
+        self.runs(window, depths, |run| {
+            for (primitive, ends) in run.filter_map(|i| Some((i as u32, self.stroke_ends(i)?))) {
+                let [a, b] = ends.map(|end| self.world_from_mesh.transform_point3(end));
+                let distance = segment_distance(point, a, b);
+                if nearest.is_none_or(|least| (distance, primitive) < least) {
+                    nearest = Some((distance, primitive));
+                }
+            }
+        });
+        nearest.map(|(_, primitive)| primitive)
     }
 
     fn draw(&self, pen: &Pen, window: &Window<'_>, primitive: usize) -> Option<Stroke> {

@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::circles;
 use super::weld::{Side, Welded};
+use crate::cull::polygon::segment_distance;
 
 /// What counts as the same and as smooth.
 #[derive(Clone, Copy, Debug)]
@@ -57,7 +58,8 @@ impl Graph {
             let meeting = &meeting[..meeting.len().min(32)];
             for (i, &a) in meeting.iter().enumerate() {
                 for &b in &meeting[i + 1..] {
-                    let goes_on = !is_junction[at] || off_line(points[at], far(a), far(b)) <= noise;
+                    let goes_on =
+                        !is_junction[at] || segment_distance(points[at], far(a), far(b)) <= noise;
                     if goes_on && partner[a] == NONE && partner[b] == NONE {
                         (partner[a], partner[b]) = (b, a);
                     }
@@ -67,18 +69,14 @@ impl Graph {
             let runs_along_first = |&end: &usize| {
                 let ways = [meeting[0], partner[meeting[0]]];
                 partner[end] != NONE
-                    && ways.iter().any(|&way| off_line(points[at], far(end), far(way)) <= noise)
+                    && ways
+                        .iter()
+                        .any(|&way| segment_distance(points[at], far(end), far(way)) <= noise)
             };
             is_junction[at] = is_junction[at] && !meeting.iter().all(runs_along_first);
         }
         Self { points, point_of_end, partner, is_junction }
     }
-}
-
-/// The distance of `point` from the segment between `a` and `b`.
-fn off_line(point: DVec3, a: DVec3, b: DVec3) -> f64 {
-    let s = (point - a).dot(b - a) / a.distance_squared(b).max(f64::MIN_POSITIVE);
-    point.distance(a + (b - a) * s.clamp(0.0, 1.0))
 }
 
 /// Drops the points of a polyline that lie on the straight line between those that stay. A closed
@@ -101,7 +99,7 @@ pub(super) fn straighten(line: &[DVec3], noise: f64) -> Vec<DVec3> {
     let mut kept = vec![line[0]];
     let mut start = 0;
     for i in 1..line.len() - 1 {
-        let off = |passed: usize| off_line(line[passed], line[start], line[i + 1]) > noise;
+        let off = |passed: usize| segment_distance(line[passed], line[start], line[i + 1]) > noise;
         if off(i) || off((start + i).div_ceil(2)) {
             kept.push(line[i]);
             start = i;

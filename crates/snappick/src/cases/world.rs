@@ -139,8 +139,8 @@ impl World {
         value
     }
 
-    /// The target's fields, and `kind`, `point`, `screen`, `edge`, `normal`, `face_point` and any
-    /// `face_outline`.
+    /// The target's fields, and `kind`, `point`, `screen`, `edge`, `normal`, `face_point`,
+    /// `instance` and any `feature_id` and `face_outline`.
     pub fn snap_json(&self, snap: &SnapHit) -> Value {
         let mut value = self.target_json(snap.target);
         value["kind"] = snap.kind.name().into();
@@ -149,6 +149,10 @@ impl World {
         value["edge"] = json!(snap.edge.map(|ends| ends.map(point)));
         value["normal"] = snap.normal.map(point).into();
         value["face_point"] = snap.face_point.map(point).into();
+        value["instance"] = snap.instance.into();
+        if let Some(feature_id) = snap.feature_id {
+            value["feature_id"] = feature_id.into();
+        }
         if !snap.face_outline.is_empty() {
             let ring = |ring: &Vec<DVec3>| ring.iter().copied().map(point).collect::<Value>();
             value["face_outline"] = snap.face_outline.iter().map(ring).collect();

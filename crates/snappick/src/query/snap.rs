@@ -92,7 +92,7 @@ mod pass {
                     let kind = if edge.is_some() { SnapMode::Edge } else { SnapMode::Face };
                     let mut snap =
                         SnapHit::new(stage.target(&id)?, kind, winner.point, winner.screen_px);
-                    snap.edge = edge;
+                    (snap.edge, snap.instance) = (edge, id.instance);
                     Some(snap)
                 }));
             }

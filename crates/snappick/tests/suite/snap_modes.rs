@@ -243,3 +243,28 @@ fn a_doubled_sheet_has_no_seam_and_overlapping_outlines_no_vertex() {
     let cut = LookAt { clip_planes: vec![[0.0, 0.0, -1.0, -0.5]], ..front_ortho() };
     assert_eq!(near(&scene_of(&[abutting.concat()]), &cut, [0.0, 0.0, -0.5], &[Vertex]), None);
 }
+
+#[test]
+fn a_snap_names_its_instance_and_feature() {
+    let plates = [plate([-3.0, 0.0], [-2.0, 1.0], 0.0), plate([0.0; 2], [1.0; 2], 0.0)].concat();
+    let ends = [[-3.0, 0.0, 0.0], [-2.0, 1.0, 0.0], [0.0; 3], [1.0, 1.0, 0.0]];
+    let meshes = [
+        (scenes::soup(&plates), vec![4, 4, 6, 6], &[Vertex, Edge, Face][..]),
+        (Mesh::lines(&ends, &[[0, 1], [2, 3]], 2.0).unwrap(), vec![4, 6], &[Vertex, Edge]),
+        (Mesh::points(&ends, 2.0).unwrap(), vec![3, 4, 5, 6], &[Vertex]),
+    ];
+    for (mesh, ids, modes) in meshes {
+        let twice = [DAffine3::IDENTITY, DAffine3::from_translation(DVec3::Y * 2.0)];
+        let object = Object::new(mesh.with_feature_ids(ids).unwrap()).with_instances(twice);
+        let mut scene = Scene::new();
+        scene.add_object(ObjectId(1), object).unwrap();
+        for (corner, expected) in
+            [([-2.0, 1.0, 0.0], (0, Some(4))), ([1.0, 3.0, 0.0], (1, Some(6)))]
+        {
+            for &mode in modes {
+                let snap = near(&scene, &front_ortho(), corner, &[mode]).unwrap();
+                assert_eq!((snap.instance, snap.feature_id), expected, "{mode:?}");
+            }
+        }
+    }
+}
