@@ -50,8 +50,8 @@ impl Plane {
     /// How far `point` lies on the kept side: negative if it is cut away, and exactly 0 if it is
     /// within rounding of the plane.
     #[inline]
-    pub fn distance(&self, point: DVec3) -> f64 {
-        let distance = self.normal.dot(point) + self.offset;
+    pub fn distance(&self, point: impl Into<DVec3>) -> f64 {
+        let distance = self.normal.dot(point.into()) + self.offset;
         if distance.abs() <= self.slack { 0.0 } else { distance }
     }
 

@@ -20,8 +20,11 @@ impl Aabb {
     }
 
     /// The least box that holds the points.
-    pub fn around(points: impl IntoIterator<Item = DVec3>) -> Self {
-        points.into_iter().fold(Self::EMPTY, |sum, point| sum.union(Self::new(point, point)))
+    pub fn around(points: impl IntoIterator<Item = impl Into<DVec3>>) -> Self {
+        points
+            .into_iter()
+            .map(Into::into)
+            .fold(Self::EMPTY, |sum, point: DVec3| sum.union(Self::new(point, point)))
     }
 
     /// Whether it holds no point.

@@ -34,7 +34,7 @@ impl LodShape {
         min: impl Into<Vec3>,
         max: impl Into<Vec3>,
         width: f32,
-        wires: Vec<[Vec3; 2]>,
+        wires: impl IntoIterator<Item = [impl Into<Vec3>; 2]>,
     ) -> Self {
         let bounds = Aabb::new(min.into().as_dvec3(), max.into().as_dvec3());
         Self { bounds, width: width.into(), wires: crate::mesh::finite_segments(wires) }

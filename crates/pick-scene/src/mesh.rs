@@ -186,14 +186,18 @@ impl Mesh {
 
     /// Adds edges to snap to, beside those that the shape itself has.
     #[must_use]
-    pub fn with_edges(mut self, edges: Vec<[Vec3; 2]>) -> Self {
+    pub fn with_edges(mut self, edges: impl IntoIterator<Item = [impl Into<Vec3>; 2]>) -> Self {
         self.extras.get_or_insert_default().edges = finite_segments(edges);
         self
     }
 
     /// Marks the mesh as a tube: its facets are no edges however coarse, and its axis is a centre.
     #[must_use]
-    pub fn with_tube_axis(mut self, axis: Vec<[Vec3; 2]>, radius: f32) -> Self {
+    pub fn with_tube_axis(
+        mut self,
+        axis: impl IntoIterator<Item = [impl Into<Vec3>; 2]>,
+        radius: f32,
+    ) -> Self {
         let extras = self.extras.get_or_insert_default();
         (extras.tube_axis, extras.tube_radius) = (finite_segments(axis), radius.max(0.0));
         self
@@ -349,7 +353,9 @@ fn gather<const N: usize>(
     Ok(vertices)
 }
 
-pub(crate) fn finite_segments(mut segments: Vec<[Vec3; 2]>) -> Box<[[Vec3; 2]]> {
-    segments.retain(|[a, b]| a.is_finite() && b.is_finite());
-    segments.into()
+pub(crate) fn finite_segments(
+    segments: impl IntoIterator<Item = [impl Into<Vec3>; 2]>,
+) -> Box<[[Vec3; 2]]> {
+    let segments = segments.into_iter().map(|ends| ends.map(Into::into));
+    segments.filter(|[a, b]| a.is_finite() && b.is_finite()).collect()
 }

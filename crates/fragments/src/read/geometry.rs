@@ -120,7 +120,7 @@ impl<'a> Job<'a> {
         let longest = size.max_position();
         let mut wire = [min * 0.5 + max * 0.5; 2];
         (wire[0][longest], wire[1][longest]) = (min[longest], max[longest]);
-        Some(mesh.with_lod(LodShape::new(min, max, middle_extent, vec![wire])))
+        Some(mesh.with_lod(LodShape::new(min, max, middle_extent, [wire])))
     }
 
     fn tube_mesh(&self, tube: schema::Tube<'_>, problems: &mut Tally) -> Option<Mesh> {

@@ -6,8 +6,8 @@ mod shell;
 use std::io::Write as _;
 
 use flate2::write::ZlibEncoder;
-use glam::{DAffine3, DMat3, DVec3, Vec3};
-use pick_core::LocalId;
+use glam::{DAffine3, DMat3, DVec3, DVec4, Vec3};
+use pick_core::{IntoMatrix, LocalId};
 use pick_scene::{ItemInfo, Material};
 use rustc_hash::FxHashMap;
 
@@ -172,7 +172,7 @@ impl Writer {
         &mut self,
         item: LocalId,
         shape: ShapeId,
-        model_from_shape: DAffine3,
+        model_from_shape: impl IntoMatrix,
         material: Material,
     ) -> Result<(), WriteError> {
         let document = &mut self.document;
@@ -180,7 +180,9 @@ impl Writer {
         if shape.0 as usize >= document.representations.len() {
             return Err(WriteError::UnknownShape);
         }
-        if !is_rigid(model_from_shape) {
+        let matrix = model_from_shape.into_matrix();
+        let model_from_shape = DAffine3::from_mat4(matrix);
+        if !(matrix.row(3).abs_diff_eq(DVec4::W, 1e-6) && is_rigid(model_from_shape)) {
             return Err(WriteError::NotRigid);
         }
 

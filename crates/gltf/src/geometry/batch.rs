@@ -160,7 +160,7 @@ impl Batch {
         .map_err(refused)?;
         if !self.edge_ends.is_empty() {
             let edges = self.edge_ends.as_chunks().0.iter();
-            mesh = mesh.with_edges(edges.map(|ends| ends.map(local)).collect());
+            mesh = mesh.with_edges(edges.map(|ends| ends.map(local)));
         }
         if !self.feature_ids.is_empty() {
             mesh = mesh.with_feature_ids(self.feature_ids).map_err(refused)?;
