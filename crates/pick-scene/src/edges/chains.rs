@@ -36,7 +36,7 @@ struct Graph {
 }
 
 impl Graph {
-    fn new(segments: &[[DVec3; 2]], noise: f64) -> Self {
+    fn new(segments: &[[DVec3; 2]], &Rules { noise, smooth_cosine }: &Rules) -> Self {
         let mut welded = Welded::with_capacity(segments.len() * 4);
         for &[a, b] in segments {
             let side = Side { from: welded.point(a), to: welded.point(b), face: 0 };
@@ -54,17 +54,11 @@ impl Graph {
             let at = point_of_end[meeting[0]] as usize;
             is_junction[at] = meeting.len() != 2;
             let far = |end: usize| points[point_of_end[end ^ 1] as usize];
-            // At a junction only straight lines go on. The cap bounds the work at a fan's hub.
+            // The cap bounds the work at a fan's hub.
             let meeting = &meeting[..meeting.len().min(32)];
-            for (i, &a) in meeting.iter().enumerate() {
-                for &b in &meeting[i + 1..] {
-                    let goes_on =
-                        !is_junction[at] || segment_distance(points[at], far(a), far(b)) <= noise;
-                    if goes_on && partner[a] == NONE && partner[b] == NONE {
-                        (partner[a], partner[b]) = (b, a);
-                    }
-                }
-            }
+            pair_up(&mut partner, meeting, |a, b| {
+                !is_junction[at] || segment_distance(points[at], far(a), far(b)) <= noise
+            });
             // Lines that only overlap here do not branch.
             let runs_along_first = |&end: &usize| {
                 let ways = [meeting[0], partner[meeting[0]]];
@@ -74,8 +68,25 @@ impl Graph {
                         .any(|&way| segment_distance(points[at], far(end), far(way)) <= noise)
             };
             is_junction[at] = is_junction[at] && !meeting.iter().all(runs_along_first);
+            // A rim goes on past the spokes and seams that meet it, by chords of one length.
+            pair_up(&mut partner, meeting, |a, b| {
+                let (before, after) = (points[at] - far(a), far(b) - points[at]);
+                circles::are_even(before.length(), after.length(), noise)
+                    && before.dot(after) >= smooth_cosine * before.length() * after.length()
+            });
         }
         Self { points, point_of_end, partner, is_junction }
+    }
+}
+
+/// Makes partners of those ends in `meeting` that have none and that go on into each other.
+fn pair_up(partner: &mut [usize], meeting: &[usize], go_on: impl Fn(usize, usize) -> bool) {
+    for (i, &a) in meeting.iter().enumerate() {
+        for &b in &meeting[i + 1..] {
+            if partner[a] == NONE && partner[b] == NONE && go_on(a, b) {
+                (partner[a], partner[b]) = (b, a);
+            }
+        }
     }
 }
 
@@ -110,7 +121,7 @@ pub(super) fn straighten(line: &[DVec3], noise: f64) -> Vec<DVec3> {
 }
 
 pub(super) fn trace(segments: &[[DVec3; 2]], rules: &Rules) -> Traced {
-    let graph = Graph::new(segments, rules.noise);
+    let graph = Graph::new(segments, rules);
     let mut traced = Traced::default();
     let junctions = graph.points.iter().zip(&graph.is_junction).filter(|(_, is)| **is);
     traced.vertices.extend(junctions.map(|(point, _)| *point));

@@ -71,6 +71,11 @@ fn whole_circle(points: &[DVec3], noise: f64) -> Option<DVec3> {
         .then(|| circle.fitted_centre(points))
 }
 
+/// Whether two chords are as equal as those of a regular polygon.
+pub(super) fn are_even(first: f64, second: f64, noise: f64) -> bool {
+    (first - second).abs() <= 2.0 * noise + 1e-3 * first.max(second)
+}
+
 /// Each arc's chords, as segment indices, and its centre.
 pub(super) fn find(points: &[DVec3], noise: f64) -> Vec<(Range<usize>, DVec3)> {
     if let Some(centre) = whole_circle(points, noise) {
@@ -91,7 +96,7 @@ pub(super) fn find(points: &[DVec3], noise: f64) -> Vec<(Range<usize>, DVec3)> {
             last += 1;
         }
         // Any three chords that are symmetric lie on a circle, so three must also be equal.
-        let even = |i: usize| (chord(i) - chord(first)).abs() <= 2.0 * noise + 1e-3 * chord(first);
+        let even = |i: usize| are_even(chord(first), chord(i), noise);
         let is_arc = last - first > 3 || (last - first == 3 && (first..last).all(even));
         let ends_cleanly = |circle: &Circle| {
             let bend = chord(first).min(chord(last - 1)).powi(2) / circle.radius;

@@ -103,6 +103,23 @@ fn a_rim_has_a_centre_and_no_vertices() {
 }
 
 #[test]
+fn a_rim_that_other_edges_meet_keeps_its_centre() {
+    let outline = round(12, 1.0);
+    let seams = outline.iter().map(|&[x, y]| [[x, y, -1.0], [x, y, 0.0]]);
+    let outlined = scenes::soup(&prism(&outline, [-1.0, 0.0])).with_edges(seams);
+    let mut wheel: Vec<[f32; 3]> = outline.iter().map(|&[x, y]| [x, y, 0.0]).collect();
+    wheel.push([1.3, 0.2, 0.0]);
+    let spokes: Vec<[u32; 2]> = (0..12).flat_map(|i| [[i, (i + 1) % 12], [i, 12]]).collect();
+    for mesh in [outlined, Mesh::lines(&wheel, &spokes, 1.0).unwrap()] {
+        let mut scene = Scene::new();
+        scene.add_object(ObjectId(1), Object::new(mesh)).unwrap();
+        let snap = |mode: SnapMode| near(&scene, &front_ortho(), [2.0, 0.0, 0.0], &[mode]).unwrap();
+        assert_near(snap(Center).point, [1.0, 0.0, 0.0]);
+        assert_near(snap(Vertex).point, [2.0, 0.0, 0.0]);
+    }
+}
+
+#[test]
 fn a_tube_snaps_to_its_axis_and_not_its_facets() {
     let axis = vec![[[1.0, 0.0, -3.0], [1.0, 0.0, 3.0]].map(Vec3::from)];
     let hexagonal = scenes::soup(&prism(&round(6, 0.5), [-3.0, 3.0])).with_tube_axis(axis, 0.5);
