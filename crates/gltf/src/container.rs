@@ -17,6 +17,11 @@ pub fn is_gltf(bytes: &[u8]) -> bool {
 }
 
 /// Whether `bytes` start like a 3D Tiles `tileset.json`.
+///
+/// ```
+/// let file = br#"{"asset": {"version": "1.1"}, "geometricError": 9, "root": {}}"#;
+/// assert!(pick_gltf::is_tileset(file) && !pick_gltf::is_gltf(file));
+/// ```
 pub fn is_tileset(bytes: &[u8]) -> bool {
     Format::of(bytes) == Format::Tileset
 }

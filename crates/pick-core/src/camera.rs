@@ -62,6 +62,15 @@ impl Camera {
 
     /// An orthographic camera that sees `height` world units from top to bottom. Unless
     /// [`Camera::with_depth_range`] says otherwise, it sees from the eye to infinity.
+    ///
+    /// ```
+    /// # use pick_core::*;
+    /// // A plan 30 m high, which also sees what lies above its eye.
+    /// let plan = Camera::orthographic([0.0, 1.5, 0.0], [0.0; 3], [0.0, 0.0, -1.0], 30.0)
+    ///     .with_depth_range(-100.0, 100.0);
+    /// assert!(!View::new(plan, [800.0, 600.0])?.is_perspective());
+    /// # Ok::<(), InputError>(())
+    /// ```
     pub fn orthographic(
         eye: impl Into<DVec3>,
         target: impl Into<DVec3>,

@@ -33,6 +33,13 @@ impl ItemId {
 }
 
 /// What a query found. Items sort before objects, and each by id.
+///
+/// ```
+/// # use pick_core::*;
+/// let door = ItemId::new(ModelId(0), LocalId(2161));
+/// assert_eq!(Target::from(door).item(), Some(door));
+/// assert_eq!(Target::from(door).object(), None);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Target {

@@ -3,6 +3,14 @@ use glam::{DAffine3, DVec3};
 use crate::InputError;
 
 /// A clip plane. It keeps the points where `normal · p + offset ≥ 0`.
+///
+/// ```
+/// # use pick_core::*;
+/// let below_3_m = Plane::through([0.0, 3.0, 0.0], [0.0, -1.0, 0.0])?;
+/// assert_eq!(below_3_m, Plane::new(below_3_m.normal(), below_3_m.offset())?);
+/// assert_eq!(below_3_m.distance([5.0, 1.0, 5.0]), 2.0);
+/// # Ok::<(), InputError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Plane {
     normal: DVec3,

@@ -49,6 +49,13 @@ pub enum Ranking {
 
 impl Ranking {
     /// Orders two hits, each with its distance from the cursor in pixels.
+    ///
+    /// ```
+    /// # use pick_core::*;
+    /// let hit = |id, on| Hit::new(ObjectId(id).into(), on, glam::DVec3::ZERO, 10.0);
+    /// let (line, wall) = (hit(1, HitOn::Line), hit(2, HitOn::Surface));
+    /// assert!(rank::Ranking::ThinFirst.compare((6.0, &line), (0.0, &wall)).is_lt());
+    /// ```
     pub fn compare(self, (a_px, a): (f64, &Hit), (b_px, b): (f64, &Hit)) -> Ordering {
         let class = |hit: &Hit| match (self, hit.on) {
             (Self::NearestCursor, _) | (_, HitOn::Point) => 0,

@@ -3,6 +3,14 @@ use glam::DVec3;
 use crate::{InputError, Plane};
 
 /// A ray in the world, and the range of distances along it that count.
+///
+/// ```
+/// # use pick_core::*;
+/// let down = Ray::new([0.0, 10.0, 0.0], [0.0, -5.0, 0.0])?.with_range(1.0, 50.0)?;
+/// assert_eq!(down.at(4.0), down.origin() + down.direction() * 4.0);
+/// assert_eq!(down.up_to(20.0).range(), [1.0, 20.0]);
+/// # Ok::<(), InputError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ray {
     pub(crate) origin: DVec3,

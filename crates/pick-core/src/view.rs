@@ -30,7 +30,13 @@ impl Lod {
 ///
 /// let camera = Camera::perspective([0.0, 0.0, 10.0], [0.0; 3], [0.0, 1.0, 0.0], 1.0);
 /// let view = View::new(camera, [800.0, 600.0])?;
-/// assert_eq!(view.project([0.0; 3]), Some([400.0, 300.0].into()));
+/// let middle = view.viewport().size_px() / 2.0;
+/// assert_eq!(view.project([0.0; 3]), Some(middle));
+///
+/// let depth = view.depth_of([0.0; 3]);
+/// assert_eq!(view.unproject(middle, depth), view.eye() + view.forward() * depth);
+/// assert_eq!(view.ray(middle)?.map(|ray| ray.direction()), Some(view.forward()));
+/// let gizmo_size = 80.0 * view.world_per_px(depth);
 /// # Ok::<(), pick_core::InputError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
@@ -79,6 +85,14 @@ impl View {
     }
 
     /// Cuts everything in the view by these planes, in place of any set before. Cuts have no caps.
+    ///
+    /// ```
+    /// # use pick_core::*;
+    /// # fn example(view: View) -> Result<(), InputError> {
+    /// let cut = view.with_clip_planes([Plane::through([0.0, 1.2, 0.0], [0.0, -1.0, 0.0])?]);
+    /// assert_eq!(cut.clip_planes().len(), 1);
+    /// # Ok(()) }
+    /// ```
     #[must_use]
     pub fn with_clip_planes(self, planes: impl IntoIterator<Item = Plane>) -> Self {
         let planes = self.depth_planes().iter().copied().chain(planes).collect();
@@ -86,6 +100,14 @@ impl View {
     }
 
     /// Turns level of detail on, or off with `None`.
+    ///
+    /// ```
+    /// # use pick_core::*;
+    /// # fn example(view: View) {
+    /// let coarse = view.with_lod(Lod::default().with_quality(0.5));
+    /// assert_eq!(coarse.lod().map(|lod| lod.quality()), Some(0.5));
+    /// # }
+    /// ```
     #[must_use]
     pub fn with_lod(self, lod: impl Into<Option<Lod>>) -> Self {
         Self { lod: lod.into(), ..self }
@@ -134,6 +156,13 @@ impl View {
     }
 
     /// The four sides of what the camera sees, then its near and far planes. Normals point in.
+    ///
+    /// ```
+    /// # use pick_core::*;
+    /// # fn example(view: &View, center: [f64; 3], radius: f64) {
+    /// let may_show = view.frustum_planes().iter().all(|plane| plane.distance(center) >= -radius);
+    /// # }
+    /// ```
     pub fn frustum_planes(&self) -> Vec<Plane> {
         let whole = crate::Window::new(self, self.centre_px, self.viewport.size_px());
         whole.side_planes().chain(self.depth_planes().iter().copied()).collect()

@@ -3,6 +3,14 @@ use glam::DVec2;
 use crate::InputError;
 
 /// The rectangle of the host's window in which the scene is drawn, in logical pixels.
+///
+/// ```
+/// # use pick_core::*;
+/// // Beside a panel 300 px wide, on a screen of twice the density.
+/// let viewport = Viewport::new(980.0, 720.0).with_offset([300.0, 0.0]).with_scale_factor(2.0);
+/// assert!(viewport.contains(viewport.offset_px()) && !viewport.contains([299.0, 5.0]));
+/// assert_eq!(viewport.size_px() * viewport.scale_factor(), [1960.0, 1440.0].into());
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Viewport {
     size_px: DVec2,

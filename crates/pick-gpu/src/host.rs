@@ -49,6 +49,24 @@ impl std::fmt::Debug for Host<'_> {
 }
 
 /// What a host needs in order to draw into the pick pass.
+///
+/// ```
+/// # use pick_core::{ObjectId, glam::DMat4};
+/// # use pick_gpu::{Host, HostPass};
+/// # fn example(pipeline: &wgpu::RenderPipeline, clip_from_world: DMat4, upload: impl Fn(DMat4, u32)) {
+/// // What `pipeline` is made with.
+/// let (targets, depth_stencil) = (HostPass::color_targets(), HostPass::depth_stencil());
+///
+/// let mut draw = |pass: &mut wgpu::RenderPass<'_>, pick: &HostPass<'_>| {
+///     if let Some(slot) = pick.object_slot(ObjectId(1)) {
+///         upload(pick.pick_matrix() * clip_from_world, slot);
+///         pass.set_pipeline(pipeline);
+///         pass.draw(0..36, 0..1);
+///     }
+/// };
+/// assert!(Host::default().with_draw(&mut draw).draws());
+/// # }
+/// ```
 #[derive(Debug)]
 pub struct HostPass<'a> {
     pub(crate) stage: Stage<'a>,

@@ -2,6 +2,16 @@ use glam::{DAffine3, DVec3};
 use pick_core::Plane;
 
 /// An axis-aligned box.
+///
+/// ```
+/// # use pick_core::glam::DAffine3;
+/// # use {pick_core::*, pick_scene::*};
+/// assert!(Aabb::EMPTY.is_empty());
+/// let both = Aabb::new([0.0; 3], [1.0; 3]).union(Aabb::around([[4.0, 2.0, 2.0]]));
+/// assert_eq!(both.size() / 2.0, both.center());
+/// let lifted = both.transformed(&DAffine3::from_translation([0.0, 3.0, 0.0].into()));
+/// assert!(lifted.corners().iter().all(|corner| corner.y >= 3.0));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Aabb {
     /// The least corner.

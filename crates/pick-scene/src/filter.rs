@@ -42,9 +42,14 @@ struct Rules {
 /// passes the lists of objects. Calls add to the lists. A delta passes as its parent does.
 ///
 /// ```
-/// use pick_scene::Filter;
-///
+/// # use {pick_core::*, pick_scene::*};
+/// # let (door, wall) = (ItemId::new(ModelId(0), LocalId(1)), ItemId::new(ModelId(0), LocalId(2)));
+/// # let (architecture, site, gizmo, grid) = (ModelId(0), ModelId(1), ObjectId(1), ObjectId(2));
 /// let no_rooms = Filter::default().exclude_categories(["IFCSPACE"]).with_through_glass(true);
+/// let while_dragging = Filter::default().exclude_items([door]).exclude_objects([gizmo]);
+/// let one_wall = Filter::default().include_items([wall]).with_two_sided(true);
+/// let on_the_grid = Filter::default().include_models([architecture]).include_objects([grid]);
+/// let indoors = Filter::default().exclude_models([site]);
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Filter {

@@ -44,6 +44,19 @@ pub struct LimitError {
 }
 
 /// What a reader accepts from one file. The defaults are well above what real projects bring.
+///
+/// ```
+/// # use {pick_core::*, pick_scene::*};
+/// let for_uploads = Limits::default()
+///     .with_inflated_bytes(100 << 20)
+///     .with_triangles(5_000_000)
+///     .with_instances(100_000)
+///     .with_polygon_points(10_000)
+///     .with_nesting(32)
+///     .with_tiles(1_000);
+/// let refusal = for_uploads.check(Limit::Tiles, 1_001).unwrap_err();
+/// assert_eq!(refusal.limit.name(), "tiles");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {

@@ -20,6 +20,17 @@ pub enum Detail {
 }
 
 /// The sizes by which the rule judges a mesh, and the wires that stand in for it.
+///
+/// ```
+/// # use {pick_core::*, pick_scene::*};
+/// # fn example(mullion: Mesh, builder: &mut ModelBuilder, rule: LodRule) {
+/// let axis = [[0.0, 0.0, 0.0], [0.0, 3.0, 0.0]];
+/// let shape = LodShape::new([-0.025, 0.0, -0.025], [0.025, 3.0, 0.025], 0.05, [axis]);
+/// let mullion = mullion.with_lod(shape);
+/// assert_eq!(mullion.lod().map(|shape| shape.wires().len()), Some(1));
+/// builder.set_lod_rule(rule);
+/// # }
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct LodShape {
     bounds: Aabb,

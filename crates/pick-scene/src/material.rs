@@ -1,4 +1,9 @@
 /// What a pick needs to know of a surface, and its colour for hosts that draw from the scene.
+///
+/// ```
+/// let pane = pick_scene::Material::new([150, 200, 255, 80]).with_two_sided(true);
+/// assert!(pane.is_glass() && pane.is_two_sided() && pane.color()[3] == 80);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Material {
     color: [u8; 4],

@@ -59,6 +59,21 @@ pub(crate) struct Extras {
 ///
 /// Vertices are f32. For geometry far from the origin, put the offset in the f64 transform that
 /// places the mesh.
+///
+/// ```
+/// # use {pick_core::*, pick_scene::*};
+/// let corners = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [1.0, 1.0, 0.0], [0.0, 1.0, 0.0]];
+/// let square = Mesh::triangles(&corners, &[[0, 1, 2], [0, 2, 3]])?;
+/// assert_eq!((square.kind(), square.len(), square.is_empty()), (MeshKind::Triangles, 2, false));
+/// assert!(square.primitives().all(|(_, vertices)| vertices.len() == 3));
+///
+/// let outline = Mesh::line_loop(&corners, 2.0)?;
+/// let cross = Mesh::lines(&corners, &[[0, 2], [1, 3]], 1.0)?;
+/// let handles = Mesh::points(&corners, 8.0)?;
+/// let labels = Mesh::sprites(&corners, SpriteSize::Pixels([60.0, 20.0]))?;
+/// assert_eq!(handles.stroke_size(), Some(SpriteSize::Pixels([8.0; 2])));
+/// # Ok::<(), SceneError>(())
+/// ```
 #[derive(Debug)]
 pub struct Mesh {
     /// Unique in the process, so that caches can outlive the mesh.
@@ -185,6 +200,13 @@ impl Mesh {
     }
 
     /// Adds edges to snap to, beside those that the shape itself has.
+    ///
+    /// ```
+    /// # use {pick_core::*, pick_scene::*};
+    /// # fn example(floor: Mesh) {
+    /// let with_joint = floor.with_edges([[[0.0, 0.0, 3.0], [8.0, 0.0, 3.0]]]);
+    /// # }
+    /// ```
     #[must_use]
     pub fn with_edges(mut self, edges: impl IntoIterator<Item = [impl Into<Vec3>; 2]>) -> Self {
         self.extras.get_or_insert_default().edges = finite_segments(edges);
@@ -192,6 +214,13 @@ impl Mesh {
     }
 
     /// Marks the mesh as a tube: its facets are no edges however coarse, and its axis is a centre.
+    ///
+    /// ```
+    /// # use {pick_core::*, pick_scene::*};
+    /// # fn example(hexagonal_prism: Mesh) {
+    /// let rebar = hexagonal_prism.with_tube_axis([[[0.0, 0.0, 0.0], [0.0, 3.0, 0.0]]], 0.008);
+    /// # }
+    /// ```
     #[must_use]
     pub fn with_tube_axis(
         mut self,
@@ -205,6 +234,13 @@ impl Mesh {
 
     /// Gives each primitive the feature id that its hits carry. `u32::MAX` is none.
     ///
+    /// ```
+    /// # use {pick_core::*, pick_scene::*};
+    /// let trees = Mesh::points(&[[0.0; 3], [5.0; 3]], 4.0)?.with_feature_ids(vec![17, u32::MAX])?;
+    /// assert_eq!([0, 1].map(|primitive| trees.feature_id(primitive)), [Some(17), None]);
+    /// # Ok::<(), SceneError>(())
+    /// ```
+    ///
     /// # Errors
     /// Unless there is one for each primitive.
     pub fn with_feature_ids(mut self, ids: Vec<u32>) -> Result<Self, SceneError> {
@@ -216,6 +252,14 @@ impl Mesh {
     }
 
     /// Colours runs of primitives, each from its first one on, in place of the material's colour.
+    ///
+    /// ```
+    /// # use {pick_core::*, pick_scene::*};
+    /// let red = [255, 0, 0, 255];
+    /// let marks = Mesh::points(&[[0.0; 3], [1.0; 3], [2.0; 3]], 4.0)?.with_colors(vec![(1, red)]);
+    /// assert_eq!([0, 1, 2].map(|primitive| marks.color_of(primitive)), [None, Some(red), Some(red)]);
+    /// # Ok::<(), SceneError>(())
+    /// ```
     #[must_use]
     pub fn with_colors(mut self, mut runs: Vec<(u32, [u8; 4])>) -> Self {
         runs.sort_by_key(|run| run.0);

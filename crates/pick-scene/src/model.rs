@@ -11,6 +11,17 @@ use crate::transform::{affine, is_invertible};
 use crate::{Aabb, ItemInfo, LodRule, Material, Mesh, MeshKind, SceneError, Warning};
 
 /// One placement of a mesh.
+///
+/// ```
+/// # use {pick_core::*, pick_scene::*};
+/// # fn example(model: &Model) {
+/// let panes = model.instances().iter().filter(|instance| instance.material().is_glass());
+/// for pane in panes {
+///     let bounds = pane.mesh().bounds().transformed(&pane.model_from_mesh());
+///     println!("{:?} at {}", pane.local_id(), bounds.center());
+/// }
+/// # }
+/// ```
 #[derive(Clone, Debug)]
 pub struct Instance {
     model_from_mesh: DAffine3,
@@ -173,6 +184,21 @@ pub(crate) struct ModelData {
 }
 
 /// Items and their geometry, ready to be added to any number of scenes. Cheap to clone.
+///
+/// ```
+/// # use {pick_core::*, pick_scene::*};
+/// let mut builder = ModelBuilder::new();
+/// builder.add_item(LocalId(7), ItemInfo::default().with_guid("2YoIvho6eWxK9sXucRMdd7"));
+/// builder.set_guid("east wing");
+/// builder.set_content("tiles/east.glb");
+/// builder.set_coordinates([-400_000.0, 0.0, 4_500_000.0]);
+/// let model = builder.build();
+///
+/// assert_eq!(model.items().map(|(local_id, _)| local_id).collect::<Vec<_>>(), [LocalId(7)]);
+/// assert_eq!(model.item_index(LocalId(7)).and_then(|index| model.local_id(index)), Some(LocalId(7)));
+/// assert_eq!((model.guid(), model.content()), (Some("east wing"), Some("tiles/east.glb")));
+/// assert!(model.coordinates().is_some() && model.lod_rule().is_none());
+/// ```
 #[derive(Clone)]
 pub struct Model(pub(crate) Arc<ModelData>);
 

@@ -75,6 +75,18 @@ impl Object {
     /// A shape given by a ray callback, which is called on both engines and from any thread. Its
     /// rays and `bounds` are in the object's frame; it returns the nearest hit in the ray's range.
     /// Such a shape has no edges to snap to and no triangles for `crossing` or `window` selections.
+    ///
+    /// ```
+    /// # use {pick_core::*, pick_scene::*};
+    /// let ground = Object::from_ray_callback(Aabb::new([-50.0, 0.0, -50.0], [50.0, 0.0, 50.0]), |ray| {
+    ///     let ([near, far], distance) = (ray.range(), -ray.origin().y / ray.direction().y);
+    ///     let is_hit = (near..=far).contains(&distance) && ray.at(distance).abs().max_element() <= 50.0;
+    ///     let half = u32::from(ray.at(distance).x > 0.0);
+    ///     is_hit.then(|| RayHit::new(distance, [0.0, 1.0, 0.0]).with_primitive(half))
+    /// });
+    /// Scene::new().add_object(ObjectId(1), ground)?;
+    /// # Ok::<(), SceneError>(())
+    /// ```
     pub fn from_ray_callback(
         bounds: Aabb,
         cast: impl Fn(&Ray) -> Option<RayHit> + Send + Sync + 'static,
@@ -84,6 +96,12 @@ impl Object {
 
     /// A name for geometry that the host draws into the pick pass itself. Hiding and filters apply
     /// to it as to any object.
+    ///
+    /// ```
+    /// # use {pick_core::*, pick_scene::*};
+    /// Scene::new().add_object(ObjectId(1), Object::drawn_by_host())?;
+    /// # Ok::<(), SceneError>(())
+    /// ```
     pub fn drawn_by_host() -> Self {
         let identity = glam::DMat4::IDENTITY;
         Self {
@@ -102,6 +120,17 @@ impl Object {
     }
 
     /// Places the mesh once for each transform, within the object.
+    ///
+    /// ```
+    /// # use pick_core::glam::{DAffine3, DVec3};
+    /// # use {pick_core::*, pick_scene::*};
+    /// # fn example(pane: Mesh) {
+    /// let railing = Object::new(pane)
+    ///     .with_instances((0..8).map(|i| DAffine3::from_translation(DVec3::X * f64::from(i))))
+    ///     .with_transform(DAffine3::from_rotation_y(0.5))
+    ///     .with_material(Material::new([150, 200, 255, 80]));
+    /// # }
+    /// ```
     #[must_use]
     pub fn with_instances(
         self,

@@ -15,6 +15,13 @@ pub enum WarningKind {
 }
 
 /// A part of a file that was left out. The rest has loaded.
+///
+/// ```
+/// # use {pick_core::*, pick_scene::*};
+/// let mut builder = ModelBuilder::new();
+/// builder.warn(Warning::new(WarningKind::Unsupported, "a NURBS face is left out").with_item(LocalId(7)));
+/// assert_eq!(builder.build().warnings()[0].to_string(), "item 7: a NURBS face is left out");
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Warning {

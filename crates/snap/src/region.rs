@@ -27,6 +27,12 @@ const OCCLUDER_RADIUS_PX: f64 = 3.0;
 const DEPTH_GATE: f64 = 0.1;
 
 /// A rectangle of texels on screen.
+///
+/// ```
+/// let region = pick_snap::region::Region::centered([100.5, 50.5], [5, 3]);
+/// assert_eq!((region.first_physical_px(), region.size()), ([98, 49], [5, 3]));
+/// assert_eq!(region.texels().map(|texel| region.cursor_at(texel)).last(), Some([102.5, 51.5].into()));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Region {
     corner_px: DVec2,

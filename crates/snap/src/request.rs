@@ -99,8 +99,15 @@ pub enum SnapError {
 /// cursor on screen wins, and within 0.01 px the one nearest the eye.
 ///
 /// ```
-/// # use pick_snap::{Snap, SnapMode};
-/// let snap = Snap::at([640.0, 360.0]).with_modes([SnapMode::Vertex, SnapMode::Midpoint]).with_region(15, 15);
+/// # use pick_snap::{Snap, SnapHit, SnapMode};
+/// # fn example(cursor: [f64; 2], start: &SnapHit, last: &SnapHit) {
+/// let corners = Snap::at(cursor).with_modes([SnapMode::Vertex, SnapMode::Midpoint]).with_region(15, 15);
+/// let square_on = Snap::at(cursor).with_modes([SnapMode::Perpendicular]).with_anchor(start.point);
+/// let steady = Snap::at(cursor).with_previous(last, 4.0);
+/// let area = Snap::at(cursor).with_modes([SnapMode::Face]).with_face_outline(true);
+/// let wireframe = Snap::at(cursor).with_surfaces(false).with_crease_degrees(10.0);
+/// let winning_pixel = Snap::at(cursor).with_raw(true);
+/// # }
 /// ```
 #[derive(Clone, Debug)]
 pub struct Snap {

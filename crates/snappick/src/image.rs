@@ -59,8 +59,12 @@ pub(crate) struct Texel {
 /// ```
 /// # use snappick::*;
 /// # fn example(picker: &Picker, scene: &Scene, view: &View) -> Result<(), Error> {
-/// let image = picker.query_blocking(scene, view, &Render::new())?;
-/// let (top_left, picture) = (image.target([0, 0]), image.to_rgba(Channel::Depth));
+/// let image = picker.query_blocking(scene, view, &Render::new().with_edges(true))?;
+/// let middle = image.size().map(|side| side / 2);
+/// if let Some(target) = image.target(middle).filter(|_| !image.is_edge(middle)) {
+///     println!("{target} at {:?}, facing {:?}", image.depth(middle), image.normal(middle));
+/// }
+/// let (on_screen, picture) = (image.targets(), image.to_rgba(Channel::Edges));
 /// # Ok(()) }
 /// ```
 #[derive(Clone, PartialEq)]

@@ -149,6 +149,13 @@ impl Loader {
     }
 
     /// Lets [`Loader::add_file`] follow references out of the file's folder.
+    ///
+    /// ```no_run
+    /// # use snappick::*;
+    /// // Its contents are in `../tiles`.
+    /// Loader::new().with_outside_allowed(true).add_file(&mut Scene::new(), "east/tileset.json")?;
+    /// # Ok::<(), Error>(())
+    /// ```
     #[must_use]
     pub fn with_outside_allowed(self, outside_allowed: bool) -> Self {
         Self { outside_allowed, ..self }

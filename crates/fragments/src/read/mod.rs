@@ -45,6 +45,16 @@ pub fn read(bytes: &[u8], limits: &Limits) -> Result<Model, FragError> {
 /// [`Scene::add_delta`](pick_scene::Scene::add_delta). Items that the edit deleted are included
 /// without geometry where the delta shows which they are, so that the scene hides them.
 ///
+/// ```
+/// # use pick_fragments::*;
+/// # fn example(scene: &mut pick_scene::Scene, whole: &[u8], edits: &[u8]) -> Result<(), Box<dyn std::error::Error>> {
+/// let parent = read(whole, &Limits::default())?;
+/// let delta = read_delta(edits, &parent, &Limits::default())?;
+/// let parent_id = scene.add_model(parent);
+/// scene.add_delta(parent_id, delta)?;
+/// # Ok(()) }
+/// ```
+///
 /// # Errors
 ///
 /// As for [`read`], and [`FragError::WrongParent`] if the delta does not fit `parent`.
@@ -54,6 +64,18 @@ pub fn read_delta(bytes: &[u8], parent: &Model, limits: &Limits) -> Result<Model
 
 /// A file that is inflated but not yet decoded, for finding out which of several files are
 /// deltas, and of which model.
+///
+/// ```
+/// # use pick_fragments::*;
+/// # fn example(first: &[u8], second: &[u8], limits: &Limits) -> Result<(), FragError> {
+/// let (first, second) = (FragFile::open(first, limits)?, FragFile::open(second, limits)?);
+/// if second.is_delta_of(&first) {
+///     let delta = second.read_delta(&first.read()?)?;
+/// } else if second.is_delta() {
+///     eprintln!("open the model {} first", second.guid());
+/// }
+/// # Ok(()) }
+/// ```
 pub struct FragFile<'a> {
     buffer: Cow<'a, [u8]>,
     limits: Limits,

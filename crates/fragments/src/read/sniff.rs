@@ -13,6 +13,10 @@ const MOST_SLOTS: usize = 64;
 ///
 /// Only the start is looked at, so this is also true of any zlib stream, of a file that is cut
 /// short and of version 2, for which [`read`](crate::read()) then gives the right error.
+///
+/// ```
+/// assert!(!pick_fragments::is_frag(b"ISO-10303-21;"));
+/// ```
 pub fn is_frag(bytes: &[u8]) -> bool {
     is_zlib(bytes) || RawRoot::find(bytes).is_some()
 }

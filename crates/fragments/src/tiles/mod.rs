@@ -104,6 +104,16 @@ impl TileSet {
     }
 
     /// The items that some tile draws, in the model's order.
+    ///
+    /// ```
+    /// # use pick_fragments::*;
+    /// # fn example(tiles: &TileSet, changes: &TileChanges) {
+    /// if !changes.is_empty() {
+    ///     assert!(changes.on_show.iter().all(|&item| tiles.is_on_show(item)));
+    ///     println!("{} items in {} tiles", tiles.items_on_show().count(), tiles.tiles().count());
+    /// }
+    /// # }
+    /// ```
     pub fn items_on_show(&self) -> impl Iterator<Item = LocalId> {
         self.state.iter().flat_map(State::items_on_show)
     }

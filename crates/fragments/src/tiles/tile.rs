@@ -12,6 +12,22 @@ pub struct TileId(pub(super) u64);
 /// A position lies at `world_from_model * (origin + position)`, with the model's transform from
 /// [`Scene::transform`](pick_scene::Scene::transform). Compose that with the camera in f64, and
 /// nothing jitters far from the world's origin.
+///
+/// ```
+/// # use {pick_core::ItemIndex, pick_scene::MeshKind};
+/// # use pick_fragments::*;
+/// # fn example(tile: &Tile, model: &Model, eye: glam::DVec3) {
+/// let eye_from_tile = glam::Mat4::from_translation((tile.origin() - eye).as_vec3());
+/// let pipeline = match (tile.kind(), tile.stroke_size_px()) {
+///     (MeshKind::Lines, Some(width_px)) if tile.is_wires() => format!("wires of {width_px} px"),
+///     (kind, _) => format!("{kind:?}"),
+/// };
+/// // Of its first primitive:
+/// let color = tile.colors().map_or(tile.material().color(), |colors| colors[0]);
+/// let item = model.local_id(ItemIndex(tile.item_ids()[0] - 1));
+/// let feature = tile.feature_ids().and_then(|ids| ids[0]);
+/// # }
+/// ```
 #[derive(Clone, Debug)]
 pub struct Tile {
     pub(super) id: TileId,

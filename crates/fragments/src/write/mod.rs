@@ -137,6 +137,15 @@ impl Writer {
 
     /// Adds a shape that is a circle of `radius` swept along `parts`, such as a reinforcing bar.
     ///
+    /// ```
+    /// # use glam::Vec3;
+    /// # use pick_fragments::*;
+    /// let mut writer = Writer::new("a unique id for this model");
+    /// writer.set_coordinates([-400_000.0, 0.0, 4_500_000.0])?;
+    /// let bar = writer.add_tube(0.008, vec![TubePart::Segment([Vec3::ZERO, Vec3::Y * 3.0])])?;
+    /// # Ok::<(), WriteError>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// If the radius is not positive, there is no part, or a part is not finite.

@@ -5,6 +5,13 @@ use glam::Vec3;
 use super::WriteError;
 
 /// Points, and flat polygons over them that may have holes.
+///
+/// ```
+/// let square = |r: f32| [[-r, -r, 0.0], [r, -r, 0.0], [r, r, 0.0], [-r, r, 0.0]];
+/// let wall = pick_fragments::Shell::new([square(2.0), square(0.5)].concat())
+///     .with_face([0, 1, 2, 3])
+///     .with_hole([7, 6, 5, 4]);
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Shell {
     pub(crate) points: Vec<Vec3>,

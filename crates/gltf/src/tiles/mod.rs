@@ -44,6 +44,16 @@ pub struct Tileset {
 
 /// Reads a `tileset.json`, its nested tilesets and the contents that `options` select.
 ///
+/// ```
+/// # use {pick_gltf::*, pick_scene::{Limits, Scene}};
+/// # fn example(scene: &mut Scene, bytes: &[u8]) -> Result<(), GltfError> {
+/// let files = FileResolver::new("city/east").with_outside_allowed(true);
+/// for model in read_tileset(bytes, &files, &TilesetOptions::default(), &Limits::default())?.models {
+///     scene.add_model(model);
+/// }
+/// # Ok(()) }
+/// ```
+///
 /// # Errors
 ///
 /// When a selected file is missing or broken, tilesets form a cycle, a limit is passed, or the

@@ -108,6 +108,11 @@ impl Case {
 
     /// Reads a case whose model paths count from `folder`.
     ///
+    /// ```
+    /// let refusal = snappick::cases::Case::parse(br#"{"models": 7}"#, ".").unwrap_err();
+    /// assert!(refusal.to_string().contains("models"));
+    /// ```
+    ///
     /// # Errors
     /// If a field is missing or unusable. The message names it.
     pub fn parse(bytes: &[u8], folder: impl AsRef<Path>) -> Result<Self, Error> {

@@ -9,6 +9,10 @@ use super::{Case, World};
 use crate::{Drill, Error, Filter, Pick, Picker, Query, Select, Snap, View};
 
 /// How a case is run.
+///
+/// ```
+/// let of_the_driver = snappick::cases::RunOptions::default().with_timing(true).with_raw(true);
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct RunOptions {
     filter: Filter,

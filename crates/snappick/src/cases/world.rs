@@ -12,6 +12,23 @@ use crate::{
 
 /// A scene and the files that it was loaded from. In JSON `model` is a file's position among these,
 /// and `content` tells the models of a tileset apart.
+///
+/// ```
+/// # use snappick::*;
+/// # fn example(picker: &Picker, view: &View, at: [f64; 2]) -> Result<(), Error> {
+/// let mut world = cases::World::default();
+/// world.add_file(&Loader::new(), "building.frag")?;
+/// world.hide(0, None, LocalId(2161), None)?;
+/// assert_eq!(world.file_of(world.files()[0].1.models[0]), Some(0));
+///
+/// let hits = picker.query_blocking(world.scene(), view, &Drill::at(at))?;
+/// let (all, first) = (world.hits_json(&hits), hits.first().map(|hit| world.hit_json(hit)));
+/// let snap = picker.query_blocking(world.scene(), view, &Snap::at(at))?;
+/// let snap = snap.map(|snap| (world.snap_json(&snap), world.target_json(snap.target)));
+/// let selected = picker.query_blocking(world.scene(), view, &Select::marquee([0.0; 2], at))?;
+/// println!("{}", world.selection_json(&selected));
+/// # Ok(()) }
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct World {
     scene: Scene,

@@ -38,6 +38,10 @@ impl Pick {
 
     /// On the GPU, skips the f64 step and decodes the point and normal from the attachments alone.
     /// For measuring a driver.
+    ///
+    /// ```
+    /// let from_attachments = snappick::Pick::at([640.0, 360.0]).with_raw(true);
+    /// ```
     #[must_use]
     pub fn with_raw(self, raw: bool) -> Self {
         Self { raw, ..self }

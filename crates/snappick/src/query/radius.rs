@@ -46,6 +46,11 @@ impl PickRadius {
     with_filter!();
 
     /// By default points and lines come before the surfaces behind them.
+    ///
+    /// ```
+    /// # use snappick::*;
+    /// let nearest_first = PickRadius::at([640.0, 360.0], 12.0).with_ranking(Ranking::NearestCursor);
+    /// ```
     #[must_use]
     pub fn with_ranking(self, ranking: Ranking) -> Self {
         Self { ranking, ..self }

@@ -79,6 +79,10 @@ impl Select {
     }
 
     /// Any polygon. Where it crosses itself, what it encloses an odd number of times is inside.
+    ///
+    /// ```
+    /// let triangle = snappick::Select::lasso([[100.0, 100.0], [700.0, 150.0], [400.0, 500.0]]);
+    /// ```
     pub fn lasso(polygon: impl IntoIterator<Item = impl Into<DVec2>>) -> Self {
         let polygon = polygon.into_iter().map(Into::into).collect();
         Self { polygon, mode: SelectMode::default(), filter: Filter::default() }
