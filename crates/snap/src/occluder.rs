@@ -9,6 +9,8 @@ use crate::screen::Screen;
 
 /// A triangle that shows less area than this is seen edge on, and has no usable plane.
 const MIN_AREA_PX2: f64 = 1e-9;
+/// Rounding counts for more along a grazing ray, up to the inverse of this cosine.
+const MIN_FACING: f64 = 0.1;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Occluder {
@@ -16,6 +18,9 @@ pub(crate) struct Occluder {
     pub(crate) sides: SmallVec<[DVec3; 4]>,
     /// `plane · (x, y, 1)` is its level.
     plane: DVec3,
+    /// How much deeper than the triangle that plane lies for its rounding: in depth, and in level.
+    pub(crate) slack: f64,
+    slack_level: f64,
 }
 
 /// The value of a side or plane at a point of the screen.
@@ -39,7 +44,14 @@ impl Occluder {
             return None;
         }
         let slope = -normal.truncate() / normal.z;
-        let plane = slope.extend(first.z - slope.dot(first.truncate()));
+        let level = first.z - slope.dot(first.truncate());
+        let depth = screen.level(level);
+        let facing = placed.front_normal(primitive).dot(screen.window.axis().1.normalize()).abs();
+        let rounding = placed.rounding_across(primitive) / facing.max(MIN_FACING);
+        let is_ahead = depth > 0.0 || !screen.view().is_perspective();
+        let slack = if is_ahead { screen.slack(depth, rounding) } else { 0.0 };
+        let slack_level = if slack > 0.0 { screen.level(depth + slack) - level } else { 0.0 };
+        let plane = slope.extend(level + slack_level);
 
         let half = screen.window.half_size_px();
         let sides = (0..corners.len()).filter_map(|i| {
@@ -48,7 +60,7 @@ impl Occluder {
             let side = inward.extend(-inward.dot(a));
             (side.z <= inward.abs().dot(half)).then_some(side)
         });
-        Some(Self { sides: sides.collect(), plane })
+        Some(Self { sides: sides.collect(), plane, slack, slack_level })
     }
 
     #[inline]
@@ -78,5 +90,10 @@ impl Occluder {
     pub(crate) fn piercing(&self, [a, b]: [DVec3; 2]) -> f64 {
         let (from, to) = (a.z - value(self.plane, a), b.z - value(self.plane, b));
         from / (from - to)
+    }
+
+    /// Likewise for the triangle itself, without the slack.
+    pub(crate) fn exact_piercing(&self, ends: [DVec3; 2]) -> f64 {
+        self.piercing(ends.map(|end| end + DVec3::Z * self.slack_level))
     }
 }

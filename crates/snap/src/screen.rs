@@ -45,6 +45,12 @@ impl<'a> Screen<'a> {
         TOLERANCE.min(TOLERANCE_PX[1] * px).max(TOLERANCE_PX[0] * px)
     }
 
+    /// What the tolerance lacks to cover the `rounding` of a mesh's vertices, as in millimetres.
+    pub(crate) fn slack(&self, depth: f64, rounding: f64) -> f64 {
+        let most = TOLERANCE_PX[1] * self.view().world_per_px(depth);
+        (rounding.min(most) - self.tolerance(depth)).max(0.0)
+    }
+
     /// From window space.
     #[inline]
     pub(crate) fn project(&self, point: DVec3) -> DVec3 {

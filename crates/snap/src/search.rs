@@ -1,5 +1,6 @@
 //! The exact step: bound the search, gather what may show, and try the modes in order.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use glam::{DVec2, DVec3};
@@ -62,6 +63,8 @@ pub(crate) struct Scope<'a> {
     unhidden: Vec<Placed<'a>>,
     pub(crate) sources: Vec<Source<'a>>,
     pub(crate) depths: [f64; 2],
+    /// Centres whose instance lies elsewhere. Only the `center` mode looks for them.
+    pub(crate) outlying: OnceCell<Vec<(Source<'a>, DVec3)>>,
 }
 
 /// One search of one region.
@@ -143,6 +146,7 @@ impl<'s, 'a> Search<'s, 'a> {
             unhidden,
             sources,
             depths: [near, far],
+            outlying: OnceCell::new(),
         })))
     }
 

@@ -9,6 +9,8 @@ use crate::screen::Screen;
 
 /// How far past a shadow's end the search goes on, so that the next ray is clear of the rim.
 const CLEARANCE_PX: f64 = 2e-5;
+/// A point this near to a silhouette is on it. The direction is that of no building's side.
+const RIM_PX: DVec2 = DVec2::new(0.000_83, 0.000_56);
 /// The step along an edge behind something that has no triangle to measure.
 const BLIND_STEP_PX: f64 = 0.125;
 /// A depth read from a pixel holds for its centre only, so it hides what is well behind it.
@@ -53,17 +55,28 @@ impl<'a> Sight<'_, 'a> {
         if let Some(known) = self.occluders.iter().position(|occluder| occluder.hides(point)) {
             return Some(Blocker::Triangle(known));
         }
-        let Some(surface) = self.surface_before(point) else {
-            let depth = self.screen.view().depth_of(self.host?(point.truncate())?.point);
-            let hidden = self.screen.level(point.z) > depth + HOST_DEPTH_SHARE * depth.abs();
-            return hidden.then_some(Blocker::Unknown);
-        };
-        let occluder =
-            surface.triangle().and_then(|t| Occluder::new(&self.screen, &surface.placed, t));
-        Some(occluder.map_or(Blocker::Unknown, |occluder| {
-            self.occluders.push(occluder);
-            Blocker::Triangle(self.occluders.len() - 1)
-        }))
+        if let Some(surface) = self.surface_before(point) {
+            let occluder =
+                surface.triangle().and_then(|t| Occluder::new(&self.screen, &surface.placed, t));
+            let Some(occluder) = occluder else { return Some(Blocker::Unknown) };
+            if occluder.slack == 0.0 || occluder.is_before(point) {
+                self.occluders.push(occluder);
+                return Some(Blocker::Triangle(self.occluders.len() - 1));
+            }
+        }
+        let depth = self.screen.view().depth_of(self.host?(point.truncate())?.point);
+        let hidden = self.screen.level(point.z) > depth + HOST_DEPTH_SHARE * depth.abs();
+        hidden.then_some(Blocker::Unknown)
+    }
+
+    /// Whether a lifted point lies exactly behind the silhouette of something well before it, as
+    /// many do in a plan. One ray would leave that to rounding.
+    pub(crate) fn is_behind_rim(&self, point: DVec3) -> bool {
+        let depth = self.screen.level(point.z);
+        let level = self.screen.level(depth - self.screen.view().world_per_px(depth));
+        [RIM_PX, -RIM_PX, RIM_PX.perp(), -RIM_PX.perp()]
+            .iter()
+            .any(|aside| self.surface_before((point.truncate() + *aside).extend(level)).is_some())
     }
 
     /// The range around `at` to give up on a stretch, which `blocker` hides there.
@@ -83,10 +96,11 @@ impl<'a> Sight<'_, 'a> {
         };
         let [mut start, mut end] = [start.min(at) - clearance, end.max(at) + clearance];
         // An edge that plunges into a face is seen up to the face itself, not a tolerance deeper.
-        let piercing = self.occluders[*index].piercing(stretch.ends);
-        let lifted_piercing = self.occluders[*index].piercing(stretch.lifted);
-        let plunges =
-            (piercing - lifted_piercing).abs() * stretch.length <= 10.0 * stretch.tolerance;
+        let occluder = &self.occluders[*index];
+        let piercing = occluder.exact_piercing(stretch.ends);
+        let lifted_piercing = occluder.piercing(stretch.lifted);
+        let plunges = (piercing - lifted_piercing).abs() * stretch.length
+            <= 10.0 * (stretch.tolerance + occluder.slack);
         if plunges && (lifted_piercing - start).abs() <= 2.0 * clearance {
             start = start.min(piercing);
         } else if plunges && (lifted_piercing - end).abs() <= 2.0 * clearance {

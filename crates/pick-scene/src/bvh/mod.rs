@@ -12,7 +12,7 @@ use std::sync::{Arc, OnceLock};
 use glam::{DVec3, Vec3A, Vec4};
 
 pub(crate) use self::build::Entry;
-pub(crate) use self::probe::{Beam, BoxTest, Line, Probe, Slab};
+pub(crate) use self::probe::{Beam, BoxTest, Line, Near, Probe, Slab};
 use crate::Aabb;
 
 /// A child is an inner node's index, or `LEAF | first << 2 | count - 1`, or `NO_CHILD`.

@@ -191,6 +191,39 @@ impl BoxTest for BeamTest {
     }
 }
 
+/// A probe or test that meets boxes as if they were grown by some times their own diagonal.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Near<P> {
+    pub(crate) inner: P,
+    pub(crate) diagonals: f32,
+}
+
+impl<P: Probe> Probe for Near<P> {
+    type Test = Near<P::Test>;
+
+    fn transformed(&self, local_from_outer: &DAffine3) -> Self {
+        Self { inner: self.inner.transformed(local_from_outer), ..*self }
+    }
+
+    fn box_test(&self, origin: DVec3, reach: f64, near: f64) -> Self::Test {
+        let reach = reach * (1.0 + 4.0 * f64::from(self.diagonals));
+        Near { inner: self.inner.box_test(origin, reach, near), diagonals: self.diagonals }
+    }
+}
+
+impl<T: BoxTest> BoxTest for Near<T> {
+    fn local(&self, t: f64) -> f32 {
+        self.inner.local(t)
+    }
+
+    fn test(&self, lanes: &Lanes, far: f32) -> (u32, Vec4) {
+        let [x, y, z] = [0, 1, 2].map(|axis| (lanes[axis + 3] - lanes[axis]).max(Vec4::ZERO));
+        let margin = (x * x + y * y + z * z).map(f32::sqrt) * self.diagonals;
+        let grown = std::array::from_fn(|row| lanes[row] + if row < 3 { -margin } else { margin });
+        self.inner.test(&grown, far)
+    }
+}
+
 /// The points where `normal · p + offset ≥ 0`, padded.
 pub(crate) struct HalfSpace {
     normal: Vec3,

@@ -16,7 +16,7 @@ pub use self::fragment::Fragment;
 pub use self::placed::{CLUSTER_TRIANGLES, Placed, Planes};
 pub use self::polygon::{Polygon, clip_polygon, clip_polygon_by};
 pub use self::stroke::Stroke;
-use crate::bvh::{Beam, Line, Probe};
+use crate::bvh::{Beam, Line, Near, Probe};
 use crate::owner::{Owner, state};
 use crate::scene::Version;
 use crate::{Detail, Filter, LodView, Scene};
@@ -54,6 +54,17 @@ impl<'a> Stage<'a> {
     pub fn within(&self, window: &Window<'_>, far: f64, mut visit: impl FnMut(&Placed<'a>)) {
         let [near, end] = window.depth_range();
         self.walk(&Beam::of(window), [near, end.min(far)], |placed, _| visit(placed));
+    }
+
+    /// As [`Stage::within`], with each box grown by some times its own diagonal.
+    pub fn near(
+        &self,
+        window: &Window<'_>,
+        depths: [f64; 2],
+        diagonals: f32,
+        mut visit: impl FnMut(&Placed<'a>),
+    ) {
+        self.walk(&Near { inner: Beam::of(window), diagonals }, depths, |placed, _| visit(placed));
     }
 
     /// Visits every line, point, sprite and wire that may show in the window before `far`.

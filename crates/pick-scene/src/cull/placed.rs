@@ -136,6 +136,26 @@ impl<'a> Placed<'a> {
         if self.is_wire { self.mesh().drawn_bounds() } else { self.mesh().bounds() }
     }
 
+    /// Whether a point of the world is in that box, give or take a hundredth of its size.
+    pub fn encloses(&self, point: DVec3) -> bool {
+        let bounds = self.bounds().grown(0.01 * self.bounds().size().length());
+        let point = self.world_from_mesh.inverse().transform_point3(point);
+        point.cmpge(bounds.min).all() && point.cmple(bounds.max).all()
+    }
+
+    /// How far apart f32 vertices can have put a triangle's plane and a point that was in it.
+    pub fn rounding_across(&self, primitive: u32) -> f64 {
+        let [a, b, c] = self.triangles()[primitive as usize].map(Vec3::as_dvec3);
+        let normal = (b - a).cross(c - a).normalize_or_zero();
+        let steps = a.abs().max(b.abs()).max(c.abs()) * f64::from(f32::EPSILON);
+        steps.dot(normal.abs()) * (self.world_from_mesh.matrix3 * normal).length()
+    }
+
+    /// How far f32 vertices can have moved its geometry at a point of the world.
+    pub fn rounding_at(&self, point: DVec3) -> f64 {
+        point.distance(self.world_from_mesh.translation) * f64::from(f32::EPSILON)
+    }
+
     /// The clip planes of the view and of its model or object, in the world.
     pub fn section_planes(&self) -> impl Iterator<Item = &'a Plane> + use<'a> {
         self.view.map_or(&[][..], View::clip_planes).iter().chain(&*self.owner.planes)

@@ -142,12 +142,14 @@ impl PlacedEdges {
         self.world_from_features.transform_point3(point)
     }
 
+    fn edge(&self, (ends, circle): &([DVec3; 2], Option<u32>)) -> Edge {
+        let centre = circle.map(|circle| self.to_world(self.features.circles[circle as usize]));
+        Edge { ends: ends.map(|end| self.to_world(end)), centre }
+    }
+
     /// Visits the edges that may show in the window within a range of depth.
     pub fn edges(&self, window: &Window<'_>, depths: [f64; 2], mut visit: impl FnMut(Edge)) {
-        self.search(&self.features.edges, window, depths, |(ends, circle)| {
-            let centre = circle.map(|circle| self.to_world(self.features.circles[circle as usize]));
-            visit(Edge { ends: ends.map(|end| self.to_world(end)), centre });
-        });
+        self.search(&self.features.edges, window, depths, |edge| visit(self.edge(edge)));
     }
 
     /// Likewise the points where a chain of edges ends, branches or turns sharply.
@@ -158,6 +160,12 @@ impl PlacedEdges {
     /// Likewise the centres of circles and arcs.
     pub fn centres(&self, window: &Window<'_>, depths: [f64; 2], mut visit: impl FnMut(DVec3)) {
         self.search(&self.features.centres, window, depths, |point| visit(self.to_world(*point)));
+    }
+
+    /// The chords of the circle around a centre that [`PlacedEdges::centres`] gave.
+    pub fn rim(&self, centre: DVec3) -> impl Iterator<Item = Edge> + '_ {
+        let edges = self.features.edges.all.iter().map(|edge| self.edge(edge));
+        edges.filter(move |edge| edge.centre == Some(centre))
     }
 }
 

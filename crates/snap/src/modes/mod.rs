@@ -114,7 +114,7 @@ impl<'a> Search<'_, 'a> {
     fn is_visible(&mut self, point: DVec3) -> bool {
         let screen = &self.sight.screen;
         let lifted = screen.lift(screen.window.in_window(point));
-        self.sight.blocker(lifted).is_none()
+        self.sight.blocker(lifted).is_none() && !self.sight.is_behind_rim(lifted)
     }
 
     /// Whether a choice is the earlier snap that is being held, or none is.

@@ -66,6 +66,10 @@ impl<'a> Search<'_, 'a> {
         let screen = &self.sight.screen;
         // Each edge with the box, in window space, of its part in the region.
         let mut edges: Vec<(&'p Source<'a>, CutEdge, DVec3, DVec3)> = Vec::new();
+        let tolerance = |source: &Source<'_>, edge: &CutEdge, depth: f64| {
+            let [a, b] = edge.ends.map(|end| source.placed.rounding_at(end));
+            screen.tolerance(depth) + screen.slack(depth, a.max(b))
+        };
         for source in &scope.sources {
             source.edges(&screen.window, scope.depths, |edge| {
                 let in_window = edge.ends.map(|end| screen.window.in_window(end));
@@ -73,7 +77,7 @@ impl<'a> Search<'_, 'a> {
                     let [a, b] = shown.map(|s| along(in_window, s));
                     let deepest = a.max(b);
                     let slack = glam::DVec2::splat(screen.window.w(deepest))
-                        .extend(screen.tolerance(deepest.z));
+                        .extend(tolerance(source, &edge, deepest.z));
                     edges.push((source, edge, a.min(b) - slack, deepest + slack));
                 }
             });
@@ -85,7 +89,9 @@ impl<'a> Search<'_, 'a> {
             let overlapping = (edges[i + 1..].iter().take_while(|other| other.2.z <= max.z))
                 .filter(|other| other.2.cmple(max).all() && other.3.cmpge(min).all());
             for &(other_source, other, ..) in overlapping {
-                if let Some([on_this, on_other]) = crossing(edge, other, screen.tolerance(max.z)) {
+                let apart =
+                    tolerance(source, &edge, max.z).max(tolerance(other_source, &other, max.z));
+                if let Some([on_this, on_other]) = crossing(edge, other, apart) {
                     choices.extend(self.target(source, on_this, Some(edge.ends)));
                     choices.extend(self.target(other_source, on_other, Some(other.ends)));
                 }

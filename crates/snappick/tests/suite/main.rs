@@ -9,6 +9,7 @@ mod lod;
 mod objects;
 mod picks;
 mod selections;
+mod snap_centres;
 mod snap_modes;
 mod snap_rules;
 mod sweeps;

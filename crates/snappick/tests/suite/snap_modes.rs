@@ -1,6 +1,6 @@
 //! The seven modes, and what counts as a feature edge.
 
-use snappick::SnapMode::{Center, Edge, Face, Intersection, Midpoint, Perpendicular, Vertex};
+use snappick::SnapMode::{Edge, Face, Intersection, Midpoint, Perpendicular, Vertex};
 use snappick::glam::{DAffine3, DVec2, DVec3, Vec3};
 use snappick::*;
 use snappick_testkit::LookAt;
@@ -12,7 +12,12 @@ use crate::{ask, assert_near, item};
 
 /// Snaps a few pixels off a point in the world.
 #[track_caller]
-fn near(scene: &Scene, camera: &LookAt, point: [f64; 3], modes: &[SnapMode]) -> Option<SnapHit> {
+pub(crate) fn near(
+    scene: &Scene,
+    camera: &LookAt,
+    point: [f64; 3],
+    modes: &[SnapMode],
+) -> Option<SnapHit> {
     let snap = Snap::at(camera.project(point) + DVec2::new(4.0, -3.0));
     ask(
         scene,
@@ -25,7 +30,7 @@ fn block() -> Scene {
     scene_of(&[cuboid([-2.0, -1.0, -1.0], [2.0, 1.0, 0.0])])
 }
 
-fn round(sides: u8, radius: f32) -> Vec<[f32; 2]> {
+pub(crate) fn round(sides: u8, radius: f32) -> Vec<[f32; 2]> {
     let angle = |i: u8| f32::from(i) * std::f32::consts::TAU / f32::from(sides);
     (0..sides).map(|i| [1.0 + radius * angle(i).cos(), radius * angle(i).sin()]).collect()
 }
@@ -92,46 +97,6 @@ fn diagonals_seams_and_facets_are_no_edges() {
 }
 
 #[test]
-fn a_rim_has_a_centre_and_no_vertices() {
-    let (scene, camera) = (scene_of(&[prism(&round(24, 1.0), [-1.0, 0.0])]), front_perspective());
-    for around in [[1.0, 0.0, 0.0], [2.0, 0.0, 0.0]] {
-        let snap = near(&scene, &camera, around, &[Vertex, Center]).unwrap();
-        assert_eq!(snap.kind, Center);
-        assert_near(snap.point, [1.0, 0.0, 0.0]);
-    }
-    assert_eq!(near(&scene, &camera, [1.5, 0.0, 0.0], &[Center]), None);
-}
-
-#[test]
-fn a_rim_that_other_edges_meet_keeps_its_centre() {
-    let outline = round(12, 1.0);
-    let seams = outline.iter().map(|&[x, y]| [[x, y, -1.0], [x, y, 0.0]]);
-    let outlined = scenes::soup(&prism(&outline, [-1.0, 0.0])).with_edges(seams);
-    let mut wheel: Vec<[f32; 3]> = outline.iter().map(|&[x, y]| [x, y, 0.0]).collect();
-    wheel.push([1.3, 0.2, 0.0]);
-    let spokes: Vec<[u32; 2]> = (0..12).flat_map(|i| [[i, (i + 1) % 12], [i, 12]]).collect();
-    for mesh in [outlined, Mesh::lines(&wheel, &spokes, 1.0).unwrap()] {
-        let mut scene = Scene::new();
-        scene.add_object(ObjectId(1), Object::new(mesh)).unwrap();
-        let snap = |mode: SnapMode| near(&scene, &front_ortho(), [2.0, 0.0, 0.0], &[mode]).unwrap();
-        assert_near(snap(Center).point, [1.0, 0.0, 0.0]);
-        assert_near(snap(Vertex).point, [2.0, 0.0, 0.0]);
-    }
-}
-
-#[test]
-fn a_tube_snaps_to_its_axis_and_not_its_facets() {
-    let axis = vec![[[1.0, 0.0, -3.0], [1.0, 0.0, 3.0]].map(Vec3::from)];
-    let hexagonal = scenes::soup(&prism(&round(6, 0.5), [-3.0, 3.0])).with_tube_axis(axis, 0.5);
-    let (mut scene, from_the_side) = (Scene::new(), LookAt::new([9.0, 0.0, 0.0], [0.0; 3]));
-    scene.add_object(ObjectId(1), Object::new(hexagonal)).unwrap();
-    let snap = Snap::at([640.0, 330.0]).with_modes([Vertex, Edge, Center]);
-    let snap = ask(&scene, &from_the_side.view(), &snap).unwrap();
-    assert_eq!(snap.kind, Center);
-    assert_near(snap.point, [1.0, 0.0, 0.0]);
-}
-
-#[test]
 fn edges_intersect_only_where_they_meet_in_space() {
     for (z, expected) in [(0.0, Some(DVec3::new(1.0, 1.0, 0.0))), (0.01, None)] {
         let scene = scene_of(&[
@@ -193,46 +158,6 @@ fn lines_points_and_instances_of_the_host_snap() {
         assert_eq!(
             (snap.target, snap.point, snap.normal),
             (ObjectId(id).into(), point.into(), None)
-        );
-    }
-}
-
-#[test]
-fn a_plane_through_a_columns_axis_keeps_its_centre() {
-    for x in (0..10).map(|i| 0.37 * f64::from(i) - 2.0) {
-        let outline: Vec<[f32; 2]> =
-            round(24, 0.3).iter().map(|p| [p[0] + x as f32, p[1]]).collect();
-        let camera = LookAt { clip_planes: vec![[-1.0, 0.0, 0.0, x + 1.0]], ..front_ortho() };
-        let snap = near(
-            &scene_of(&[prism(&outline, [-1.0, 0.0])]),
-            &camera,
-            [x + 1.0, 0.0, 0.0],
-            &[Center],
-        );
-        assert_near(snap.unwrap().point, [x + 1.0, 0.0, 0.0]);
-    }
-}
-
-#[test]
-fn an_ellipse_has_no_centre_and_a_slot_has_two() {
-    let camera = front_ortho();
-    for (sides, squash) in [(32, 0.8), (64, 0.8), (128, 0.5)] {
-        let outline: Vec<[f32; 2]> =
-            round(sides, 1.0).iter().map(|&[x, y]| [x, y * squash]).collect();
-        let scene = scene_of(&[prism(&outline, [-1.0, 0.0])]);
-        for [x, y] in &outline {
-            assert_eq!(near(&scene, &camera, [*x, *y, 0.0].map(f64::from), &[Center]), None);
-        }
-    }
-    let ring = round(32, 1.0);
-    let left = ring[8..=24].iter().map(|&[x, y]| [x - 3.0, y]);
-    let slot: Vec<[f32; 2]> =
-        ring[..=8].iter().copied().chain(left).chain(ring[24..].iter().copied()).collect();
-    let scene = scene_of(&[prism(&slot, [-1.0, 0.0])]);
-    for (rim, centre) in [(2.0, 1.0), (-3.0, -2.0)] {
-        assert_near(
-            near(&scene, &camera, [rim, 0.0, 0.0], &[Center]).unwrap().point,
-            [centre, 0.0, 0.0],
         );
     }
 }

@@ -23,6 +23,46 @@ fn a_corner_a_millimetre_behind_a_wall_is_hidden_and_a_flush_one_is_not() {
 }
 
 #[test]
+fn flush_parts_snap_in_millimetres_too() {
+    let wall = cuboid([-4000.0, -1500.0, -250.0], [4000.0, 1500.0, 0.0]);
+    let panel = cuboid([0.0, 0.0, -100.0], [900.0, 2000.0, 0.0]);
+    for turn in (0..12).map(|i| 0.1 + 0.5 * f64::from(i)) {
+        let by = DAffine3::from_rotation_translation(
+            DQuat::from_rotation_y(turn),
+            [160e3, 0.0, 120e3].into(),
+        );
+        let bake = |corners: &[Vec3; 3]| corners.map(|c| by.transform_point3(c.into()).as_vec3());
+        let scene = scene_of(&[&wall, &panel].map(|item| item.iter().map(bake).collect()));
+        for (target, mode) in [(DVec3::ZERO, Vertex), (DVec3::Y * 1500.0, SnapMode::Intersection)] {
+            let camera = LookAt {
+                far: 1e6,
+                ..LookAt::new(target + DVec3::new(-300.0, -200.0, 1000.0), target)
+            };
+            let snap = Snap::at([643.0, 362.0]).with_modes([mode]);
+            let snap = ask(&scene, &camera.moved(&by).view(), &snap).unwrap();
+            assert!(snap.point.distance(by.transform_point3(target)) < 0.02, "{turn} {mode:?}");
+        }
+    }
+}
+
+#[test]
+fn a_corner_exactly_behind_a_silhouette_is_hidden_wherever_the_cursor_is() {
+    let slab = cuboid([-4.0, -3.0, 3.0], [4.0, 3.0, 3.25]);
+    let mut scene = scene_of(&[slab, cuboid([3.5, 0.0, 0.0], [4.0, 0.5, 3.0])]);
+    let mut random = Random(3);
+    for turn in [0.0, 0.4, 2.3] {
+        let by = DAffine3::from_rotation_z(turn);
+        scene.set_transform(ModelId(0), by).unwrap();
+        let corner = front_ortho().project(by.transform_point3([4.0, 0.5, 0.0].into()));
+        for _ in 0..20 {
+            let cursor = corner + DVec2::from(random.cursor([12.0; 2])) - 6.0;
+            let snap = ask(&scene, &front_ortho().view(), &Snap::at(cursor)).unwrap();
+            assert_eq!((snap.target, snap.kind), (item(0), Edge));
+        }
+    }
+}
+
+#[test]
 fn a_half_hidden_edge_snaps_where_it_comes_into_view() {
     let mut scene = scene_of(&[plate([-2.0; 2], [2.0, 0.0], 0.0)]);
     // A ray callback has no edges of its own to win instead.
