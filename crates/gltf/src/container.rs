@@ -90,6 +90,7 @@ impl<'de> Visitor<'de> for TopLevelKeys<'_> {
                     break;
                 }
                 "asset" => *self.0 = Format::Json,
+                "features" if *self.0 == Format::Unknown => *self.0 = Format::Unread("GeoJSON"),
                 _ => {}
             }
             map.next_value::<IgnoredAny>()?;

@@ -22,9 +22,35 @@ pub(crate) fn check_growth(bytes: &[u8], limits: &Limits) -> Result<()> {
     Ok(limits.check(Limit::InflatedBytes, excess * PARSED_BYTES)?)
 }
 
+/// Of `\u0000`.
+const ESCAPE_LEN: usize = 6;
+
+/// Where half of a surrogate pair is escaped alone, as when JavaScript cuts a name short.
+fn lone_surrogates(text: &str) -> Vec<usize> {
+    let unit = |at: usize| {
+        u16::from_str_radix(text.get(at..at + ESCAPE_LEN)?.strip_prefix("\\u")?, 16).ok()
+    };
+    let (mut lone, mut next) = (Vec::new(), 0);
+    for (at, _) in text.match_indices('\\') {
+        if at < next {
+            continue;
+        }
+        next = at + 2;
+        match (unit(at), unit(at + ESCAPE_LEN)) {
+            (Some(0xd800..0xdc00), Some(0xdc00..0xe000)) => next = at + 2 * ESCAPE_LEN,
+            (Some(0xd800..0xe000), _) => lone.push(at),
+            _ => {}
+        }
+    }
+    lone
+}
+
 /// Parses one value. Padding after it and names that are not UTF-8 do no harm.
 pub(crate) fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
-    let text = String::from_utf8_lossy(without_byte_order_mark(bytes));
+    let mut text = String::from_utf8_lossy(without_byte_order_mark(bytes));
+    for at in lone_surrogates(&text) {
+        text.to_mut().replace_range(at..at + ESCAPE_LEN, "\\ufffd");
+    }
     let mut parser = serde_json::Deserializer::from_str(&text);
     serde_path_to_error::deserialize(&mut parser).map_err(|error| {
         let cause = one_line(&error.inner().to_string());
@@ -39,6 +65,22 @@ pub(crate) fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
             _ => invalid!("bad JSON: {cause}"),
         }
     })
+}
+
+/// A coordinate or weight. JavaScript writes NaN as `null`, which must cost only what it places.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Real(f64);
+
+impl From<Real> for f64 {
+    fn from(Real(number): Real) -> Self {
+        number
+    }
+}
+
+impl<'de> Deserialize<'de> for Real {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        Ok(Self(Option::deserialize(deserializer)?.unwrap_or(f64::NAN)))
+    }
 }
 
 /// An index, count or offset. glTF lets these be written `3.0` or `3e0` too.

@@ -82,8 +82,10 @@ impl Needs {
             add(&mut needs.cost.instances, plan.part_count().max(1) as u64);
             needs.cost.bytes += node.name.as_ref().map_or(0, |name| name.len() as u64);
 
-            let weights: Option<Vec<u64>> =
-                node.weights.as_ref().map(|weights| weights.iter().map(|w| w.to_bits()).collect());
+            let weights: Option<Vec<u64>> = node
+                .weights
+                .as_ref()
+                .map(|weights| weights.iter().map(|&w| f64::from(w).to_bits()).collect());
             let job =
                 job_of_shape.entry((mesh, weights, skin.map(|_| index))).or_insert_with(|| {
                     needs.mesh_bytes = needs.mesh_bytes.saturating_add(plan.bytes);
@@ -115,7 +117,8 @@ impl Needs {
             let pose = pose.map_err(|error| error.at(format_args!("node {node}")))?;
             let weights = document.nodes[node.index()].weights.as_ref();
             let weights = weights.unwrap_or(&document.meshes[mesh.index()].weights);
-            self.plans[&mesh].build(data, weights, pose, budget)
+            let weights: Vec<f64> = weights.iter().copied().map(f64::from).collect();
+            self.plans[&mesh].build(data, &weights, pose, budget)
         };
         in_parallel(&self.jobs, build)
     }

@@ -7,7 +7,7 @@ use pick_scene::{Limit, Limits};
 
 use crate::data::Data;
 use crate::error::{Result, invalid};
-use crate::json::Int;
+use crate::json::{Int, Real};
 use crate::schema::{Document, Node};
 
 /// One occurrence of a node that holds a mesh.
@@ -129,9 +129,14 @@ fn check_size(nodes: &[Node], order: &[usize], roots: &[Int], limits: &Limits) -
 }
 
 fn parent_from_node(node: &Node) -> DAffine3 {
+    fn plain<const N: usize>(numbers: [Real; N]) -> [f64; N] {
+        numbers.map(f64::from)
+    }
     match &node.matrix {
-        Some(matrix) => from_columns(matrix),
-        None => compose(node.translation, node.rotation, node.scale),
+        Some(matrix) => from_columns(&plain(**matrix)),
+        None => {
+            compose(node.translation.map(plain), node.rotation.map(plain), node.scale.map(plain))
+        }
     }
 }
 

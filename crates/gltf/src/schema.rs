@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use crate::json::Int;
+use crate::json::{Int, Real};
 
 /// Attribute name to accessor.
 pub(crate) type Attributes = BTreeMap<String, Int>;
@@ -59,11 +59,11 @@ pub(crate) struct Node {
     pub(crate) children: Vec<Int>,
     pub(crate) mesh: Option<Int>,
     pub(crate) skin: Option<Int>,
-    pub(crate) weights: Option<Vec<f64>>,
-    pub(crate) matrix: Option<Box<[f64; 16]>>,
-    pub(crate) translation: Option<[f64; 3]>,
-    pub(crate) rotation: Option<[f64; 4]>,
-    pub(crate) scale: Option<[f64; 3]>,
+    pub(crate) weights: Option<Vec<Real>>,
+    pub(crate) matrix: Option<Box<[Real; 16]>>,
+    pub(crate) translation: Option<[Real; 3]>,
+    pub(crate) rotation: Option<[Real; 4]>,
+    pub(crate) scale: Option<[Real; 3]>,
     pub(crate) extensions: NodeExtensions,
 }
 
@@ -90,7 +90,7 @@ pub(crate) struct NodeVisibility {
 #[serde(default)]
 pub(crate) struct Mesh {
     pub(crate) primitives: Vec<Primitive>,
-    pub(crate) weights: Vec<f64>,
+    pub(crate) weights: Vec<Real>,
 }
 
 #[derive(Default, Deserialize)]
@@ -163,6 +163,14 @@ pub(crate) struct Material {
 pub(crate) struct MaterialExtensions {
     #[serde(rename = "KHR_materials_pbrSpecularGlossiness")]
     pub(crate) specular_glossiness: Option<BaseColor>,
+    #[serde(rename = "KHR_materials_transmission", default)]
+    pub(crate) transmission: Transmission,
+}
+
+#[derive(Default, Deserialize)]
+pub(crate) struct Transmission {
+    #[serde(rename = "transmissionFactor")]
+    pub(crate) factor: Option<f64>,
 }
 
 #[derive(Default, Deserialize)]

@@ -1,6 +1,10 @@
 //! A list of warnings that a hostile file cannot make endless.
 
-use pick_scene::{Warning, WarningKind};
+use std::collections::HashMap;
+
+use pick_scene::{Model, Warning, WarningKind};
+
+use crate::error::quoted;
 
 /// More than anyone reads; the rest are counted.
 const MAX_LISTED: usize = 100;
@@ -22,6 +26,29 @@ impl Warnings {
 
     pub(crate) fn unsupported(&mut self, message: String) {
         self.push(Warning::new(WarningKind::Unsupported, message));
+    }
+
+    /// Adds those of a tileset's contents. One that many contents have is listed once.
+    pub(crate) fn add_of_contents(&mut self, models: &[Model]) {
+        let mut distinct: Vec<(&Warning, &str, usize)> = Vec::new();
+        let mut places = HashMap::new();
+        for model in models {
+            for warning in model.warnings() {
+                let place = places
+                    .entry((&warning.message, warning.item))
+                    .and_modify(|place: &mut usize| distinct[*place].2 += 1);
+                place.or_insert_with(|| {
+                    distinct.push((warning, model.content().unwrap_or_default(), 0));
+                    distinct.len() - 1
+                });
+            }
+        }
+        for (warning, content, others) in distinct {
+            let others = if others > 0 { format!(" and {others} more") } else { String::new() };
+            let mut named = warning.clone();
+            named.message = format!("in {}{others}: {}", quoted(content), warning.message);
+            self.push(named);
+        }
     }
 
     pub(crate) fn into_vec(mut self) -> Vec<Warning> {

@@ -47,9 +47,12 @@ pub enum Error {
     Gltf(#[from] crate::gltf::GltfError),
     /// The bytes are of no format that this build reads.
     #[error(
-        "this is not a model that is read here; give a .frag, .gltf, .glb or tileset.json file"
+        "this is not a model that is read here; give a .frag, .gltf, .glb, .b3dm or tileset.json file"
     )]
     UnknownFormat,
+    /// The bytes are of a known format that is not read. The text names it, and what to do.
+    #[error("{0}")]
+    UnreadFormat(&'static str),
     /// A file is larger than [`Limits::inflated_bytes`](crate::Limits::inflated_bytes).
     #[error(transparent)]
     Limit(#[from] crate::LimitError),

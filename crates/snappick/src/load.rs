@@ -44,6 +44,22 @@ pub(crate) fn read_file(path: &Path, limits: &Limits) -> Result<Vec<u8>, Error> 
     Ok(bytes)
 }
 
+/// Names the files that people take for a model that is read here.
+fn not_read(bytes: &[u8]) -> Error {
+    const KNOWN: [(&[u8], &str); 8] = [
+        (b"\x1f\x8b", "the file is gzip-compressed; unpack it first"),
+        (b"PK\x03\x04", "this is a ZIP archive; unpack it first"),
+        (b"version https://git-lfs", "this is a Git LFS pointer, not the file; run `git lfs pull`"),
+        (b"\xff\xfe{\0", "this JSON is UTF-16; save it as UTF-8"),
+        (b"\xfe\xff\0{", "this JSON is UTF-16; save it as UTF-8"),
+        (b"i3dm", "i3dm content is not read; convert it to glTF"),
+        (b"pnts", "pnts content is not read; convert it to glTF"),
+        (b"cmpt", "cmpt content is only read as part of a tileset; give its tileset.json"),
+    ];
+    let known = KNOWN.iter().find(|(start, _)| bytes.starts_with(start));
+    known.map_or(Error::UnknownFormat, |(_, cause)| Error::UnreadFormat(cause))
+}
+
 impl Loader {
     /// A loader with the default [`Limits`].
     pub fn new() -> Self {
@@ -113,7 +129,7 @@ impl Loader {
     #[cfg(feature = "fragments")]
     fn add_frag(&self, scene: &mut Scene, bytes: &[u8]) -> Result<Loaded, Error> {
         let file = FragFile::open(bytes, &self.limits).map_err(|error| match error {
-            FragError::NotFrag => Error::UnknownFormat,
+            FragError::NotFrag => not_read(bytes),
             error => error.into(),
         })?;
         let is_parent = |model: &crate::Model| file.is_delta() && model.guid() == Some(file.guid());
@@ -178,18 +194,19 @@ impl Loader {
         bytes: &[u8],
         resolver: &dyn Resolver,
     ) -> Result<Loaded, Error> {
-        let (models, mut warnings) = if gltf::is_tileset(bytes) {
+        let (models, warnings) = if gltf::is_tileset(bytes) {
             let tileset = gltf::read_tileset(bytes, resolver, &self.tiles, &self.limits)?;
             (tileset.models, tileset.warnings)
         } else if gltf::is_gltf(bytes) {
-            (vec![gltf::read(bytes, resolver, &self.limits)?], Vec::new())
+            let model = gltf::read(bytes, resolver, &self.limits)?;
+            (vec![model.clone()], model.warnings().to_vec())
         } else {
             #[cfg(feature = "fragments")]
             return self.add_frag(scene, bytes);
             #[cfg(not(feature = "fragments"))]
-            return Err(Error::UnknownFormat);
+            return Err(not_read(bytes));
         };
-        warnings.extend(models.iter().flat_map(|model| model.warnings().iter().cloned()));
+
         Ok(Loaded {
             models: models.into_iter().map(|model| scene.add_model(model)).collect(),
             warnings,

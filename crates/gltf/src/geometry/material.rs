@@ -4,9 +4,12 @@ use crate::error::Result;
 use crate::json::Int;
 use crate::schema::{Document, Material};
 
+/// Less is a translucent plastic or a leaf.
+const MIN_GLASS_TRANSMISSION: f64 = 0.5;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Look {
-    /// sRGB, with alpha below 255 exactly when the material is blended.
+    /// sRGB, with alpha below 255 exactly when the material is glass.
     pub(super) color: [u8; 4],
     pub(super) two_sided: bool,
 }
@@ -18,7 +21,10 @@ impl Look {
         let base = material.extensions.specular_glossiness.as_ref();
         let factor = &base.unwrap_or(&material.pbr_metallic_roughness).factor;
         let [r, g, b, a] = [0, 1, 2, 3].map(|i| factor.get(i).copied().flatten().unwrap_or(1.0));
+        let transmission = material.extensions.transmission.factor.unwrap_or(0.0);
         let alpha = match material.alpha_mode.as_deref() {
+            // Wholly clear glass must still show in a host that only blends.
+            _ if transmission >= MIN_GLASS_TRANSMISSION => to_byte(1.0 - 0.7 * transmission),
             // The factor is often 1, with the transparency in a texture.
             Some("BLEND") => to_byte(a).min(254),
             _ => 255,

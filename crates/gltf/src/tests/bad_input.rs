@@ -128,6 +128,37 @@ fn a_bad_instance_costs_only_itself() {
 }
 
 #[test]
+fn a_nan_that_was_written_as_null_costs_only_its_node() {
+    let broken = [
+        json!({"translation": [null, 0, 0]}),
+        json!({"rotation": [0, null, 0, 1]}),
+        json!({"scale": [1, 1, null]}),
+        json!({"matrix": [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, null, 0, 0, 1]}),
+        json!({"weights": [null]}),
+    ];
+    for mut node in broken {
+        let mut file = morphed_square();
+        node["mesh"] = 0.into();
+        file.json["scenes"][0]["nodes"] = json!([0, file.push("nodes", node.clone())]);
+        let model = file.model();
+        assert_eq!(
+            (model.triangle_count(), model.warnings()[0].item),
+            (2, Some(LocalId(1))),
+            "{node}"
+        );
+    }
+}
+
+#[test]
+fn half_a_surrogate_pair_in_a_name_does_no_harm() {
+    let file = changed(File::square(), "/nodes/0/name", "NAME".into()).gltf();
+    let file =
+        String::from_utf8(file).unwrap().replace("NAME", r"\ude00 \\ud83d \ud83d\ude00 \uD83D");
+    let model = read(file.as_bytes(), &NoResolver, &Limits::default()).unwrap();
+    assert_eq!(model.item(LocalId(0)).unwrap().name, Some("\u{fffd} \\ud83d 😀 \u{fffd}"));
+}
+
+#[test]
 fn warnings_are_capped_and_the_rest_counted() {
     let model =
         changed(File::square(), "/meshes/0/primitives", json!(vec![json!({}); 130])).model();

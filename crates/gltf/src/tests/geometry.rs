@@ -158,6 +158,17 @@ fn primitives_merge_unless_sides_or_glass_differ() {
     assert!(model.warnings()[0].message.contains("masked texels"));
 }
 
+#[test]
+fn a_material_that_transmits_most_light_is_glass() {
+    for (factor, is_glass) in [(1.0, true), (0.1, false)] {
+        let mut file = File::square();
+        let extensions = json!({"KHR_materials_transmission": {"transmissionFactor": factor}});
+        file.json["materials"] = json!([{"extensions": extensions}]);
+        file.primitive()["material"] = 0.into();
+        assert_eq!(file.model().instances()[0].material().is_glass(), is_glass);
+    }
+}
+
 pub(super) fn morphed_square() -> File {
     let mut file = File::square();
     let (lift, shift) = (file.floats(&[[0.0, 0.0, 1.0]; 4]), file.floats(&[[1.0, 0.0, 0.0]; 4]));

@@ -185,6 +185,31 @@ fn what_is_not_read_is_named() {
 }
 
 #[test]
+fn a_contents_warning_names_it_and_is_listed_once() {
+    let mut masked = File::square();
+    masked.json["materials"] = json!([{"alphaMode": "MASK"}]);
+    let mut stray = File::square();
+    stray.primitive()["indices"] = stray.bytes(&[0, 1, 9]).into();
+    let folder = Folder::default()
+        .with("leaves.glb", masked.glb())
+        .with("stray.glb", stray.glb())
+        .with("roads", br#"{"type": "FeatureCollection", "features": []}"#.to_vec());
+    let mut tiles = vec![leaf("leaves.glb"); 300];
+    tiles.extend([leaf("stray.glb"), leaf("roads")]);
+    let warnings = folder.read(&tileset(json!({"children": tiles}))).unwrap().warnings;
+    let starts = [
+        "in \"roads\": GeoJSON",
+        "in \"leaves.glb\" and 299 more: alpha",
+        "in \"stray.glb\": mesh 0",
+    ];
+    assert_eq!(warnings.len(), starts.len());
+    for (warning, start) in warnings.iter().zip(starts) {
+        assert!(warning.message.starts_with(start), "{warning}");
+    }
+    assert!(folder.read(&tileset(json!({}))).unwrap().warnings[0].message.contains("no tile"));
+}
+
+#[test]
 fn a_broken_or_missing_content_is_named() {
     let folder = Folder::default().with("t/cut.glb", File::square().glb()[..99].to_vec());
     assert_refused(folder.read(&tileset(leaf("t/cut.glb"))), &["\"t/cut.glb\"", "cut short"]);

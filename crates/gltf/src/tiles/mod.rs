@@ -13,7 +13,7 @@ mod volume;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use pick_scene::{Limits, Model, Warning};
+use pick_scene::{Limits, Model, Warning, WarningKind};
 
 use self::content::Content;
 pub(crate) use self::schema::UpAxis;
@@ -38,7 +38,7 @@ pub struct Tileset {
     /// One model for each content, in the tileset's Z-up frame. Each has a content name that is
     /// the same whichever tiles are loaded. Those of nested tilesets follow their parent file's.
     pub models: Vec<Model>,
-    /// Tiles and contents that were left out. Each model has its own warnings too.
+    /// Everything that was left out, the models' own warnings included, each with its content's name.
     pub warnings: Vec<Warning>,
 }
 
@@ -56,8 +56,8 @@ pub struct Tileset {
 ///
 /// # Errors
 ///
-/// When a selected file is missing or broken, tilesets form a cycle, a limit is passed, or the
-/// finest level holds nothing but content that is not read.
+/// When a selected file is missing or broken, tilesets form a cycle, a limit is passed, the
+/// screen-space error is negative or NaN, or the finest level holds nothing but content that is not read.
 pub fn read_tileset(
     bytes: &[u8],
     resolver: &dyn Resolver,
@@ -67,6 +67,7 @@ pub fn read_tileset(
     if matches!(Format::of(bytes), Format::Glb | Format::B3dm) {
         return Err(invalid!("this is a glTF, not a tileset"));
     }
+    options.check()?;
     let root = Tree::parse(bytes, &Folder::new(resolver, ""), limits)?;
     let mut load = Load {
         resolver,
@@ -81,12 +82,19 @@ pub fn read_tileset(
     select(&load.selector, &root, None, &mut load.uses)?;
     let file_of_use = load.read_files()?;
     let models = load.models(&file_of_use)?;
-    match load.first_unread {
-        Some(cause) if models.is_empty() && !options.has_view() => {
-            Err(GltfError::Unsupported(format!("the tileset holds nothing readable: {cause}")))
+    if models.is_empty() && !options.has_view() {
+        if let Some(cause) = load.first_unread {
+            return Err(GltfError::Unsupported(format!(
+                "the tileset holds nothing readable: {cause}"
+            )));
         }
-        _ => Ok(Tileset { models, warnings: load.warnings.into_vec() }),
+        load.warnings.push(Warning::new(
+            WarningKind::MissingData,
+            "no tile of the finest level has content",
+        ));
     }
+    load.warnings.add_of_contents(&models);
+    Ok(Tileset { models, warnings: load.warnings.into_vec() })
 }
 
 /// One selected content.

@@ -10,7 +10,7 @@ use super::schema::Refine;
 use super::tree::{Link, Tile};
 use super::volume::{Volume, largest_scale};
 use crate::budget::Meter;
-use crate::error::Result;
+use crate::error::{Result, invalid};
 
 /// Which tiles of a tileset to load. By default, the finest level.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +27,15 @@ impl TilesetOptions {
     pub fn with_view(mut self, view: View, max_screen_space_error_px: f64) -> Self {
         self.view = Some((view, max_screen_space_error_px));
         self
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        match self.view {
+            Some((_, px)) if px.is_nan() || px < 0.0 => {
+                Err(invalid!("the screen-space error must be 0 px or more, not {px}"))
+            }
+            _ => Ok(()),
+        }
     }
 
     pub(super) fn has_view(&self) -> bool {
