@@ -15,7 +15,7 @@ pub fn limits() -> Limits {
 pub fn ask_about(models: impl IntoIterator<Item = Model>) {
     let (mut scene, picker) = (Scene::new(), Picker::cpu());
     models.into_iter().for_each(|model| _ = scene.add_model(model));
-    let Ok(view) = View::new(framing_camera(&scene, 1.0), [32.0, 32.0]) else { return };
+    let Ok(view) = View::new(framing_camera(&scene, 1.0, 1.0), [32.0, 32.0]) else { return };
     let both_sides = Filter::default().with_two_sided(true);
     let diagonal = PickBatch::at((8..24).map(|i| [f64::from(i); 2])).with_filter(both_sides);
     for view in [view.clone(), view.clone().with_lod(Lod::default())] {

@@ -15,7 +15,7 @@ use snappick::*;
 fn main() -> Result<(), Error> {
     let mut scene = Scene::new();
     Loader::new().add_file(&mut scene, std::env::args().nth(1).unwrap())?;
-    let view = View::new(framing_camera(&scene, 1.0), [800.0, 800.0])?;
+    let view = View::new(framing_camera(&scene, 1.0, 1.0), [800.0, 800.0])?;
     let hit = Picker::new_blocking(Engine::Gpu)?.query_blocking(&scene, &view, &Pick::at([400.0, 400.0]))?;
     println!("{}", hit.unwrap().target);
     Ok(())

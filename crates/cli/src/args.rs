@@ -1,5 +1,6 @@
 //! The command line.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
@@ -79,7 +80,7 @@ pub(crate) enum Command {
         at: [f64; 2],
         /// Keep only the nearest N
         #[arg(long, value_name = "N")]
-        limit: Option<usize>,
+        limit: Option<NonZeroUsize>,
         #[command(flatten)]
         common: Common,
     },
@@ -177,11 +178,11 @@ pub(crate) struct Common {
     #[command(flatten)]
     pub(crate) loading: Loading,
     /// Load only the tiles that the view needs for this screen-space error, not the finest
-    #[arg(long, value_name = "PX", requires_all = ["eye", "target"])]
+    #[arg(long, value_name = "PX", requires_all = ["eye", "target"], allow_hyphen_values = true)]
     pub(crate) tile_error: Option<f64>,
 }
 
-#[derive(Debug, Args)]
+#[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Camera (by default it frames the models)")]
 pub(crate) struct CameraArgs {
     /// Where the camera is

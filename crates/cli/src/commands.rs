@@ -32,7 +32,7 @@ pub(crate) fn run(command: Command) -> Result<String> {
             ))
         }),
         Command::Drill { at, limit, common } => answer(&common, |session| {
-            let drill = Drill::at(at).with_limit(limit.unwrap_or(usize::MAX));
+            let drill = Drill::at(at).with_limit(limit.map_or(usize::MAX, usize::from));
             Ok(list(session, at, &session.ask(|filter| drill.with_filter(filter))?))
         }),
         Command::Snap { at, snapping, outline, common } => answer(&common, |session| {
@@ -62,7 +62,7 @@ pub(crate) fn run(command: Command) -> Result<String> {
         }
         Command::Query { case: path, timing, picking, loading } => {
             let in_case = |error: snappick::Error| match error {
-                snappick::Error::Invalid { .. } => {
+                snappick::Error::Invalid { .. } | snappick::Error::File { .. } => {
                     anyhow::Error::from(error).context(path.display().to_string())
                 }
                 error => error.into(),
@@ -156,6 +156,13 @@ fn render(session: &Session, common: &Common, channel: Channel, output: &Path) -
     let real = |path: &Path| path.canonicalize().ok();
     if real(output).is_some() && common.models.iter().any(|model| real(model) == real(output)) {
         bail!("{}: this is one of the models; name another file for the picture", output.display());
+    }
+    let extension = output.extension().unwrap_or_default().to_ascii_lowercase();
+    if ["bmp", "gif", "jpeg", "jpg", "svg", "tif", "tiff", "webp"]
+        .iter()
+        .any(|other| extension == *other)
+    {
+        bail!("{}: only PNG is written; end the name with .png", output.display());
     }
     let image = session
         .ask(|filter| Render::new().with_edges(channel == Channel::Edges).with_filter(filter))?;

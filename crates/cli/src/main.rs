@@ -23,7 +23,9 @@ fn main() -> ExitCode {
     });
     printed.map_or_else(
         |error| {
-            report::to_stderr("error", &format!("{error:#}"));
+            let flag = error.downcast_ref().and_then(report::flag_against);
+            let hint = flag.map(|flag| format!(" ({flag})")).unwrap_or_default();
+            report::to_stderr("error", &format!("{error:#}{hint}"));
             ExitCode::FAILURE
         },
         |()| ExitCode::SUCCESS,

@@ -50,7 +50,11 @@ pub(crate) fn polygon(text: &str) -> Result<Polygon, String> {
         .filter(|word| !word.is_empty());
     let corners: Vec<&str> = words.collect();
     let corners = corners.chunks(2).map(|pair| numbers(&pair.join(","), "\"X,Y X,Y X,Y ...\""));
-    corners.collect::<Result<_, _>>().map(Polygon)
+    let corners: Vec<[f64; 2]> = corners.collect::<Result<_, _>>()?;
+    if corners.len() < 3 {
+        return Err("needs 3 corners or more; for a rectangle use --from and --to".into());
+    }
+    Ok(Polygon(corners))
 }
 
 /// An item to hide.
@@ -98,14 +102,9 @@ pub(crate) fn limit(text: &str) -> Result<LimitChange, String> {
         "tiles" => Limits::with_tiles,
         _ => return Err("the limits are inflated_bytes, triangles, instances, polygon_points, nesting and tiles".into()),
     };
-    Ok((
-        set,
-        value
-            .trim()
-            .replace('_', "")
-            .parse()
-            .map_err(|_| format!("{value:?} is not a whole number"))?,
-    ))
+    let number = value.trim().replace('_', "").parse().ok();
+    let whole = number.filter(|number: &f64| *number >= 0.0 && number.fract() == 0.0);
+    Ok((set, whole.ok_or_else(|| format!("{value:?} is not a whole number"))? as u64))
 }
 
 #[cfg(test)]
@@ -125,7 +124,7 @@ mod tests {
     fn sizes_and_polygons() {
         assert_eq!(size("800 X 600"), Ok([800.0, 600.0]));
         assert_eq!((region("9"), region("9x4")), (Ok([9, 9]), Ok([9, 4])));
-        assert!(region("2.5").is_err() && polygon("1,2 3").is_err());
+        assert!(region("2.5").is_err() && polygon("1,2 3").is_err() && polygon("1,2 3,4").is_err());
         assert_eq!(polygon("1,2 3, 4; -5,6").unwrap().0, [[1.0, 2.0], [3.0, 4.0], [-5.0, 6.0]]);
     }
 

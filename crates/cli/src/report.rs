@@ -5,8 +5,10 @@ use std::io::Write;
 
 use serde_json::{Value, json};
 use snappick::cases::World;
+use snappick::fragments::FragError;
 use snappick::glam::DVec3;
-use snappick::{Aabb, Hit, HitOn, Model, SnapHit, Target};
+use snappick::gltf::GltfError;
+use snappick::{Aabb, Error, Hit, HitOn, LimitError, MeshKind, Model, SnapHit, Target};
 
 /// Text from a file, with whatever could steer a terminal written out as an escape.
 pub(crate) fn printable(text: &str) -> String {
@@ -125,13 +127,34 @@ pub(crate) fn targets(world: &World, targets: &[Target]) -> String {
     text
 }
 
+/// The flag that lifts a refusal. The library's messages cannot know it.
+pub(crate) fn flag_against(error: &Error) -> Option<String> {
+    let raise = |error: &LimitError| Some(format!("--set-limit {}=N", error.limit.name()));
+    let mut error = match error {
+        Error::File { cause, .. } => return flag_against(cause),
+        Error::Limit(error) | Error::Fragments(FragError::Limit(error)) => return raise(error),
+        Error::Gltf(error) => error,
+        _ => return None,
+    };
+    while let GltfError::InFile { cause, .. } = error {
+        error = cause;
+    }
+    match error {
+        GltfError::Limit(error) => raise(error),
+        GltfError::Unreadable { cause, .. } if cause.to_string().contains("outside") => {
+            Some("--allow-outside".to_owned())
+        }
+        _ => None,
+    }
+}
+
 /// What each file holds, as JSON and as text.
 pub(crate) fn info(world: &World) -> (Value, String) {
     const CATEGORIES_SHOWN: usize = 8;
     let (mut values, mut blocks) = (Vec::new(), Vec::new());
     for (path, loaded) in world.files() {
         let (mut items, mut drawn, mut instances, mut triangles) = (0, 0, 0, 0);
-        let mut bounds = Aabb::EMPTY;
+        let (mut bounds, mut lines, mut points) = (Aabb::EMPTY, 0, 0);
         let mut categories: BTreeMap<&str, usize> = BTreeMap::new();
         for (id, model) in
             loaded.models.iter().filter_map(|&id| Some((id, world.scene().model(id)?)))
@@ -147,6 +170,10 @@ pub(crate) fn info(world: &World) -> (Value, String) {
             drawn += with_geometry.len();
             instances += model.instances().len();
             triangles += model.triangle_count();
+            for mesh in model.instances().iter().map(|instance| instance.mesh()) {
+                lines += if mesh.kind() == MeshKind::Lines { mesh.len() } else { 0 };
+                points += if mesh.kind() == MeshKind::Points { mesh.len() } else { 0 };
+            }
             if let Some((own, world_from_model)) = model.bounds().zip(world.scene().transform(id)) {
                 bounds = bounds.union(own.transformed(&world_from_model));
             }
@@ -157,7 +184,7 @@ pub(crate) fn info(world: &World) -> (Value, String) {
             "path": path.display().to_string(), "contents": loaded.models.len(), "items": items,
             "items_with_geometry": drawn, "instances": instances, "triangles": triangles,
             "bounds": bounds.map(|bounds| [bounds.min.to_array(), bounds.max.to_array()]),
-            "categories": categories, "warnings": warnings,
+            "lines": lines, "points": points, "categories": categories, "warnings": warnings,
         }));
 
         let mut common: Vec<(&str, usize)> = categories.into_iter().collect();
@@ -173,6 +200,8 @@ pub(crate) fn info(world: &World) -> (Value, String) {
             .with("items", Some(format!("{items}, of which {drawn} with geometry")))
             .with("instances", Some(instances))
             .with("triangles", Some(triangles))
+            .with("lines", (lines > 0).then_some(lines))
+            .with("points", (points > 0).then_some(points))
             .with(
                 "bounds",
                 bounds.map(|bounds| format!("{} to {}", vector(bounds.min), vector(bounds.max))),

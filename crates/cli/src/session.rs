@@ -25,7 +25,7 @@ impl Session {
     pub(crate) fn open(common: &Common) -> Result<Self> {
         let mut loader = common.loading.loader();
         if let Some(error_px) = common.tile_error {
-            let view = common.camera.view(&Scene::new())?;
+            let view = common.camera.for_choosing_tiles().view(&Scene::new())?;
             loader =
                 loader.with_tileset_options(TilesetOptions::default().with_view(view, error_px));
         }
@@ -84,10 +84,28 @@ impl Loading {
 }
 
 impl CameraArgs {
+    /// Which way is up is known only once the tiles are loaded. Unless it is given, they are chosen
+    /// for a square that holds the viewport at any roll, with pixels of the same size.
+    fn for_choosing_tiles(&self) -> Self {
+        if self.up.is_some() {
+            return self.clone();
+        }
+        let diagonal_px = self.size[0].hypot(self.size[1]);
+        let growth = diagonal_px / self.size[1];
+        Self {
+            size: [diagonal_px; 2],
+            fov: 2.0 * (growth * (self.fov.to_radians() / 2.0).tan()).atan().to_degrees(),
+            ortho_height: self.ortho_height.map(|height| growth * height),
+            ..self.clone()
+        }
+    }
+
     fn view(&self, scene: &Scene) -> Result<View> {
         let viewport = Viewport::from(self.size).with_scale_factor(self.scale_factor);
-        let framed =
-            View::new(snappick::framing_camera(scene, self.size[0] / self.size[1]), viewport)?;
+        let framed = View::new(
+            snappick::framing_camera(scene, self.size[0] / self.size[1], self.fov.to_radians()),
+            viewport,
+        )?;
         let centre = scene.bounds().map_or(DVec3::ZERO, |bounds| bounds.center());
         let target = self.target.map_or(centre, DVec3::from);
         let eye = self.eye.map_or(framed.eye() - centre + target, DVec3::from);

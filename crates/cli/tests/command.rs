@@ -98,6 +98,44 @@ fn a_name_that_matches_nothing_gets_a_warning() {
 }
 
 #[test]
+fn the_default_camera_frames_the_model_at_any_field_of_view() {
+    let all = |fov: u32| {
+        succeeds(command(
+            &format!("select --from 0,0 --to 1280,720 --mode window --fov {fov}"),
+            &building(),
+            &[],
+        ))
+    };
+    assert_eq!(all(20), all(60));
+}
+
+#[test]
+fn choosing_tiles_for_a_view_loses_none_that_it_shows() {
+    let tile = |i: i32| {
+        let (x, transform) =
+            (3 * i, [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 3 * i - 6_378_137, -1_000_000, 0, 1]);
+        let volume = json!({"sphere": [6_378_137.5, 1e6, 0.75, 1]});
+        json!({"transform": transform, "boundingVolume": volume, "content": {"uri": format!("square.gltf?{x}")}})
+    };
+    let root =
+        json!({"geometricError": 9, "children": (-15..15).map(tile).collect::<Vec<Value>>()});
+    let folder = tempfile::tempdir().unwrap();
+    let tileset = folder.path().join("tileset.json");
+    std::fs::write(&tileset, json!({"asset": {"version": "1.1"}, "root": root}).to_string())
+        .unwrap();
+    std::fs::copy(self::root().join("fixtures/square.gltf"), folder.path().join("square.gltf"))
+        .unwrap();
+    let select = |flags: &str| {
+        let words = "select --from 0,0 --to 1280,720 --eye 1,-30,0 --target 0,0,0 --engine cpu";
+        command(&format!("{words} {flags}"), &tileset, &[])
+    };
+    let finest = succeeds(select(""));
+    assert!(finest.lines().count() > 20, "{finest}");
+    assert_eq!(succeeds(select("--tile-error 0")), finest);
+    assert!(refused(select("--tile-error NaN")).contains("0 px or more"));
+}
+
+#[test]
 fn a_miss_exits_with_0() {
     assert_eq!(succeeds(command("pick --at 1,1", &building(), &[])), "Nothing at 1, 1\n");
     assert!(succeeds(command("pick --at -5,-5", &building(), &[])).contains("outside"));
@@ -113,6 +151,7 @@ fn render_writes_a_picture_and_never_over_a_model() {
     let png = png::Decoder::new(std::io::Cursor::new(std::fs::read(picture).unwrap()));
     assert_eq!(png.read_info().unwrap().info().size(), (64, 48));
     refused(command("render", &model, &["-o", model.to_str().unwrap()]));
+    refused(command("render", &model, &["-o", folder.path().join("a.JPG").to_str().unwrap()]));
     assert!(succeeds(command("info", &model, &[])).contains("21244"));
     assert!(succeeds(command("pick", &model, &["--at", "640, 360"])).contains("local id"));
 }
@@ -120,7 +159,10 @@ fn render_writes_a_picture_and_never_over_a_model() {
 #[test]
 fn a_bad_file_gets_one_line_with_its_name_and_the_cause() {
     let (folder, whole) = (tempfile::tempdir().unwrap(), std::fs::read(building()).unwrap());
-    let files: [(&str, &[u8], &str); 5] = [
+    let files: [(&str, &[u8], &str); 8] = [
+        ("tileset.json", b"\x1f\x8b\x08\0\0\0\0\0\0\x03", "gzip"),
+        ("trees.i3dm", b"i3dm\x01\0\0\0\x0c\0\0\0", "i3dm content is not read"),
+        ("large.glb", b"version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
         ("empty.frag", b"", "empty"),
         ("short.frag", &whole[..whole.len() / 2], "cut short"),
         ("model.ifc", b"ISO-10303-21;\nHEADER;", "IFC"),
@@ -136,10 +178,9 @@ fn a_bad_file_gets_one_line_with_its_name_and_the_cause() {
         refused(command("info", Path::new("gone.frag"), &[]))
             .contains("gone.frag: there is no such file")
     );
-    assert!(
-        refused(command("info --set-limit triangles=99", &building(), &[]))
-            .contains("`triangles` of 99")
-    );
+    assert!(refused(command("info --set-limit triangles=1e2", &building(), &[])).contains(
+        "`triangles` of 100; raise the limit if you trust the file (--set-limit triangles=N)"
+    ));
     assert!(refused(command("pick --at NaN,1", &building(), &[])).contains("not finite"));
     assert!(refused(command("pick --at 1,1 --size 0x0", &building(), &[])).contains("viewport"));
 }
@@ -184,9 +225,12 @@ fn the_example_case_is_answered_however_it_is_saved() {
         format!("\u{feff}{}", text.replace('\n', "\r\n").replace("\"vertex\"", "\"VERTEX\""));
     assert_eq!(succeeds(query(windows.encode_utf16().flat_map(u16::to_le_bytes).collect())), reply);
     assert_eq!(succeeds(query(windows.into_bytes())), reply);
-    for (from, to, field) in
-        [("\"vertex\"", "\"corner\"", "snaps[0].modes[0]"), ("[1280, 720]", "\"hd\"", "viewport")]
-    {
+    for (from, to, field) in [
+        ("\"vertex\"", "\"corner\"", "snaps[0].modes[0]"),
+        ("[1280, 720]", "\"hd\"", "viewport"),
+        ("[1280, 720]", "[1280, 720, 1]", "`viewport` has too many"),
+        ("building.frag", "gone.frag", "gone.frag"),
+    ] {
         let message = refused(query(text.replace(from, to).into_bytes()));
         assert!(message.contains("my case.JSON") && message.contains(field), "{message}");
     }

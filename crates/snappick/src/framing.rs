@@ -8,7 +8,6 @@ use crate::{Aabb, Camera, Scene};
 
 /// From below the polar radius to above the highest flight, in metres.
 const ON_EARTH: RangeInclusive<f64> = 6.3e6..=6.45e6;
-const FOV_Y_DEGREES: f64 = 60.0;
 
 /// Which way is up: away from the Earth's centre for glTF and tiles that lie on the globe, Z for
 /// other tiles, and otherwise Y.
@@ -29,23 +28,22 @@ pub fn up_direction(scene: &Scene) -> DVec3 {
     }
 }
 
-/// A perspective camera of 60° that sees the whole scene from above one corner, in a viewport of
+/// A perspective camera that sees the whole scene from above one corner, in a viewport of
 /// this width over height.
 ///
 /// ```
 /// # use snappick::*;
 /// # let scene = Scene::new();
-/// let view = View::new(framing_camera(&scene, 1280.0 / 720.0), [1280.0, 720.0])?;
+/// let view = View::new(framing_camera(&scene, 1280.0 / 720.0, 1.0), [1280.0, 720.0])?;
 /// # Ok::<(), Error>(())
 /// ```
-pub fn framing_camera(scene: &Scene, aspect: f64) -> Camera {
+pub fn framing_camera(scene: &Scene, aspect: f64, fov_y_radians: f64) -> Camera {
     /// Leaves a little room around the scene.
     const FILL: f64 = 0.95;
     let up = up_direction(scene);
     let east = DVec3::Z.cross(up).try_normalize().filter(|_| up != DVec3::Y).unwrap_or(DVec3::X);
     let back = (0.55 * east + 0.5 * up + 0.85 * east.cross(up)).normalize();
     let right = up.cross(back).normalize();
-    let fov_y = FOV_Y_DEGREES.to_radians();
 
     // Each model's own box fits more tightly than one around all, above all on the tilted globe.
     let target = scene.bounds().map_or(DVec3::ZERO, |bounds| bounds.center());
@@ -62,7 +60,7 @@ pub fn framing_camera(scene: &Scene, aspect: f64) -> Camera {
     let models = Aabb::around(corners.iter().copied()).size();
     let is_larger = |all: &Aabb| (all.size() - models).max_element() > 1e-3 * all.size().length();
     corners.extend(scene.bounds().filter(is_larger).iter().flat_map(Aabb::corners));
-    let slope = FILL * (fov_y / 2.0).tan();
+    let slope = FILL * (fov_y_radians / 2.0).tan();
     let needed = corners.iter().map(|corner| {
         let offset = *corner - target;
         let across = (offset.dot(right).abs() / aspect).max(offset.dot(back.cross(right)).abs());
@@ -70,5 +68,5 @@ pub fn framing_camera(scene: &Scene, aspect: f64) -> Camera {
     });
     let distance =
         Some(needed.fold(0.0, f64::max)).filter(|d| *d > 0.0 && d.is_finite()).unwrap_or(1.0);
-    Camera::perspective(target + back * distance, target, up, fov_y)
+    Camera::perspective(target + back * distance, target, up, fov_y_radians)
 }

@@ -90,7 +90,7 @@ fn decode_text(bytes: &[u8]) -> Result<String, Error> {
         [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
         [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8(rest.to_vec()).ok(),
     };
-    text.ok_or_else(|| Error::Case("it is not Unicode text; save it as UTF-8".to_owned()))
+    text.ok_or_else(|| Error::Case("it is not Unicode text; a case file is JSON, in UTF-8 or UTF-16, that names its models".to_owned()))
 }
 
 impl Case {
@@ -121,6 +121,10 @@ impl Case {
         let fields = serde_path_to_error::deserialize(&mut json).map_err(|error| {
             match error.path().to_string().as_str() {
                 "." | "?" => Error::Case(error.inner().to_string()),
+                // serde_json's words for a list of fixed length that goes on.
+                field if error.inner().to_string().starts_with("trailing characters") => {
+                    Error::Case(format!("`{field}` has too many numbers"))
+                }
                 field => Error::Case(format!("`{field}`: {}", error.inner())),
             }
         })?;

@@ -111,10 +111,11 @@ impl World {
                 self.scene.model(model).is_some_and(|model| has_a_feature(model, local_id, ids));
         }
         if !found {
-            loaded.warnings.push(
-                Warning::new(WarningKind::MissingData, "there is no such item or feature to hide")
-                    .with_item(local_id),
-            );
+            let place = content.map(|name| format!(" in the content {name:?}")).unwrap_or_default();
+            let message = format!("there is no such item or feature to hide{place}");
+            loaded
+                .warnings
+                .push(Warning::new(WarningKind::MissingData, message).with_item(local_id));
         }
         Ok(())
     }

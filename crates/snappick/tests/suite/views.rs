@@ -145,7 +145,7 @@ fn the_framing_camera_sees_models_and_objects() {
     scene
         .add_object(ObjectId(1), Object::new(Mesh::points(&[beacon.as_vec3()], 4.0).unwrap()))
         .unwrap();
-    let view = View::new(framing_camera(&scene, 0.5), [400.0, 800.0]).unwrap();
+    let view = View::new(framing_camera(&scene, 0.5, 0.7), [400.0, 800.0]).unwrap();
     let building = scene.model(ModelId(0)).unwrap().bounds().unwrap().corners();
     assert!(
         building
