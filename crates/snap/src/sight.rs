@@ -69,14 +69,22 @@ impl<'a> Sight<'_, 'a> {
         hidden.then_some(Blocker::Unknown)
     }
 
-    /// Whether a lifted point lies exactly behind the silhouette of something well before it, as
+    /// Whether a world point lies exactly behind the silhouette of something well before it, as
     /// many do in a plan. One ray would leave that to rounding.
     pub(crate) fn is_behind_rim(&self, point: DVec3) -> bool {
-        let depth = self.screen.level(point.z);
-        let level = self.screen.level(depth - self.screen.view().world_per_px(depth));
-        [RIM_PX, -RIM_PX, RIM_PX.perp(), -RIM_PX.perp()]
-            .iter()
-            .any(|aside| self.surface_before((point.truncate() + *aside).extend(level)).is_some())
+        let in_window = self.screen.window.in_window(point);
+        let (lifted, px) =
+            (self.screen.lift(in_window), self.screen.view().world_per_px(in_window.z));
+        // The point's own face is far before it too along a grazing ray, but not across its plane.
+        let is_well_before = |surface: Fragment<'_>| {
+            surface.triangle().is_some_and(|triangle| {
+                let [corner, ..] = surface.placed.world_triangle(triangle);
+                surface.placed.front_normal(triangle).dot(point - corner).abs() > px
+            })
+        };
+        [RIM_PX, -RIM_PX, RIM_PX.perp(), -RIM_PX.perp()].iter().any(|aside| {
+            self.surface_before(lifted + aside.extend(0.0)).is_some_and(is_well_before)
+        })
     }
 
     /// The range around `at` to give up on a stretch, which `blocker` hides there.

@@ -67,9 +67,7 @@ impl<'a> Search<'_, 'a> {
         let screen = &self.sight.screen;
         let step = STEP_PX * screen.view().world_per_px(screen.view().depth_of(touch));
         let others = chord.span.map(|s| touch.move_towards(along(chord.ends, s), step));
-        let is_behind =
-            |point: DVec3| self.sight.is_behind_rim(screen.lift(screen.window.in_window(point)));
-        is_behind(touch) && others.into_iter().all(is_behind)
+        [touch].into_iter().chain(others).all(|point| self.sight.is_behind_rim(point))
     }
 
     /// The centres near the region that lie outside their own instance, as a curved wall's does.

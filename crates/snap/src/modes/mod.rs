@@ -23,6 +23,8 @@ pub(crate) struct Choice<'p, 'a> {
     /// From the cursor.
     pub(crate) distance_px: f64,
     pub(crate) depth: f64,
+    /// Of its edge, in window space.
+    pub(crate) middle: DVec3,
 }
 
 /// Takes visible choices in order of distance from the cursor, and keeps the winner.
@@ -50,7 +52,10 @@ impl<'p, 'a> Contest<'p, 'a> {
             } else if choice.distance_px > winner.distance_px + NOISE_PX {
                 false
             } else if choice.placed.target() == winner.placed.target() {
-                length(&choice) > length(winner) + noise
+                // Of the edges that meet here the longest, or the one that leads towards the eye.
+                let keys = |c: &Choice<'_, '_>| [-length(c), c.middle.z, c.middle.x, c.middle.y];
+                let mut gaps = keys(&choice).into_iter().zip(keys(winner)).map(|(a, b)| a - b);
+                gaps.find(|gap| gap.abs() > noise).is_some_and(|gap| gap < 0.0)
             } else {
                 choice.placed.target() < winner.placed.target()
             }
@@ -101,6 +106,7 @@ impl<'a> Search<'_, 'a> {
             touch: point,
             distance_px,
             depth: in_window.z,
+            middle: edge.map_or(in_window, |[a, b]| window.in_window(a.midpoint(b))),
         })
     }
 
@@ -114,7 +120,7 @@ impl<'a> Search<'_, 'a> {
     fn is_visible(&mut self, point: DVec3) -> bool {
         let screen = &self.sight.screen;
         let lifted = screen.lift(screen.window.in_window(point));
-        self.sight.blocker(lifted).is_none() && !self.sight.is_behind_rim(lifted)
+        self.sight.blocker(lifted).is_none() && !self.sight.is_behind_rim(point)
     }
 
     /// Whether a choice is the earlier snap that is being held, or none is.

@@ -63,6 +63,26 @@ fn a_corner_exactly_behind_a_silhouette_is_hidden_wherever_the_cursor_is() {
 }
 
 #[test]
+fn the_far_corner_of_a_face_that_is_nearly_edge_on_is_visible() {
+    let scene = scene_of(&[cuboid([0.0, -1.0, -20.0], [5.0, 0.0, 0.0])]);
+    let camera = LookAt::new([2.0, 0.002, 1.0], [2.0, 0.0, -20.0]);
+    let snap = ask(&scene, &camera.view(), &Snap::at(camera.project([5.0, 0.0, -20.0]) - 2.0));
+    assert_eq!(snap.unwrap().point, DVec3::new(5.0, 0.0, -20.0));
+}
+
+#[test]
+fn of_two_equal_edges_at_a_corner_the_one_towards_the_eye_is_named() {
+    let scene = scene_of(&[plate([0.0; 2], [1.0; 2], 0.0)]);
+    let corner = DVec3::new(1.0, 1.0, 0.0);
+    for (eye, nearer_end) in [([-3.0, 1.0, 9.0], DVec3::Y), ([1.0, -3.0, 9.0], DVec3::X)] {
+        let camera = LookAt::new(eye, corner.to_array());
+        let snap = Snap::at(camera.project(corner.to_array()) + DVec2::new(5.0, -5.0));
+        let snap = ask(&scene, &camera.view(), &snap.with_modes([Edge])).unwrap();
+        assert_eq!((snap.point, snap.edge), (corner, Some([nearer_end, corner])));
+    }
+}
+
+#[test]
 fn a_half_hidden_edge_snaps_where_it_comes_into_view() {
     let mut scene = scene_of(&[plate([-2.0; 2], [2.0, 0.0], 0.0)]);
     // A ray callback has no edges of its own to win instead.
