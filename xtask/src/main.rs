@@ -22,9 +22,9 @@ use snappick_testkit::scenes;
 #[derive(Debug, Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
-    /// Run every test. Installs a software GPU driver where there is no adapter
+    /// Run every test. Installs a software GPU driver where there is no GPU
     Test,
-    /// Run the GPU tests again on wgpu's GL backend and on SwiftShader
+    /// Run the GPU tests on lavapipe, on wgpu's GL backend and on SwiftShader
     TestDrivers,
     /// Drive the viewer's window under Xvfb. Installs Xvfb and xdotool where they are missing
     TestViewer {
@@ -81,7 +81,7 @@ enum Task {
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Test => test::all(),
-        Task::TestDrivers => test::other_drivers(),
+        Task::TestDrivers => test::each_driver(),
         Task::TestViewer { binary } => viewer::run(binary),
         Task::Compare { cases, min_picks } => compare::run(&cases, min_picks),
         Task::Golden { bless } => golden::run(bless),
@@ -92,6 +92,7 @@ fn main() -> Result<()> {
         Task::Api { bless } => api::run(bless),
         Task::TestPackages => packages::run(),
         Task::Bench { args } => {
+            test::gpu_picker()?;
             let run =
                 ["run", "--release", "--package", "snappick-benches", "--features", "peers", "--"];
             shell::run(shell::cargo(&run).args(args))

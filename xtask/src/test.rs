@@ -4,27 +4,59 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
+use snappick::wgpu::{Backend, DeviceType};
 use snappick::{Engine, Picker};
 use snappick_testkit::scenes::building_path;
 
 use crate::shell::{cargo, install_debian, run, target_dir};
 
+const ICD_FOLDER: &str = "/usr/share/vulkan/icd.d";
 /// Debian's Chromium brings SwiftShader as a Vulkan driver.
 const SWIFTSHADER: &str = "/usr/lib/chromium/vk_swiftshader_icd.json";
 
-/// A GPU picker. Where there is no adapter, a software one is installed first.
+/// A GPU picker. Where there is no GPU, lavapipe is installed first.
 pub(crate) fn gpu_picker() -> Result<Picker> {
-    let picker = Picker::new_blocking(Engine::Gpu).or_else(|_| {
-        eprintln!("There is no GPU adapter, so the tests need a software Vulkan driver.");
-        let elsewhere = "there is no GPU adapter; install Mesa's lavapipe (mesa-vulkan-drivers on Fedora, \
-                         vulkan-swrast on Arch) and the Vulkan loader";
-        install_debian(&["mesa-vulkan-drivers", "libvulkan1"], elsewhere)?;
-        Picker::new_blocking(Engine::Gpu).context("there is still no adapter; check WGPU_BACKEND and VK_ICD_FILENAMES")
-    })?;
+    let found = Picker::new_blocking(Engine::Gpu).ok();
+    let picker = match found {
+        Some(picker) if !is_software_gl_by_chance(&picker) => picker,
+        found => {
+            eprintln!("There is no GPU, so the tests need a software Vulkan driver.");
+            match install_lavapipe() {
+                Err(error) if found.is_some() => eprintln!("Going on with OpenGL: {error}"),
+                installed => drop(installed?),
+            }
+            drop(found);
+            Picker::new_blocking(Engine::Gpu)
+                .context("there is still no adapter; check WGPU_BACKEND and VK_ICD_FILENAMES")?
+        }
+    };
     if let Some(adapter) = picker.adapter_info() {
         eprintln!("GPU: {} on {}, {}", adapter.name, adapter.backend, adapter.driver_info);
     }
     Ok(picker)
+}
+
+/// Many machines without a GPU have Mesa's OpenGL, which would silently stand in for lavapipe.
+fn is_software_gl_by_chance(picker: &Picker) -> bool {
+    let is_software_gl = picker.adapter_info().is_some_and(|adapter| {
+        adapter.backend == Backend::Gl && adapter.device_type == DeviceType::Cpu
+    });
+    is_software_gl && std::env::var_os("WGPU_BACKEND").is_none()
+}
+
+/// Returns its ICD files, as `VK_ICD_FILENAMES` lists them.
+fn install_lavapipe() -> Result<String> {
+    let listed = || {
+        let files = std::fs::read_dir(ICD_FOLDER).into_iter().flatten().flatten();
+        let names = files.map(|file| file.path().display().to_string());
+        names.filter(|name| name.contains("/lvp_icd")).collect::<Vec<_>>().join(":")
+    };
+    if listed().is_empty() {
+        let elsewhere = "install Mesa's lavapipe (mesa-vulkan-drivers on Fedora, vulkan-swrast on \
+                         Arch) and the Vulkan loader";
+        install_debian(&["mesa-vulkan-drivers", "libvulkan1"], elsewhere)?;
+    }
+    Some(listed()).filter(|files| !files.is_empty()).context("lavapipe has no ICD file")
 }
 
 pub(crate) fn all() -> Result<()> {
@@ -32,13 +64,15 @@ pub(crate) fn all() -> Result<()> {
     run(&mut cargo(&["test", "--workspace", "--locked"]))
 }
 
-pub(crate) fn other_drivers() -> Result<()> {
+pub(crate) fn each_driver() -> Result<()> {
     let elsewhere = "install Mesa's EGL driver, and name SwiftShader's ICD file in SWIFTSHADER_ICD";
     let swiftshader = std::env::var("SWIFTSHADER_ICD").unwrap_or_else(|_| SWIFTSHADER.to_owned());
     if !Path::new(&swiftshader).exists() || swiftshader == SWIFTSHADER {
         install_debian(&["libegl1", "libgl1-mesa-dri", "libvulkan1", "chromium"], elsewhere)?;
     }
+    let lavapipe = install_lavapipe()?;
     let drivers = [
+        vec![("WGPU_BACKEND", "vulkan"), ("VK_ICD_FILENAMES", &lavapipe)],
         vec![("WGPU_BACKEND", "gl")],
         vec![("WGPU_BACKEND", "vulkan"), ("VK_ICD_FILENAMES", &swiftshader)],
     ];
