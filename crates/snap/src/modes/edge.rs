@@ -88,7 +88,7 @@ impl<'a> Search<'_, 'a> {
             let (placed, ends) = owners[stretch];
             let choice = search.choice(placed, along(ends, s), Some(ends));
             if let Some(choice) = choice.filter(|choice| search.is_sought(choice)) {
-                contest.enter(choice, search.depth_noise(&choice));
+                contest.enter(choice, &search.sight.screen);
             }
             contest.limit_px
         });

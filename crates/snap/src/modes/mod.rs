@@ -9,6 +9,7 @@ use glam::DVec3;
 use pick_core::rank::TIE_PX;
 use pick_scene::cull::Placed;
 
+use crate::screen::Screen;
 use crate::search::{Scope, Search};
 use crate::{SnapHit, SnapMode};
 
@@ -23,8 +24,6 @@ pub(crate) struct Choice<'p, 'a> {
     /// From the cursor.
     pub(crate) distance_px: f64,
     pub(crate) depth: f64,
-    /// Of its edge, in window space.
-    pub(crate) middle: DVec3,
 }
 
 /// Takes visible choices in order of distance from the cursor, and keeps the winner.
@@ -40,12 +39,12 @@ impl<'p, 'a> Contest<'p, 'a> {
         Self { limit_px: f64::INFINITY, winner: None }
     }
 
-    /// Depths that differ by less than `noise` are equal.
-    fn enter(&mut self, choice: Choice<'p, 'a>, noise: f64) {
+    fn enter(&mut self, choice: Choice<'p, 'a>, screen: &Screen<'_>) {
         /// Distances on screen that differ by less are equal.
         const NOISE_PX: f64 = 1e-6;
         self.limit_px = self.limit_px.min(choice.distance_px + TIE_PX);
-        let length = |choice: &Choice<'_, '_>| choice.edge.map_or(0.0, |[a, b]| a.distance(b));
+        // Depths and lengths that differ by less are equal.
+        let noise = 1e-3 * screen.tolerance(choice.depth);
         let wins = self.winner.as_ref().is_none_or(|winner| {
             if (choice.depth - winner.depth).abs() > noise {
                 choice.depth < winner.depth
@@ -53,7 +52,11 @@ impl<'p, 'a> Contest<'p, 'a> {
                 false
             } else if choice.placed.target() == winner.placed.target() {
                 // Of the edges that meet here the longest, or the one that leads towards the eye.
-                let keys = |c: &Choice<'_, '_>| [-length(c), c.middle.z, c.middle.x, c.middle.y];
+                let keys = |c: &Choice<'_, '_>| {
+                    let [a, b] = c.edge.unwrap_or([c.point; 2]);
+                    let middle = screen.window.in_window(a.midpoint(b));
+                    [-a.distance(b), middle.z, middle.x, middle.y]
+                };
                 let mut gaps = keys(&choice).into_iter().zip(keys(winner)).map(|(a, b)| a - b);
                 gaps.find(|gap| gap.abs() > noise).is_some_and(|gap| gap < 0.0)
             } else {
@@ -106,7 +109,6 @@ impl<'a> Search<'_, 'a> {
             touch: point,
             distance_px,
             depth: in_window.z,
-            middle: edge.map_or(in_window, |[a, b]| window.in_window(a.midpoint(b))),
         })
     }
 
@@ -139,10 +141,6 @@ impl<'a> Search<'_, 'a> {
         })
     }
 
-    fn depth_noise(&self, choice: &Choice<'_, '_>) -> f64 {
-        1e-3 * self.sight.screen.tolerance(choice.depth)
-    }
-
     fn nearest<'p>(
         &mut self,
         mut choices: Vec<Choice<'p, 'a>>,
@@ -157,7 +155,7 @@ impl<'a> Search<'_, 'a> {
                 break;
             }
             if visible(self, choice) {
-                contest.enter(*choice, self.depth_noise(choice));
+                contest.enter(*choice, &self.sight.screen);
             }
         }
         contest.winner
