@@ -16,20 +16,18 @@ const SWIFTSHADER: &str = "/usr/lib/chromium/vk_swiftshader_icd.json";
 
 /// A GPU picker. Where there is no GPU, lavapipe is installed first.
 pub(crate) fn gpu_picker() -> Result<Picker> {
-    let found = Picker::new_blocking(Engine::Gpu).ok();
-    let picker = match found {
-        Some(picker) if !is_software_gl_by_chance(&picker) => picker,
-        found => {
-            eprintln!("There is no GPU, so the tests need a software Vulkan driver.");
-            match install_lavapipe() {
-                Err(error) if found.is_some() => eprintln!("Going on with OpenGL: {error}"),
-                installed => drop(installed?),
-            }
-            drop(found);
-            Picker::new_blocking(Engine::Gpu)
-                .context("there is still no adapter; check WGPU_BACKEND and VK_ICD_FILENAMES")?
+    let mut found = Picker::new_blocking(Engine::Gpu).ok();
+    if found.as_ref().is_none_or(is_software_gl_by_chance) {
+        eprintln!("There is no GPU, so the tests need a software Vulkan driver.");
+        match install_lavapipe() {
+            Ok(_) => found = None,
+            Err(error) if found.is_some() => eprintln!("Going on with OpenGL: {error}"),
+            Err(error) => return Err(error),
         }
-    };
+    }
+    let picker = found
+        .map_or_else(|| Picker::new_blocking(Engine::Gpu), Ok)
+        .context("there is still no adapter; check WGPU_BACKEND and VK_ICD_FILENAMES")?;
     if let Some(adapter) = picker.adapter_info() {
         eprintln!("GPU: {} on {}, {}", adapter.name, adapter.backend, adapter.driver_info);
     }

@@ -34,13 +34,13 @@ impl Warnings {
         let mut places = HashMap::new();
         for model in models {
             for warning in model.warnings() {
-                let place = places
-                    .entry((&warning.message, warning.item))
-                    .and_modify(|place: &mut usize| distinct[*place].2 += 1);
-                place.or_insert_with(|| {
-                    distinct.push((warning, model.content().unwrap_or_default(), 0));
-                    distinct.len() - 1
-                });
+                let next = distinct.len();
+                match distinct
+                    .get_mut(*places.entry((&warning.message, warning.item)).or_insert(next))
+                {
+                    Some((.., others)) => *others += 1,
+                    None => distinct.push((warning, model.content().unwrap_or_default(), 0)),
+                }
             }
         }
         for (warning, content, others) in distinct {
