@@ -18,22 +18,34 @@ pub struct Building {
     pub scene: Scene,
     /// Sees all of it.
     pub camera: LookAt,
+    /// By name: that overview, and then `interior`, `section` and `far`.
+    pub views: [(&'static str, LookAt); 4],
 }
 
 impl Building {
     /// Reads and loads it.
     pub fn load() -> Self {
-        let (name, paths, camera) = match scenes::school_paths() {
-            Some(paths) => ("school", paths, scenes::school_overview()),
+        let school_views = [
+            ("overview", scenes::school_overview()),
+            ("interior", scenes::school_interior()),
+            ("section", scenes::school_section()),
+            ("far", scenes::school_far()),
+        ];
+        let of_the_same_name = |(name, _)| {
+            let mut views = scenes::building_views().into_iter();
+            views.find(|view| view.0 == name).expect("the generated building has such a view")
+        };
+        let (name, paths, views) = match scenes::school_paths() {
+            Some(paths) => ("school", paths, school_views),
             None => (
                 "generated building",
                 vec![scenes::building_path()],
-                scenes::building_views().remove(0).1,
+                school_views.map(of_the_same_name),
             ),
         };
         let files: Vec<Vec<u8>> =
             paths.iter().map(|path| std::fs::read(path).expect("the model is there")).collect();
-        Self { name, scene: scene_of_files(&files), files, camera }
+        Self { name, scene: scene_of_files(&files), files, camera: views[0].1.clone(), views }
     }
 
     /// A square of copies in one model, which share their meshes. One stands where the building does.
@@ -75,9 +87,26 @@ pub fn scene_of_files(files: &[Vec<u8>]) -> Scene {
     scene
 }
 
+/// The same models in the same places, with no edges traced yet.
+pub fn with_empty_caches(scene: &Scene) -> Scene {
+    let mut fresh = Scene::new();
+    scene.models().for_each(|(_, model)| _ = fresh.add_model(model.clone()));
+    fresh
+}
+
 /// Random cursors that are on something. A miss costs less, and would flatter a median.
 pub fn cursors_that_hit(scene: &Scene, camera: &LookAt, count: usize) -> Vec<[f64; 2]> {
-    let (mut random, view) = (Random(0), camera.view());
+    seeded_cursors_that_hit(scene, camera, count, 0)
+}
+
+/// [`cursors_that_hit`], others for each seed.
+pub fn seeded_cursors_that_hit(
+    scene: &Scene,
+    camera: &LookAt,
+    count: usize,
+    seed: u64,
+) -> Vec<[f64; 2]> {
+    let (mut random, view) = (Random(seed), camera.view());
     let hits = |at: &[f64; 2]| {
         Picker::cpu().query_blocking(scene, &view, &Pick::at(*at)).is_ok_and(|hit| hit.is_some())
     };

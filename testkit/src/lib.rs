@@ -4,6 +4,7 @@
 //! and clipping, and look at every instance.
 
 mod camera;
+pub mod hard;
 mod lasso;
 mod oracle;
 mod polygon;
@@ -44,6 +45,22 @@ impl Random {
     /// A point of the cube from `-reach` to `reach`.
     pub fn point(&mut self, reach: f64) -> DVec3 {
         [(); 3].map(|()| self.between(-reach, reach)).into()
+    }
+
+    /// A point whose coordinates have the standard normal distribution, by Box and Muller's method.
+    pub fn normal_point(&mut self) -> DVec3 {
+        let normal = |()| {
+            let radius = (-2.0 * (1.0 - self.between(0.0, 1.0)).ln()).sqrt();
+            radius * self.between(0.0, std::f64::consts::TAU).cos()
+        };
+        [(); 3].map(normal).into()
+    }
+
+    /// Puts `values` in a random order.
+    pub fn shuffle<T>(&mut self, values: &mut [T]) {
+        for last in 1..values.len() {
+            values.swap(last, self.between(0.0, (last + 1) as f64) as usize);
+        }
     }
 
     /// A cursor anywhere in a viewport.

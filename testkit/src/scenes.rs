@@ -98,6 +98,20 @@ pub fn school_interior() -> LookAt {
     }
 }
 
+/// The school with its top and its front cut away.
+pub fn school_section() -> LookAt {
+    LookAt {
+        size: [1280.0, 713.0],
+        clip_planes: vec![[0.0, -1.0, 0.0, 6.1], [0.0, 0.0, -1.0, 43.3]],
+        ..LookAt::new([41.4699, 24.5, 65.3199], [25.0, 2.0, 30.0])
+    }
+}
+
+/// The school from 300 m.
+pub fn school_far() -> LookAt {
+    LookAt { eye: DVec3::new(-153.2068, 105.606, 241.9539), far: 2000.0, ..school_overview() }
+}
+
 /// Triangles with nothing shared, as many exporters write them.
 pub fn soup(triangles: &[[Vec3; 3]]) -> Mesh {
     let indices: Vec<[u32; 3]> =

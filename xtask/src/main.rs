@@ -4,6 +4,7 @@
 #![expect(clippy::print_stdout, clippy::print_stderr, reason = "a command-line tool")]
 
 mod api;
+mod bench;
 mod checks;
 mod packages;
 mod test;
@@ -13,7 +14,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Parser;
-use xtask::{Check, shell};
+use xtask::Check;
 
 /// Runs the project's checks, and installs what they need
 #[derive(Debug, Parser)]
@@ -65,12 +66,7 @@ fn main() -> Result<()> {
         Task::Check(_) => checks::run(std::env::args_os().skip(1)),
         Task::Api { bless } => api::run(bless),
         Task::TestPackages { examples } => packages::run(&examples),
-        Task::Bench { args } => {
-            checks::require_adapter()?;
-            let run =
-                ["run", "--release", "--package", "snappick-benches", "--features", "peers", "--"];
-            shell::run(shell::cargo(&run).args(args))
-        }
+        Task::Bench { args } => bench::run(&args),
         Task::Web { port } => web::serve(port),
         Task::TestWeb => web::test(),
         Task::BenchWeb { peers, models } => web::bench(&peers, &models),

@@ -12,6 +12,9 @@ use crate::checks::require_adapter;
 /// Debian's Chromium brings SwiftShader as a Vulkan driver.
 const SWIFTSHADER: &str = "/usr/lib/chromium/vk_swiftshader_icd.json";
 
+/// The facade's slow tests that never open a GPU, so that no driver can change what they find.
+const CPU_ONLY_TESTS: [&str; 2] = ["snap_parts::", "snap_oracle::the_cpu_"];
+
 pub(crate) fn all() -> Result<()> {
     require_adapter()?;
     let mut tests = cargo(&["test", "--workspace", "--locked"]);
@@ -45,8 +48,9 @@ pub(crate) fn each_driver() -> Result<()> {
     for variables in drivers {
         eprintln!("With {variables:?}");
         // With `--workspace` the features are those of `cargo xtask test`, so nothing is built again.
-        let suite = ["test", "--workspace", "--locked", "--test", "suite"];
-        run(cargo(&suite).envs(variables.iter().copied()).env_remove("SNAPPICK_SHARED"))?;
+        let mut suite = cargo(&["test", "--workspace", "--locked", "--test", "suite", "--"]);
+        suite.args(CPU_ONLY_TESTS.iter().flat_map(|name| ["--skip", name]));
+        run(suite.envs(variables.iter().copied()).env_remove("SNAPPICK_SHARED"))?;
     }
     out_of_memory(&swiftshader)
 }

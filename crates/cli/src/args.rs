@@ -138,13 +138,15 @@ pub(crate) enum Command {
         /// The case file
         #[arg(value_name = "CASE.json")]
         case: PathBuf,
-        /// Time each question, after one untimed pass over them all
+        /// Ask every question twice, and give both times
         #[arg(long)]
         timing: bool,
         #[command(flatten)]
         picking: Picking,
         #[command(flatten)]
         loading: Loading,
+        #[command(flatten)]
+        edge_cache: EdgeCache,
     },
     /// Print a completion script for a shell
     #[command(
@@ -180,6 +182,8 @@ pub(crate) struct Common {
     /// Load only the tiles that the view needs for this screen-space error, not the finest
     #[arg(long, value_name = "PX", requires_all = ["eye", "target"], allow_hyphen_values = true)]
     pub(crate) tile_error: Option<f64>,
+    #[command(flatten)]
+    pub(crate) edge_cache: EdgeCache,
 }
 
 #[derive(Clone, Debug, Args)]
@@ -250,6 +254,17 @@ pub(crate) struct Loading {
 }
 
 #[derive(Debug, Args)]
+#[command(next_help_heading = "The cache of traced edges")]
+pub(crate) struct EdgeCache {
+    /// The most memory that it may take [default: 256]
+    #[arg(long, value_name = "MIB", value_parser = parse::mebibytes, allow_hyphen_values = true)]
+    pub(crate) edge_cache_budget: Option<usize>,
+    /// Trace the edges of every mesh before the first question
+    #[arg(long)]
+    pub(crate) warm_edge_cache: bool,
+}
+
+#[derive(Debug, Args)]
 pub(crate) struct Snapping {
     /// In order of priority: vertex, edge, face, midpoint, center, intersection, perpendicular
     #[arg(
@@ -277,4 +292,7 @@ pub(crate) struct Snapping {
     /// Surfaces hide nothing and are not snapped to
     #[arg(long)]
     pub(crate) wireframe: bool,
+    /// Lift the work budget, so that no snap is cut short
+    #[arg(long)]
+    pub(crate) exhaustive: bool,
 }

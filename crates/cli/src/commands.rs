@@ -7,7 +7,8 @@ use clap::CommandFactory;
 use serde_json::{Value, json};
 use snappick::cases::{Case, RunOptions};
 use snappick::{
-    Channel, Drill, Hit, Image, Pick, PickRadius, Render, Select, Snap, SnapHit, SnapMode,
+    Channel, Drill, Hit, Image, Pick, PickRadius, Render, ReportedSnap, Select, Snap, SnapMode,
+    SnapReport,
 };
 
 use crate::args::{Cli, Command, Common, Snapping};
@@ -36,9 +37,8 @@ pub(crate) fn run(command: Command) -> Result<String> {
             Ok(list(session, at, &session.ask(|filter| drill.with_filter(filter))?))
         }),
         Command::Snap { at, snapping, outline, common } => answer(&common, |session| {
-            let snap = session
-                .ask(|filter| snapping.at(at).with_face_outline(outline).with_filter(filter))?;
-            Ok(snapped(session, at, snap.as_ref()))
+            let snap = snapping.at(at).with_face_outline(outline);
+            Ok(snapped(session, at, &session.ask(|filter| ReportedSnap(snap.with_filter(filter)))?))
         }),
         Command::Measure { from, to, snapping, common } => {
             answer(&common, |session| measure(session, &snapping, from, to))
@@ -60,7 +60,7 @@ pub(crate) fn run(command: Command) -> Result<String> {
             let (value, text) = report::info(&world);
             Ok(if json { report::json_line(&value) } else { text })
         }
-        Command::Query { case: path, timing, picking, loading } => {
+        Command::Query { case: path, timing, picking, loading, edge_cache } => {
             let in_case = |error: snappick::Error| match error {
                 snappick::Error::Invalid { .. } | snappick::Error::File { .. } => {
                     anyhow::Error::from(error).context(path.display().to_string())
@@ -70,7 +70,8 @@ pub(crate) fn run(command: Command) -> Result<String> {
             let case = Case::read(&path)?;
             let (world, view) =
                 session::with_progress(1, |_| case.load(&loading.loader())).map_err(in_case)?;
-            let Session { world, view, filter, picker, .. } = Session::new(world, view, &picking)?;
+            let Session { world, view, filter, picker, .. } =
+                Session::new(world, view, &picking, &edge_cache)?;
             let options = RunOptions::default().with_filter(filter).with_timing(timing);
             Ok(report::json_line(&case.run(&picker, &world, &view, &options).map_err(in_case)?))
         }
@@ -105,12 +106,17 @@ fn list(session: &Session, cursor: [f64; 2], hits: &[Hit]) -> Answer {
     (value, if hits.is_empty() { nothing_at(session, cursor) } else { blocks.join("\n") })
 }
 
-fn snapped(session: &Session, cursor: [f64; 2], snap: Option<&SnapHit>) -> Answer {
-    let value = json!({ "cursor": cursor, "hit": snap.map(|snap| session.world.snap_json(snap)) });
-    (
-        value,
-        snap.map_or_else(|| nothing_at(session, cursor), |snap| report::snap(&session.world, snap)),
-    )
+fn snapped(session: &Session, cursor: [f64; 2], snap: &SnapReport) -> Answer {
+    let mut value = session.world.snap_report_json(snap);
+    value["cursor"] = json!(cursor);
+    let mut text = match &snap.hit {
+        Some(hit) => report::snap(&session.world, hit),
+        None => nothing_at(session, cursor),
+    };
+    if !snap.is_complete {
+        text += "Cut short by the work budget; --exhaustive may find a better target\n";
+    }
+    (value, text)
 }
 
 impl Snapping {
@@ -119,7 +125,8 @@ impl Snapping {
             .with_modes(self.modes.iter().copied())
             .with_region(self.region[0], self.region[1])
             .with_authored_edges_only(self.authored_edges)
-            .with_surfaces(!self.wireframe);
+            .with_surfaces(!self.wireframe)
+            .with_exhaustive(self.exhaustive);
         let snap = self.priority.into_iter().fold(snap, Snap::with_priority_px);
         let snap = self.crease.into_iter().fold(snap, Snap::with_crease_degrees);
         self.anchor.into_iter().fold(snap, Snap::with_anchor)
@@ -134,12 +141,14 @@ fn measure(session: &Session, snapping: &Snapping, from: [f64; 2], to: [f64; 2])
         if modes.is_empty() {
             modes = vec![SnapMode::Vertex, SnapMode::Edge, SnapMode::Face];
         }
-        session.ask(|filter| Snapping { modes, anchor, ..*snapping }.at(cursor).with_filter(filter))
+        let snap = Snapping { modes, anchor, ..*snapping }.at(cursor);
+        session.ask(|filter| ReportedSnap(snap.with_filter(filter)))
     };
+    let point = |snap: &SnapReport| snap.hit.as_ref().map(|hit| hit.point);
     let start = snap(from, snapping.anchor)?;
-    let end = snap(to, snapping.anchor.or(start.as_ref().map(|start| start.point.into())))?;
-    let delta = start.as_ref().zip(end.as_ref()).map(|(start, end)| end.point - start.point);
-    let (start, end) = (snapped(session, from, start.as_ref()), snapped(session, to, end.as_ref()));
+    let end = snap(to, snapping.anchor.or(point(&start).map(Into::into)))?;
+    let delta = point(&start).zip(point(&end)).map(|(start, end)| end - start);
+    let (start, end) = (snapped(session, from, &start), snapped(session, to, &end));
     let value = json!({
         "from": start.0, "to": end.0,
         "distance": delta.map(|delta| delta.length()), "delta": delta.map(|delta| delta.to_array()),

@@ -36,6 +36,13 @@ pub(crate) fn region(text: &str) -> Result<[u32; 2], String> {
     whole.then(|| sides.map(|side| side as u32)).ok_or_else(|| "needs whole pixels".to_owned())
 }
 
+/// A number of MiB, as bytes.
+pub(crate) fn mebibytes(text: &str) -> Result<usize, String> {
+    let mebibytes = text.trim().parse().ok().filter(|mebibytes: &f64| *mebibytes >= 0.0);
+    let bytes = mebibytes.ok_or("needs a number of MiB, 0 or more")? * f64::from(1 << 20);
+    Ok(bytes as usize)
+}
+
 pub(crate) fn plane(text: &str) -> Result<Plane, String> {
     let [x, y, z, offset] = numbers(text, "NX,NY,NZ,D")?;
     Plane::new([x, y, z], offset).map_err(|error| error.to_string())
@@ -126,6 +133,12 @@ mod tests {
         assert_eq!((region("9"), region("9x4")), (Ok([9, 9]), Ok([9, 4])));
         assert!(region("2.5").is_err() && polygon("1,2 3").is_err() && polygon("1,2 3,4").is_err());
         assert_eq!(polygon("1,2 3, 4; -5,6").unwrap().0, [[1.0, 2.0], [3.0, 4.0], [-5.0, 6.0]]);
+    }
+
+    #[test]
+    fn amounts_of_memory() {
+        assert_eq!([" 64", "0.5", "0"].map(mebibytes), [Ok(64 << 20), Ok(1 << 19), Ok(0)]);
+        assert!(["-1", "NaN", "64MB"].map(mebibytes).iter().all(Result::is_err));
     }
 
     #[test]

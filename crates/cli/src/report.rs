@@ -129,7 +129,9 @@ pub(crate) fn targets(world: &World, targets: &[Target]) -> String {
 
 /// The flag that lifts a refusal. The library's messages cannot know it.
 pub(crate) fn flag_against(error: &Error) -> Option<String> {
-    let raise = |error: &LimitError| Some(format!("--set-limit {}=N", error.limit.name()));
+    let raise = |error: &LimitError| {
+        error.needed_bytes.is_none().then(|| format!("--set-limit {}=N", error.limit.name()))
+    };
     let mut error = match error {
         Error::File { cause, .. } => return flag_against(cause),
         Error::Limit(error) | Error::Fragments(FragError::Limit(error)) => return raise(error),

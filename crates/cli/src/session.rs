@@ -12,7 +12,7 @@ use snappick::glam::DVec3;
 use snappick::gltf::TilesetOptions;
 use snappick::{Camera, Engine, Filter, Limits, Loader, Lod, Picker, Query, Scene, View, Viewport};
 
-use crate::args::{CameraArgs, Common, Loading, Picking};
+use crate::args::{CameraArgs, Common, EdgeCache, Loading, Picking};
 use crate::report;
 
 pub(crate) struct Session {
@@ -38,11 +38,17 @@ impl Session {
             world.hide(hidden.file, hidden.content.as_deref(), hidden.local_id, features)?;
         }
         let view = common.camera.view(world.scene())?.with_clip_planes(common.clip.iter().copied());
-        Self::new(world, view, &common.picking)
+        Self::new(world, view, &common.picking, &common.edge_cache)
     }
 
-    pub(crate) fn new(world: World, view: View, picking: &Picking) -> Result<Self> {
+    pub(crate) fn new(
+        world: World,
+        view: View,
+        picking: &Picking,
+        edge_cache: &EdgeCache,
+    ) -> Result<Self> {
         report::warnings(&world);
+        edge_cache.prepare(world.scene());
         for name in picking.include.iter().chain(&picking.exclude) {
             let mut items = world.scene().models().flat_map(|(_, model)| model.items());
             if !items.any(|(_, info)| {
@@ -83,6 +89,17 @@ impl Loading {
             .iter()
             .fold(Limits::default(), |limits, (set, value)| set(limits, *value));
         Loader::new().with_limits(limits).with_outside_allowed(self.allow_outside)
+    }
+}
+
+impl EdgeCache {
+    fn prepare(&self, scene: &Scene) {
+        if let Some(bytes) = self.edge_cache_budget {
+            scene.set_edge_cache_budget(bytes);
+        }
+        if self.warm_edge_cache {
+            scene.warm_edge_cache();
+        }
     }
 }
 
@@ -168,4 +185,27 @@ pub(crate) fn with_progress<T>(steps: usize, work: impl FnOnce(&ProgressBar) -> 
     });
     bar.finish_and_clear();
     value
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+    use crate::args::{Cli, Command};
+
+    #[test]
+    fn flags_warm_the_edge_cache_within_its_budget() {
+        let cached_bytes = |flags: &str| {
+            let words = format!("snappick pick ../../fixtures/building.frag --at 1,1 {flags}");
+            let Command::Pick { common, .. } = Cli::parse_from(words.split_whitespace()).command
+            else {
+                panic!("the command is `pick`");
+            };
+            Session::open(&common).unwrap().world.scene().edge_cache_bytes()
+        };
+        assert_eq!(cached_bytes("--engine cpu"), 0);
+        assert!(cached_bytes("--engine cpu --warm-edge-cache") > 1 << 14);
+        assert!(cached_bytes("--engine cpu --warm-edge-cache --edge-cache-budget 0.015") < 1 << 14);
+    }
 }

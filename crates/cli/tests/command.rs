@@ -235,9 +235,36 @@ fn the_example_case_is_answered_however_it_is_saved() {
         ("[1280, 720]", "\"hd\"", "viewport"),
         ("[1280, 720]", "[1280, 720, 1]", "`viewport` has too many"),
         ("building.frag", "gone.frag", "gone.frag"),
+        ("\"picks\"", "\"exhaustive\": \"yes\", \"picks\"", "`exhaustive`"),
     ] {
         let message = refused(query(text.replace(from, to).into_bytes()));
         assert!(message.contains("my case.JSON") && message.contains(field), "{message}");
+    }
+}
+
+#[test]
+fn timing_gives_every_answer_the_times_of_both_passes() {
+    let reply = |words: &str| -> Value {
+        let printed = succeeds(command(words, &root().join("fixtures/door.json"), &[]));
+        serde_json::from_str(&printed).unwrap()
+    };
+    let mut timed = reply("query --engine cpu --timing");
+    for list in ["picks", "snaps", "drills", "selections"] {
+        for field in ["micros", "first_micros"] {
+            let time = timed[list][0].as_object_mut().unwrap().remove(field);
+            assert!(time.is_some_and(|time| time.is_f64()), "{list} have no {field}");
+        }
+    }
+    assert_eq!(timed, reply("query --engine cpu"));
+}
+
+#[test]
+fn a_complete_snap_depends_on_neither_the_work_budget_nor_the_edge_cache() {
+    let snap = |flags: &str| at_door(&format!("snap --at 683,257 --engine cpu {flags}"));
+    let plain = snap("");
+    assert_eq!((&plain["hit"]["kind"], plain.get("complete")), (&json!("vertex"), None));
+    for flags in ["--exhaustive", "--warm-edge-cache", "--edge-cache-budget 0"] {
+        assert_eq!(snap(flags), plain, "{flags}");
     }
 }
 

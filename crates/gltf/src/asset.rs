@@ -40,8 +40,7 @@ impl Asset {
 
         let data = Data::new(&document, file.binary_chunk, folder, budget.limits);
         let needs = Needs::new(&data, &graph, &mut warnings)?;
-        needs.cost.charge(budget)?;
-        budget.kept_bytes.charge(needs.mesh_bytes)?;
+        needs.charge(budget)?;
         let mut shapes = needs.build_shapes(&data, &graph, budget)?;
         for (shape, job) in shapes.iter_mut().zip(&needs.jobs) {
             for (kind, message) in std::mem::take(&mut shape.problems) {

@@ -18,11 +18,21 @@ impl<'a> Meter<'a> {
         Self { limits, limit, used: AtomicU64::new(0) }
     }
 
+    pub(crate) fn used(&self) -> u64 {
+        self.used.load(Ordering::Relaxed)
+    }
+
     pub(crate) fn charge(&self, amount: u64) -> Result<()> {
         let add = |used: u64| Some(used.saturating_add(amount));
         let (Ok(before) | Err(before)) =
             self.used.fetch_update(Ordering::Relaxed, Ordering::Relaxed, add);
         Ok(self.limits.check(self.limit, before.saturating_add(amount))?)
+    }
+
+    /// [`Meter::charge`] for bytes that are about to be allocated.
+    pub(crate) fn charge_for_buffer(&self, bytes: u64) -> Result<()> {
+        self.charge(bytes)?;
+        Ok(self.limits.check_bytes_fit(self.limit, bytes)?)
     }
 }
 

@@ -53,7 +53,6 @@ pub(crate) struct Needs {
     /// The job of each item.
     item_jobs: Vec<usize>,
     pub(crate) cost: Cost,
-    pub(crate) mesh_bytes: u64,
 }
 
 impl Needs {
@@ -88,13 +87,21 @@ impl Needs {
                 .map(|weights| weights.iter().map(|&w| f64::from(w).to_bits()).collect());
             let job =
                 job_of_shape.entry((mesh, weights, skin.map(|_| index))).or_insert_with(|| {
-                    needs.mesh_bytes = needs.mesh_bytes.saturating_add(plan.bytes);
                     needs.jobs.push(Job { node: index, mesh, skin });
                     needs.jobs.len() - 1
                 });
             needs.item_jobs.push(*job);
         }
         Ok(needs)
+    }
+
+    /// Charges `budget` for one model and its meshes, and sees that there is memory for them.
+    pub(crate) fn charge(&self, budget: &Budget) -> Result<()> {
+        self.cost.charge(budget)?;
+        let corner_bytes = self.jobs.iter().map(|job| self.plans[&job.mesh].bytes);
+        corner_bytes.clone().try_for_each(|bytes| budget.kept_bytes.charge(bytes))?;
+        let threads = rayon::current_num_threads();
+        Ok(budget.limits.check_room(self.cost.instances, corner_bytes, threads)?)
     }
 
     pub(crate) fn build_shapes(

@@ -125,7 +125,8 @@ fn check_size(nodes: &[Node], order: &[usize], roots: &[Int], limits: &Limits) -
     }
     let (visits, depth) = visits_and_depth(roots, &sizes)?;
     limits.check(Limit::Instances, visits)?;
-    Ok(limits.check(Limit::Nesting, depth)?)
+    limits.check(Limit::Nesting, depth)?;
+    Ok(limits.check_room(visits, [], 1)?)
 }
 
 fn parent_from_node(node: &Node) -> DAffine3 {

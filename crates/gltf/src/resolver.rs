@@ -17,6 +17,12 @@ pub trait Resolver: Sync {
     ///
     /// When the file is missing or not allowed. The message reaches the user after the path.
     fn read(&self, path: &str) -> io::Result<Vec<u8>>;
+
+    /// How many bytes [`Resolver::read`] would give, if that is known without reading them. A file
+    /// that passes a limit is then refused unread.
+    fn byte_len(&self, _path: &str) -> Option<u64> {
+        None
+    }
 }
 
 impl<F: Fn(&str) -> io::Result<Vec<u8>> + Sync> Resolver for F {
@@ -55,10 +61,9 @@ impl FileResolver {
         self.outside_allowed = allowed;
         self
     }
-}
 
-impl Resolver for FileResolver {
-    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+    /// Where a file is, if it may be read.
+    fn locate(&self, path: &str) -> io::Result<PathBuf> {
         let refuse = |cause: &str| Err(io::Error::new(ErrorKind::PermissionDenied, cause));
         let parts = || Path::new(path).components();
         // On Windows even a look at `\\host\share` would go to the network.
@@ -82,6 +87,16 @@ impl Resolver for FileResolver {
         if !file.is_file() {
             return refuse("it is not a regular file");
         }
-        fs::read(file)
+        Ok(file)
+    }
+}
+
+impl Resolver for FileResolver {
+    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        fs::read(self.locate(path)?)
+    }
+
+    fn byte_len(&self, path: &str) -> Option<u64> {
+        Some(self.locate(path).and_then(fs::metadata).ok()?.len())
     }
 }

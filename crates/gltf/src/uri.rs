@@ -6,6 +6,7 @@ use base64::Engine as _;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use percent_encoding::percent_decode_str;
 
+use crate::budget::Meter;
 use crate::error::{GltfError, Result, invalid, quoted};
 use crate::resolver::Resolver;
 
@@ -37,9 +38,11 @@ impl<'a> Folder<'a> {
         Some(self.join(&percent_decode_str(path).decode_utf8_lossy()))
     }
 
-    pub(crate) fn read(&self, uri: &str) -> Result<Vec<u8>> {
+    /// Charges `meter` for the bytes; where the resolver knows their number, before they are read.
+    pub(crate) fn read(&self, uri: &str, meter: &Meter) -> Result<Vec<u8>> {
         let Some(path) = self.path_of(uri) else {
-            return decode_data(data_of(uri).unwrap_or_default());
+            let bytes = decode_data(data_of(uri).unwrap_or_default())?;
+            return meter.charge(bytes.len() as u64).map(|()| bytes);
         };
         if !is_relative(&path) {
             return Err(GltfError::Unsupported(format!(
@@ -47,18 +50,28 @@ impl<'a> Folder<'a> {
                 quoted(uri)
             )));
         }
-        self.resolver.read(&path).or_else(|cause| {
-            // Some exporters do not escape names such as `50%25.bin` or `part#1.bin`.
-            let literal = self.join(uri);
-            if cause.kind() == ErrorKind::NotFound
-                && literal != path
-                && is_relative(&literal)
-                && let Ok(bytes) = self.resolver.read(&literal)
-            {
-                return Ok(bytes);
+        // Some exporters do not escape names such as `50%25.bin` or `part#1.bin`.
+        let literal =
+            Some(self.join(uri)).filter(|literal| *literal != path && is_relative(literal));
+        match (self.fetch(path, meter), literal) {
+            (Err(missing), Some(literal)) if is_missing(&missing) => {
+                self.fetch(literal, meter).map_err(|error| match error {
+                    GltfError::Unreadable { .. } => missing,
+                    too_large => too_large,
+                })
             }
-            Err(GltfError::Unreadable { path, cause })
-        })
+            (outcome, _) => outcome,
+        }
+    }
+
+    fn fetch(&self, path: String, meter: &Meter) -> Result<Vec<u8>> {
+        // Once the limit is passed, this lets no further file be read, whatever its length.
+        let stated_len = self.resolver.byte_len(&path).unwrap_or(0);
+        meter.charge(stated_len)?;
+        let bytes =
+            self.resolver.read(&path).map_err(|cause| GltfError::Unreadable { path, cause })?;
+        meter.charge((bytes.len() as u64).saturating_sub(stated_len))?;
+        Ok(bytes)
     }
 
     fn join(&self, path: &str) -> String {
@@ -75,6 +88,10 @@ impl<'a> Folder<'a> {
         }
         parts.join("/")
     }
+}
+
+fn is_missing(error: &GltfError) -> bool {
+    matches!(error, GltfError::Unreadable { cause, .. } if cause.kind() == ErrorKind::NotFound)
 }
 
 /// False for a path from the root, and for one that starts with a scheme or a drive letter.

@@ -2,10 +2,14 @@
 
 use glam::{DVec2, UVec2};
 
+use crate::memory::{has_room_for, mebibytes};
+use crate::raster::Texel;
 use crate::{InputError, View, Window};
 
 /// An 8K screen has half as many.
 const MAX_TEXELS: f64 = (1 << 26) as f64;
+/// A texel of an image, its pixel in a picture, and that picture in a file's buffer as it grows.
+const IMAGE_BYTES_PER_TEXEL: usize = size_of::<Option<Texel>>() + 4 + 8;
 
 /// The texels at whose centres an image, a selection or a region is sampled.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,6 +39,23 @@ impl Grid {
         }
         let texel_px = viewport.size_px() / size;
         Ok(Self { corner_px: viewport.offset_px(), texel_px, size: size.as_uvec2() })
+    }
+
+    /// [`Grid::of_viewport`], for an image that keeps every texel.
+    ///
+    /// # Errors
+    /// Also if there is no memory for that.
+    pub fn of_image(view: &View) -> Result<Self, InputError> {
+        let grid = Self::of_viewport(view)?;
+        let bytes = grid.texel_count() as u64 * IMAGE_BYTES_PER_TEXEL as u64;
+        if has_room_for(bytes) {
+            return Ok(grid);
+        }
+        let (UVec2 { x, y }, needed) = (grid.size, mebibytes(bytes));
+        let fault = format!(
+            "has {x} × {y} physical pixels, whose image needs {needed} MiB, more memory than there is"
+        );
+        Err(InputError::value("viewport", fault))
     }
 
     /// A texel at the cursor, and at every whole-pixel offset from it within `size_px`.

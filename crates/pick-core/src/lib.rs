@@ -38,6 +38,8 @@ pub mod grid;
 mod hit;
 mod ids;
 mod matrix;
+#[doc(hidden)]
+pub mod memory;
 pub mod pixel;
 mod plane;
 pub mod rank;

@@ -19,6 +19,13 @@ pub fn stroke_depth(depth: f64) -> f64 {
     depth - STROKE_BIAS * depth.abs()
 }
 
+/// No line or point that is deeper than this wins over a surface at `depth`.
+#[doc(hidden)]
+#[inline]
+pub fn stroke_reach(depth: f64) -> f64 {
+    depth + 2.0 * STROKE_BIAS * depth.abs()
+}
+
 /// Nearest first; then by target, instance and primitive.
 pub fn by_distance(a: &Hit, b: &Hit) -> Ordering {
     let ids = |hit: &Hit| (hit.target, hit.instance, hit.primitive);

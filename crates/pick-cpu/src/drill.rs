@@ -6,7 +6,7 @@ use pick_core::{Hit, HitOn, InputError, Ray, View, Window, rank};
 use pick_scene::stage::{Stage, full_detail_hit, strokes_in};
 use pick_scene::{Filter, Scene};
 
-use crate::rays::all_hits;
+use crate::rays::nearest_layers;
 
 /// Everything under a cursor, lines, points and wires too: nearest first, each item or object once.
 ///
@@ -18,12 +18,28 @@ pub fn drill(
     cursor: impl Into<DVec2>,
     filter: &Filter,
 ) -> Result<Vec<Hit>, InputError> {
-    let cursor = cursor.into();
+    drill_to_limit(scene, view, cursor.into(), filter, usize::MAX)
+}
+
+/// The first `limit` hits of a [`drill`]. What lies behind them is not looked at.
+///
+/// # Errors
+/// If the cursor is not finite.
+pub fn drill_to_limit(
+    scene: &Scene,
+    view: &View,
+    cursor: DVec2,
+    filter: &Filter,
+    limit: usize,
+) -> Result<Vec<Hit>, InputError> {
     let Some(ray) = view.ray(cursor)? else { return Ok(Vec::new()) };
     let stage = Stage::new(scene, Some(view), filter);
     let window = Window::new(view, cursor, DVec2::ZERO);
-    let (mut hits, mut behind_wires) = (all_hits(&stage, &ray), Vec::new());
-    strokes_in(&stage, &window, f64::INFINITY, |placed, stroke| {
+    // One more, since whether the last gives way to its real surface depends on the next.
+    let (mut hits, end) = nearest_layers(&stage, &ray, limit.saturating_add(1));
+    let far = if end.is_finite() { rank::stroke_reach(view.depth_of(ray.at(end))) } else { end };
+    let mut behind_wires = Vec::new();
+    strokes_in(&stage, &window, far, |placed, stroke| {
         if stroke.covers_centre(&window) {
             hits.push(stroke.hit(placed, &window));
             if stroke.kind == Kind::Wire {
@@ -37,6 +53,7 @@ pub fn drill(
     });
     rank::first_of_each_target(&mut hits);
     replace_wires(&mut hits, &behind_wires);
+    hits.truncate(limit);
     Ok(hits)
 }
 
@@ -51,6 +68,9 @@ fn competing_depth(view: &View, ray: &Ray, hit: &Hit) -> f64 {
 /// A wire gives way to its item's real surface, if that has the same place in the list.
 fn replace_wires(hits: &mut [Hit], surfaces: &[Hit]) {
     for i in 0..hits.len() {
+        if hits[i].on != HitOn::Lod {
+            continue;
+        }
         let from = hits[..i].last().map_or(f64::NEG_INFINITY, |before| before.distance);
         let to = hits.get(i + 1).map_or(f64::INFINITY, |after| after.distance);
         let real = (surfaces.iter())

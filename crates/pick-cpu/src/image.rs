@@ -9,7 +9,7 @@ use pick_geometry::mask::Mask;
 use pick_scene::stage::{Sampler, Stage};
 use pick_scene::{Filter, Scene};
 
-use crate::parallel::each_ray;
+use crate::parallel::{each_ray, streamed};
 
 /// What is drawn at each texel of a grid.
 pub fn render(stage: &Stage<'_>, view: &View, grid: &Grid) -> Vec<Option<Texel>> {
@@ -30,11 +30,11 @@ pub fn select_visible(
 ) -> Result<Vec<Target>, InputError> {
     let Some(lasso) = Lasso::new(polygon)? else { return Ok(Vec::new()) };
     let (mask, stage) = (Mask::new(view, &lasso)?, Stage::new(scene, Some(view), filter).indexed());
-    let targets = each_ray(mask.grid.texel_count(), |index| {
+    let targets = streamed(mask.grid.texel_count(), |index| {
         let cursor = mask.holds(index).then(|| mask.grid.cursor(index))?;
         Some(texel_at(&stage, view, cursor)?.target)
     });
-    Ok(sorted_targets(targets.into_iter().flatten()))
+    Ok(sorted_targets(targets.flatten()))
 }
 
 fn texel_at(stage: &Stage<'_>, view: &View, cursor: DVec2) -> Option<Texel> {

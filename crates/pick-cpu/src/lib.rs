@@ -26,6 +26,8 @@ mod through;
 
 pub use drill::drill;
 #[doc(hidden)]
+pub use drill::drill_to_limit;
+#[doc(hidden)]
 pub use image::render;
 pub use image::select_visible;
 pub use pick::{pick, pick_batch, pick_radius};

@@ -11,9 +11,20 @@ const RAYS_PER_BAND: usize = 16_384;
 /// What `ray` gives for each index up to `count`, in order.
 pub(crate) fn each_ray<T: Send>(count: usize, ray: impl Fn(usize) -> T + Sync) -> Vec<T> {
     let mut answers = Vec::with_capacity(count);
-    for first in (0..count).step_by(RAYS_PER_BAND) {
-        let band = first..count.min(first + RAYS_PER_BAND);
-        answers.par_extend(band.into_par_iter().with_min_len(RAYS_PER_TASK).map(&ray));
-    }
+    bands(count).for_each(|band| answers.par_extend(band.map(&ray)));
     answers
+}
+
+/// [`each_ray`] for answers that are not kept, with only one band of them in memory.
+pub(crate) fn streamed<T: Send>(
+    count: usize,
+    ray: impl Fn(usize) -> T + Sync,
+) -> impl Iterator<Item = T> {
+    bands(count).flat_map(move |band| band.map(&ray).collect::<Vec<T>>())
+}
+
+fn bands(count: usize) -> impl Iterator<Item = impl IndexedParallelIterator<Item = usize>> {
+    let band = move |first: usize| first..count.min(first + RAYS_PER_BAND);
+    let firsts = (0..count).step_by(RAYS_PER_BAND);
+    firsts.map(move |first| band(first).into_par_iter().with_min_len(RAYS_PER_TASK))
 }

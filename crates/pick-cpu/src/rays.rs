@@ -2,6 +2,7 @@
 //! on screen.
 
 use pick_core::{Hit, Ray, rank};
+use pick_geometry::tolerance::F64_SHARE;
 use pick_scene::stage::{Fragment, Stage, nearest_hit};
 use pick_scene::{Filter, Scene};
 
@@ -42,7 +43,7 @@ pub fn cast(scene: &Scene, ray: &Ray, filter: &Filter) -> Option<Hit> {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn cast_all(scene: &Scene, ray: &Ray, filter: &Filter) -> Vec<Hit> {
-    all_hits(&Stage::new(scene, None, filter), ray)
+    nearest_layers(&Stage::new(scene, None, filter), ray, usize::MAX).0
 }
 
 /// [`cast`] for each ray, in order, across rayon's threads.
@@ -62,11 +63,29 @@ pub fn cast_batch(scene: &Scene, rays: &[Ray], filter: &Filter) -> Vec<Option<Hi
     each_ray(rays.len(), |i| nearest_hit(&stage, &rays[i]).map(|surface| surface.hit(&rays[i])))
 }
 
-/// The nearest surface of every item and object along a ray, nearest first.
-pub(crate) fn all_hits(stage: &Stage<'_>, ray: &Ray) -> Vec<Hit> {
-    let mut hits = Vec::new();
-    stage.along(ray, |placed, _| hits.extend(Fragment::cast(placed, ray).map(|f| f.hit(ray))));
-    hits.sort_by(rank::by_distance);
-    rank::first_of_each_target(&mut hits);
-    hits
+/// The nearest surface of each item and object along a ray, nearest first, and the distance up to
+/// which none is left out. That is past the first `count` of them and all that tie with those.
+pub(crate) fn nearest_layers(stage: &Stage<'_>, ray: &Ray, count: usize) -> (Vec<Hit>, f64) {
+    let tidy = |hits: &mut Vec<Hit>| {
+        hits.sort_by(rank::by_distance);
+        rank::first_of_each_target(hits);
+    };
+    let (mut hits, mut tidy_at, mut end) = (Vec::new(), count, f64::INFINITY);
+    stage.along(ray, |placed, far| {
+        hits.extend(Fragment::cast(placed, &ray.up_to(*far)).map(|surface| surface.hit(ray)));
+        if hits.len() < tidy_at {
+            return;
+        }
+        tidy(&mut hits);
+        if let Some(Hit { distance, .. }) = hits.get(count - 1) {
+            // A drill orders by depth, in which f64 may swap surfaces that all but coincide.
+            end = distance + F64_SHARE * (ray.origin().abs().element_sum() + distance.abs());
+            *far = far.min(end);
+            hits.retain(|hit| hit.distance <= end);
+        }
+        // Waiting until the list has doubled keeps all the sorting within twice that of the last.
+        tidy_at = count.max(2 * hits.len());
+    });
+    tidy(&mut hits);
+    (hits, end)
 }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use glam::{DAffine3, DVec2, DVec3, Vec3};
 use pick_core::{InputError, Target, View, Window, WindowPoint};
-use pick_geometry::lasso::{Lasso, cuts};
+use pick_geometry::lasso::Lasso;
 use pick_geometry::polygon::{self, Polygon};
 use pick_geometry::tolerance::EDGE_ON_COSINE;
 use pick_scene::stage::{Placed, Planes, Stage, Strokes};
@@ -65,6 +65,8 @@ struct Selector<'a> {
     shown_px: [DVec2; 2],
     window: Window<'a>,
     window_sides: Planes,
+    /// Between which the clip planes leave anything in that window.
+    depths: [f64; 2],
 }
 
 impl<'a> Selector<'a> {
@@ -80,6 +82,7 @@ impl<'a> Selector<'a> {
             shown_px: [min, max],
             window,
             window_sides: window.side_planes().collect(),
+            depths: window.depth_range(),
         })
     }
 
@@ -123,7 +126,7 @@ impl<'a> Selector<'a> {
         instance.planes.extend(sides);
         let mut is_crossed = false;
         if !placed.triangles().is_empty() {
-            placed.runs(&self.window, self.window.depth_range(), |run| {
+            placed.runs(&self.window, self.depths, |run| {
                 is_crossed = is_crossed || instance.any_drawn_touches(run);
             });
         }
@@ -154,32 +157,30 @@ struct OnScreen<'s> {
     planes: Planes,
     /// The rectangle around its box, unless that reaches behind the eye or it has strokes.
     box_px: Option<[DVec2; 2]>,
-    /// The sides of the lasso that can cut it.
-    sides: Vec<[DVec2; 2]>,
 }
 
 impl<'s> OnScreen<'s> {
     /// `None` if the clip planes leave nothing.
     fn new(selector: &'s Selector<'s>, placed: &'s Placed<'s>) -> Option<Self> {
-        let (Selector { window, lasso, .. }, planes) = (selector, placed.cutting_planes()?);
+        let (window, planes) = (&selector.window, placed.cutting_planes()?);
         let window_from_mesh = window.window_from(placed.world_from_mesh());
         let corners = placed.bounds().corners().map(|c| WindowPoint::of(&window_from_mesh, c));
         let is_ahead = corners.iter().all(|corner| window.is_ahead(*corner));
         let box_px = (is_ahead && !placed.triangles().is_empty())
             .then(|| polygon::bounds(&corners.map(|c| window.screen_px(c))));
-        let sides = lasso.sides_through(box_px.unwrap_or_else(|| lasso.bounds())).collect();
         let mesh_from_window = window_from_mesh.inverse();
-        Some(Self { selector, placed, window_from_mesh, mesh_from_window, planes, box_px, sides })
+        Some(Self { selector, placed, window_from_mesh, mesh_from_window, planes, box_px })
     }
 
     /// Whether its box is wholly inside the lasso, or wholly outside. `None` if neither is sure.
     fn box_is_inside(&self) -> Option<bool> {
-        let corners = self.box_px.filter(|_| self.sides.is_empty())?;
+        let corners =
+            self.box_px.filter(|corners| !self.selector.lasso.passes_through(*corners))?;
         Some(self.holds_middle(&corners))
     }
 
     fn is_cut(&self, shape: &[DVec2]) -> bool {
-        self.sides.iter().any(|side| cuts(*side, shape))
+        self.selector.lasso.cuts(shape)
     }
 
     fn holds_middle(&self, shape: &[DVec2]) -> bool {

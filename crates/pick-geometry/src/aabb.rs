@@ -87,6 +87,28 @@ impl Aabb {
         Self { min: self.min - margin, max: self.max + margin }
     }
 
+    /// What lies in both. It may be empty.
+    #[doc(hidden)]
+    #[must_use]
+    #[inline]
+    pub fn intersection(&self, other: &Self) -> Self {
+        Self { min: self.min.max(other.min), max: self.max.min(other.max) }
+    }
+
+    /// Whether some point lies in both.
+    #[doc(hidden)]
+    #[inline]
+    pub fn overlaps(&self, other: &Self) -> bool {
+        !self.intersection(other).is_empty()
+    }
+
+    /// Whether a point lies in it.
+    #[doc(hidden)]
+    #[inline]
+    pub fn holds(&self, point: DVec3) -> bool {
+        point.cmpge(self.min).all() && point.cmple(self.max).all()
+    }
+
     /// The least and greatest distance of its points from a plane.
     #[doc(hidden)]
     #[inline]

@@ -4,6 +4,7 @@ use glam::DVec2;
 use pick_core::InputError;
 
 use crate::polygon;
+use crate::strip_tree::StripTree;
 use crate::tolerance::TOUCH_PX;
 
 /// Past this, f64 no longer holds a pixel's fraction well enough to cut the lasso by the viewport.
@@ -12,7 +13,7 @@ const MAX_COORDINATE_PX: f64 = 1e9;
 /// A marquee or lasso, in cursor coordinates.
 #[derive(Clone, Debug)]
 pub struct Lasso {
-    sides: Vec<[DVec2; 2]>,
+    sides: StripTree,
 }
 
 impl Lasso {
@@ -28,57 +29,71 @@ impl Lasso {
             return Err(InputError::value("polygon", fault));
         }
         let sides = enclosing_sides(&corners);
-        let Some(&[a, b]) = sides.first() else { return Ok(None) };
+        let length = |[a, b]: &&[DVec2; 2]| a.distance_squared(*b);
+        let longest = sides.iter().max_by(|a, b| length(a).total_cmp(&length(b)));
+        let Some(&[a, b]) = longest else { return Ok(None) };
         let across = (b - a).normalize().perp();
         let has_area =
             sides.as_flattened().iter().any(|end| (*end - a).dot(across).abs() > TOUCH_PX);
-        Ok(has_area.then_some(Self { sides }))
+        Ok(has_area.then(|| Self { sides: StripTree::new(sides) }))
     }
 
     /// The least and greatest corner of the rectangle around it.
     pub fn bounds(&self) -> [DVec2; 2] {
-        polygon::bounds(self.sides.as_flattened())
+        self.sides.bounds()
     }
 
     /// Where the row at `y` enters and leaves it, from left to right.
     pub fn crossings(&self, y: f64) -> Vec<f64> {
-        let mut crossings: Vec<f64> = self.crossings_unsorted(y).collect();
+        let mut crossings = Vec::new();
+        self.each_crossing_before(DVec2::new(f64::INFINITY, y), |x| crossings.push(x));
         crossings.sort_by(f64::total_cmp);
         crossings
     }
 
-    fn crossings_unsorted(&self, y: f64) -> impl Iterator<Item = f64> {
-        (self.sides.iter().filter(move |[a, b]| (a.y <= y) != (b.y <= y)))
-            .map(move |[a, b]| a.x + (y - a.y) / (b.y - a.y) * (b.x - a.x))
+    /// Visits the x of each crossing of a point's row, up to the point.
+    fn each_crossing_before(&self, point: DVec2, mut visit: impl FnMut(f64)) {
+        self.sides.each_near([point.with_x(f64::NEG_INFINITY), point], |[a, b]| {
+            let x = a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x);
+            if (a.y <= point.y) != (b.y <= point.y) && x <= point.x {
+                visit(x);
+            }
+        });
     }
 
     /// Whether a point is inside.
     pub fn contains(&self, point: DVec2) -> bool {
-        self.crossings_unsorted(point.y).filter(|&x| x <= point.x).count() % 2 == 1
+        let mut is_inside = false;
+        self.each_crossing_before(point, |_| is_inside = !is_inside);
+        is_inside
     }
 
-    /// The sides that pass through a rectangle.
-    pub fn sides_through(&self, [min, max]: [DVec2; 2]) -> impl Iterator<Item = [DVec2; 2]> {
-        let (min, max) = (min - 2.0 * TOUCH_PX, max + 2.0 * TOUCH_PX);
-        let rectangle = polygon::rectangle([min, max]);
-        self.sides.iter().copied().filter(move |&[a, b]| {
-            a.min(b).cmple(max).all() && a.max(b).cmpge(min).all() && cuts([a, b], &rectangle)
-        })
+    /// Whether a side [`cuts`] a convex shape.
+    pub fn cuts(&self, shape: &[DVec2]) -> bool {
+        self.sides.any_near(polygon::bounds(shape), |side| cuts(side, shape))
+    }
+
+    /// Whether a side may cut something within a rectangle.
+    pub fn passes_through(&self, [min, max]: [DVec2; 2]) -> bool {
+        self.cuts(&polygon::rectangle([min - 2.0 * TOUCH_PX, max + 2.0 * TOUCH_PX]))
     }
 }
 
-/// The sides that are traced an odd number of times. One that is traced twice encloses nothing.
+/// The sides that are traced an odd number of times, in the order of their drawing and each from
+/// left to right. One that is traced twice encloses nothing.
 fn enclosing_sides(corners: &[DVec2]) -> Vec<[DVec2; 2]> {
-    let mut sides: Vec<[[f64; 2]; 2]> = Vec::new();
+    let mut sides: Vec<([[f64; 2]; 2], usize)> = Vec::new();
     for (from, to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
         let (from, to) = (from.to_array(), to.to_array());
         if from != to {
-            sides.push(if from < to { [from, to] } else { [to, from] });
+            sides.push((if from < to { [from, to] } else { [to, from] }, sides.len()));
         }
     }
     sides.sort_by(|a, b| a.partial_cmp(b).expect("the corners are finite"));
-    let odd = sides.chunk_by(|a, b| a == b).filter(|same| same.len() % 2 == 1);
-    odd.map(|same| same[0].map(DVec2::from)).collect()
+    let odd = sides.chunk_by(|a, b| a.0 == b.0).filter(|same| same.len() % 2 == 1);
+    let mut enclosing: Vec<_> = odd.map(|same| same[0]).collect();
+    enclosing.sort_unstable_by_key(|&(_, position)| position);
+    enclosing.into_iter().map(|(ends, _)| ends.map(DVec2::from)).collect()
 }
 
 /// Whether a side of a lasso passes through a convex shape, leaving some of it on either hand. The

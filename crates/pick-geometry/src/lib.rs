@@ -5,18 +5,25 @@
 //! re-export, it may change in any release.
 
 mod aabb;
+mod block;
 pub mod bvh;
 pub mod circle;
 pub mod lasso;
 pub mod lattice;
 mod least_squares;
+mod lists;
 pub mod mask;
+pub mod outlines;
+pub mod parts;
 pub mod polygon;
 pub mod projected;
 pub mod segment;
 pub mod shape;
+pub mod sieve;
+mod strip_tree;
 pub mod surface;
 pub mod tolerance;
 pub mod triangle;
 
 pub use aabb::Aabb;
+pub use block::Block;

@@ -39,6 +39,34 @@ pub fn clip_by<P: Point>(corners: &[P], value: impl Fn(P) -> f64) -> Polygon<P> 
     kept
 }
 
+/// Writes the parts where a linear function is not negative, and where it is not positive.
+#[inline]
+pub fn split<P: Point>(
+    corners: &[P],
+    value: impl Fn(P) -> f64,
+    [above, below]: [&mut Polygon<P>; 2],
+) {
+    above.clear();
+    below.clear();
+    let Some(&last) = corners.last() else { return };
+    let (mut previous, mut before) = (last, value(last));
+    for &corner in corners {
+        let here = value(corner);
+        if before * here < 0.0 {
+            let point = crossing([previous, corner], [before, here]);
+            above.push(point);
+            below.push(point);
+        }
+        if here >= 0.0 {
+            above.push(corner);
+        }
+        if here <= 0.0 {
+            below.push(corner);
+        }
+        (previous, before) = (corner, here);
+    }
+}
+
 /// The part that every plane keeps. With under three corners nothing is left.
 pub fn clip<'p>(corners: &[DVec3], planes: impl IntoIterator<Item = &'p Plane>) -> Polygon {
     let mut kept = Polygon::from_slice(corners);

@@ -3,6 +3,7 @@
 use glam::DVec2;
 use pick_core::{Window, WindowPoint};
 
+use crate::polygon::{self, Polygon};
 use crate::segment::{self, kept_span};
 use crate::tolerance::END_ON_PX;
 
@@ -43,4 +44,17 @@ pub fn clip_to(
 #[inline]
 pub fn clip(window: &Window<'_>, ends: [WindowPoint; 2]) -> Option<[f64; 2]> {
     clip_to(window, [-window.half_size_px(), window.half_size_px()], ends)
+}
+
+/// The part of a convex polygon that shows in the window.
+pub fn clip_polygon(window: &Window<'_>, corners: &[WindowPoint]) -> Polygon<WindowPoint> {
+    let mut kept = Polygon::from_slice(corners);
+    for (axis, sign) in [(0, 1.0), (0, -1.0), (1, 1.0), (1, -1.0)] {
+        let half_px = window.half_size_px()[axis];
+        let inside = |corner: WindowPoint| half_px * window.w(corner) + sign * corner.xy[axis];
+        if kept.iter().any(|&corner| inside(corner) < 0.0) {
+            kept = polygon::clip_by(&kept, inside);
+        }
+    }
+    kept
 }

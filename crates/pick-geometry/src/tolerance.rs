@@ -20,8 +20,6 @@ pub const BOX_PADDING_SHARE: f64 = 1e-6;
 pub const WELD_SHARE: f64 = 4.0 * f32::EPSILON as f64;
 /// Of a mesh's diagonal. Far from its origin, welding by more would collapse its shape.
 pub const MAX_WELD_SHARE: f64 = 1e-4;
-/// Of a mesh's diagonal. A small triangle gives its face's plane only this roughly.
-pub const FACE_THICKNESS_SHARE: f64 = 1e-3;
 /// Of a box's diagonal. A centre that was fitted to a rim on the box may lie this far outside it.
 pub const ENCLOSED_SHARE: f64 = 0.01;
 /// Of a tube's radius. Rounded corners of its facets reach this far from its axis.
@@ -43,6 +41,8 @@ pub const ON_SURFACE_SHARE: f64 = 0.005;
 
 /// Triangles of one flat face lean by less than a quarter of a degree.
 pub const FLAT_COSINE: f64 = 0.999_99;
+/// A face's unit normal is rounded to this, a tenth of that lean, so that its triangles agree on it.
+pub const FACE_NORMAL_STEP: f64 = 1.0 / 2048.0;
 /// Taken from a crease angle's cosine, so that exactly that angle is smooth however it rounds.
 pub const CREASE_COSINE_MARGIN: f64 = 1e-6;
 /// A face whose normal has a smaller cosine with the line of sight is seen edge on.
@@ -68,10 +68,8 @@ pub const SAME_DISTANCE_PX: f64 = 1e-6;
 pub const TOUCH_PX: f64 = 1e-7;
 /// Square pixels. A triangle that shows less is seen edge on, and has no usable plane on screen.
 pub const EDGE_ON_AREA_PX2: f64 = 1e-9;
-/// Square pixels. A smaller gap between neighbouring triangles is rounding, and nothing shows in it.
-pub const SLIVER_AREA_PX2: f64 = 1e-7;
-/// No such gap is wider.
-pub const SLIVER_WIDTH_PX: f64 = 1e-3;
+/// A narrower gap between neighbouring triangles is rounding, and nothing shows in it.
+pub const COVER_GAP_PX: f64 = 1e-6;
 
 // Occlusion.
 

@@ -9,6 +9,28 @@ use glam::{DVec2, DVec3, Vec3};
 use crate::bvh::Line;
 use crate::{polygon, segment};
 
+/// Some of a triangle's sides. Side `i` runs from corner `i` to the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Sides(pub u8);
+
+impl Sides {
+    /// All three.
+    pub const ALL: Self = Self(0b111);
+
+    /// Their ends.
+    #[inline]
+    pub fn of<P: Copy>(self, corners: [P; 3]) -> impl Iterator<Item = [P; 2]> {
+        let numbers = (0..3).filter(move |side| self.0 >> side & 1 == 1);
+        numbers.map(move |side| [corners[side], corners[(side + 1) % 3]])
+    }
+
+    /// The same sides, once the last two corners have changed places.
+    #[must_use]
+    pub const fn mirrored(self) -> Self {
+        Self(self.0.reverse_bits() >> 5)
+    }
+}
+
 /// Where a line meets a triangle.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Intersection {
@@ -32,12 +54,7 @@ impl ShearedLine {
     /// Shears along the line's largest axis.
     #[inline]
     pub fn new(line: &Line) -> Self {
-        let z = line.step.abs().max_position();
-        let (mut x, mut y) = ((z + 1) % 3, (z + 2) % 3);
-        // Looking down an axis mirrors the picture, and the swap keeps its winding.
-        if line.step[z] < 0.0 {
-            (x, y) = (y, x);
-        }
+        let [x, y, z] = shear_axes(line.step);
         let along = DVec3::AXES[z] / line.step[z];
         let across = [x, y].map(|axis| DVec3::AXES[axis] - along * line.step[axis]);
         Self { origin: line.origin, across, along }
@@ -93,6 +110,15 @@ impl ShearedLine {
     }
 }
 
+/// The axes that become x and y for a line with this step, and its largest one.
+#[inline]
+pub(crate) fn shear_axes(step: DVec3) -> [usize; 3] {
+    let z = step.abs().max_position();
+    let [x, y] = [[1, 2], [2, 0], [0, 1]][z];
+    // Looking down an axis mirrors the picture, and the swap keeps its winding.
+    std::hint::select_unpredictable(step.to_array()[z] < 0.0, [y, x, z], [x, y, z])
+}
+
 /// The unscaled weight of each corner at (0, 0): twice the area that the other two span with it.
 /// None is negative inside a front face, and none positive inside a back face.
 #[inline]
@@ -114,6 +140,14 @@ fn is_edge_on(weights: DVec3, [a, b, c]: &[DVec3; 3]) -> bool {
 #[inline]
 pub fn normal([a, b, c]: [DVec3; 3]) -> DVec3 {
     (b - a).cross(c - a).normalize_or_zero()
+}
+
+/// Whether its least height is under `width`.
+#[inline]
+pub fn is_narrower([a, b, c]: [DVec3; 3], width: f64) -> bool {
+    let longest_squared =
+        a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a));
+    (b - a).cross(c - a).length_squared() < width * width * longest_squared
 }
 
 /// Whether a point is within `reach` of a triangle's plane, and no farther outside any side.

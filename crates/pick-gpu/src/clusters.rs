@@ -1,13 +1,15 @@
 //! Triangles on the GPU: uploaded a cluster at a time when a cull first reaches them.
 //!
 //! Clusters are appended to pages and never overwritten. Eviction drops a whole page, and requests
-//! that still draw from it keep it alive, so these need no other bookkeeping.
+//! that still draw from it keep it alive, so these need no other bookkeeping. A page also goes when its
+//! meshes do. What was still of use in it is uploaded again when a cull next reaches it.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec3;
 use pick_geometry::triangle;
+use pick_scene::MeshWatch;
 use pick_scene::stage::Placed;
 use rustc_hash::FxHashMap;
 
@@ -69,6 +71,16 @@ struct Resident {
     page: Arc<Page>,
     filled_triangles: u32,
     last_used: u64,
+    /// By its key: each mesh that has triangles here, and how many.
+    meshes: FxHashMap<u64, (MeshWatch, u32)>,
+}
+
+impl Resident {
+    /// Forgets the meshes that are gone, and returns how many triangles the others have here.
+    fn count_live_triangles(&mut self) -> u32 {
+        self.meshes.retain(|_, (watch, _)| !watch.is_gone());
+        self.meshes.values().map(|(_, triangles)| triangles).sum()
+    }
 }
 
 #[derive(Debug, Default)]
@@ -136,7 +148,8 @@ impl Clusters {
             address
         } else {
             let triangles = placed.triangles().chunks(CLUSTER_TRIANGLES).nth(cluster);
-            let address = self.append(context, triangles.expect("the cull found it"), staged)?;
+            let address =
+                self.append(context, placed, triangles.expect("the cull found it"), staged)?;
             self.addresses.insert(key, address);
             address
         };
@@ -149,6 +162,7 @@ impl Clusters {
     fn append(
         &mut self,
         context: &Context,
+        placed: &Placed<'_>,
         triangles: &[[Vec3; 3]],
         staged: &mut Vec<Corner>,
     ) -> Result<Address, GpuError> {
@@ -160,8 +174,9 @@ impl Clusters {
             self.upload(context, staged)?;
             let page =
                 Arc::new(catching(&context.device, || Page::new(context, self.budget_bytes))?);
+            let (last_used, meshes) = (self.clock, FxHashMap::default());
             self.pages
-                .insert(self.clock, Resident { page, filled_triangles: 0, last_used: self.clock });
+                .insert(self.clock, Resident { page, filled_triangles: 0, last_used, meshes });
         }
         for corners in triangles {
             let normal = triangle::normal(corners.map(Vec3::as_dvec3)).as_vec3();
@@ -173,6 +188,7 @@ impl Clusters {
         let (&page_number, last) =
             self.pages.iter_mut().next_back().expect("there is one with room");
         last.filled_triangles += count;
+        last.meshes.entry(placed.mesh_key()).or_insert_with(|| (placed.watch_mesh(), 0)).1 += count;
         Ok(Address { page_number, first_triangle: last.filled_triangles - count })
     }
 
@@ -199,8 +215,24 @@ impl Clusters {
                 None => self.pages.clear(),
             }
         }
-        if self.pages.len() < before {
+        self.forget_evicted(before);
+    }
+
+    /// Evicts the pages of which half belongs to meshes that are gone. The page being filled stays
+    /// while any of it is of use, or a mesh that is replaced every frame would make a new one each time.
+    pub(crate) fn evict_departed(&mut self) {
+        let (before, last) = (self.pages.len(), self.pages.keys().next_back().copied());
+        self.pages.retain(|&number, resident| {
+            let least = if Some(number) == last { 0 } else { resident.filled_triangles / 2 };
+            resident.count_live_triangles() > least
+        });
+        self.forget_evicted(before);
+    }
+
+    fn forget_evicted(&mut self, pages_before: usize) {
+        if self.pages.len() < pages_before {
             self.addresses.retain(|_, address| self.pages.contains_key(&address.page_number));
+            self.addresses.shrink_to(2 * self.addresses.len());
         }
     }
 }

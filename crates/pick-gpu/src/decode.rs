@@ -96,7 +96,8 @@ impl<'a> Decoder<'a> {
 
     /// An image of all three attachments, with the ray callbacks added.
     pub(crate) fn texels(&self, grid: &Grid) -> Result<Vec<Option<Texel>>, GpuError> {
-        let mut texels = Vec::with_capacity(grid.texel_count());
+        let mut texels = Vec::new();
+        texels.try_reserve_exact(grid.texel_count()).map_err(|_| GpuError::OutOfMemory)?;
         for index in 0..grid.texel_count() {
             let mut texel = self.drawn_texel(index)?;
             if let Some(callback) = self.callback_texel(grid, index)

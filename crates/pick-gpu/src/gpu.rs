@@ -91,6 +91,13 @@ impl Gpu {
         self.renderer.stats()
     }
 
+    /// Frees the triangles of meshes that are gone, as every pass does.
+    #[doc(hidden)]
+    #[inline]
+    pub fn free_departed(&self) {
+        self.renderer.free_departed();
+    }
+
     /// Frees the uploaded triangles and the pooled buffers.
     #[doc(hidden)]
     pub fn clear_caches(&self) {

@@ -3,7 +3,10 @@
 //! Each cache has a lock of its own, which is held only to take from it or to give back. So threads
 //! cull, record and call the host side by side.
 
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
+
+use pick_scene::MeshWatch;
 
 use crate::clusters::Clusters;
 use crate::context::Context;
@@ -23,6 +26,8 @@ use crate::{GpuError, GpuStats, Host, compose};
 pub(crate) struct Renderer {
     pub(crate) context: Arc<Context>,
     clusters: Mutex<Clusters>,
+    /// [`MeshWatch::departures`] when the clusters were last searched for meshes that are gone.
+    departures: AtomicU64,
     targets: Mutex<Targets>,
     pool: Arc<Mutex<Pool>>,
     stats: Mutex<GpuStats>,
@@ -34,6 +39,7 @@ impl Renderer {
         Self {
             context,
             clusters: Mutex::new(Clusters::new(budget_bytes)),
+            departures: AtomicU64::default(),
             targets: Mutex::default(),
             pool: Arc::default(),
             stats: Mutex::default(),
@@ -45,7 +51,18 @@ impl Renderer {
         lock(&self.clusters).set_budget_bytes(bytes);
     }
 
+    /// Takes no lock unless a mesh has gone since the last call.
+    #[inline]
+    pub(crate) fn free_departed(&self) {
+        let departures = MeshWatch::departures();
+        if self.departures.load(Ordering::Relaxed) != departures {
+            self.departures.store(departures, Ordering::Relaxed);
+            lock(&self.clusters).evict_departed();
+        }
+    }
+
     pub(crate) fn stats(&self) -> GpuStats {
+        self.free_departed();
         let mut stats = *lock(&self.stats);
         stats.pooled_bytes = lock(&self.pool).byte_len();
         let clusters = lock(&self.clusters);
@@ -109,6 +126,7 @@ impl Renderer {
     ) -> Result<Prepared, GpuError> {
         let (context, device) = (&*self.context, &self.context.device);
         let mut list = compose::draw_list(context, &self.clusters, job, host_draws)?;
+        self.free_departed();
         lock(&self.clusters).trim();
         let prepared = catching(device, || {
             let pooled = lock(&self.pool).take(layout.byte_len());

@@ -1,6 +1,6 @@
 //! Edits. Each checks its input first, so a failed one changes nothing.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use glam::DAffine3;
 use pick_core::{IntoMatrix, ItemIndex, ModelId, ObjectId, Plane, Target};
@@ -139,8 +139,8 @@ impl Scene {
     }
 
     /// Hides or shows the primitives of an item that have certain
-    /// [feature ids](pick_core::Hit::feature_id), such as one building of a tile. The rest of the
-    /// item is indexed again, so this costs more than hiding an item.
+    /// [feature ids](pick_core::Hit::feature_id), such as one building of a tile. The rest of each
+    /// mesh that has them is copied, so this costs more than hiding an item.
     ///
     /// ```
     #[doc = include_str!("example_scene.txt")]
@@ -229,7 +229,7 @@ impl Scene {
                 (owner.world_from_model, owner.model_from_world) = (transform, transform.inverse());
             }),
         }
-        version.refit_family(slot);
+        version.reindex_family(slot);
         Ok(())
     }
 
@@ -296,13 +296,10 @@ impl Version {
         }
     }
 
-    fn refit_family(&mut self, slot: u32) {
-        let bounds = self.owner(slot).and_then(|owner| owner.world_bounds().non_empty());
-        if let (Some(index), Some(bounds)) = (self.index.get_mut(), bounds) {
-            Arc::make_mut(&mut index.tree).refit(slot, &bounds);
-        }
+    fn reindex_family(&mut self, slot: u32) {
+        self.reindex(slot);
         if let Some(delta) = self.delta_of(slot) {
-            self.refit_family(delta);
+            self.reindex_family(delta);
         }
     }
 
@@ -313,14 +310,15 @@ impl Version {
         });
         Arc::make_mut(&mut self.slots).insert(owner.id, slot);
         self.owners[slot as usize] = Some(Arc::new(owner));
-        self.index = OnceLock::new();
+        self.reindex(slot);
     }
 
     fn take(&mut self, id: OwnerId) {
         let Some(slot) = Arc::make_mut(&mut self.slots).remove(&id) else { return };
         let Some(owner) = self.owners[slot as usize].take() else { return };
         self.free_slots.push(slot);
-        self.index = OnceLock::new();
+        self.reindex(slot);
+        self.features.release(id);
         if let Some(delta) = owner.delta {
             self.take(OwnerId::Model(delta));
         }

@@ -1,29 +1,35 @@
-//! Shapes and section outlines are traced on first use and kept within a budget, least recently used out first.
+//! Shapes and section outlines are traced on first use and kept within a budget, least recently used
+//! out first. What only one model or object has asked for goes when that is removed.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use glam::DMat3;
 use pick_core::Plane;
-use rustc_hash::FxHashMap;
+use pick_geometry::parts::Parts;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::tracing::{EdgeRule, Shape, Tracing};
+use crate::owner::OwnerId;
+use crate::tracing::{EdgeRule, Scope, Shape, Tracing};
 
 const DEFAULT_BUDGET_BYTES: usize = 256 << 20;
 
-/// A [`Tracing`], with its numbers as bits.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+/// A [`Tracing`] with its numbers as bits, and what of it is meant.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Key {
     mesh: u64,
     /// The bits of a crease angle, or of a number that is none.
     rule: u64,
     /// Boxed, since nearly no placement has one.
     distortion: Option<Box<[u64; 9]>>,
+    /// `None` for the mesh's parts.
+    scope: Option<Scope>,
     /// The plane, if it is of a section.
     section: Option<[u64; 4]>,
 }
 
 impl Key {
-    pub(crate) fn of(&Tracing { mesh, distortion, rule }: &Tracing<'_>) -> Self {
+    pub(crate) fn of_parts(&Tracing { mesh, distortion, rule }: &Tracing<'_>) -> Self {
         let distortion = (distortion != DMat3::IDENTITY)
             .then(|| Box::new(distortion.to_cols_array().map(f64::to_bits)));
         let rule = match rule {
@@ -31,97 +37,153 @@ impl Key {
             EdgeRule::Authored => -2.0,
             EdgeRule::Crease(degrees) => degrees,
         };
-        Self { mesh: mesh.key, rule: rule.to_bits(), distortion, section: None }
+        Self { mesh: mesh.key, rule: rule.to_bits(), distortion, scope: None, section: None }
+    }
+
+    pub(crate) fn of_shape(tracing: &Tracing<'_>, scope: Scope, section: Option<&Plane>) -> Self {
+        let bits =
+            |plane: &Plane| plane.normal().extend(plane.offset()).to_array().map(f64::to_bits);
+        Self { scope: Some(scope), section: section.map(bits), ..Self::of_parts(tracing) }
     }
 }
 
+/// What a [`Key`] stands for.
+#[derive(Clone, Debug)]
+pub(crate) enum Traced {
+    Parts(Arc<Parts>),
+    Shape(Arc<Shape>),
+}
+
+impl Traced {
+    /// With what the cache spends on keeping it.
+    fn bytes(&self) -> usize {
+        2 * size_of::<(Key, Entry)>()
+            + match self {
+                Self::Parts(parts) => size_of::<Parts>() + parts.heap_bytes(),
+                Self::Shape(shape) => shape.bytes(),
+            }
+    }
+}
+
+#[derive(Debug)]
+struct Entry {
+    traced: Traced,
+    last_use: u64,
+}
+
 #[derive(Debug, Default)]
-struct Entries {
-    /// With the time of the last use.
-    features: FxHashMap<Key, (Arc<Shape>, u64)>,
+struct OfMesh {
+    entries: FxHashMap<Key, Entry>,
+    /// How many owners have asked for any.
+    users: usize,
+}
+
+#[derive(Debug, Default)]
+struct Contents {
+    meshes: FxHashMap<u64, OfMesh>,
+    meshes_of_owner: FxHashMap<OwnerId, FxHashSet<u64>>,
+    by_last_use: BTreeMap<u64, Key>,
     clock: u64,
     bytes: usize,
     budget_bytes: Option<usize>,
 }
 
-impl Entries {
-    fn trim(&mut self) {
-        let budget = self.budget_bytes.unwrap_or(DEFAULT_BUDGET_BYTES);
-        if self.bytes <= budget {
-            return;
+impl Contents {
+    fn budget_bytes(&self) -> usize {
+        self.budget_bytes.unwrap_or(DEFAULT_BUDGET_BYTES)
+    }
+
+    /// Notes that an owner uses a mesh.
+    fn entries_for(&mut self, owner: OwnerId, mesh: u64) -> &mut FxHashMap<Key, Entry> {
+        let of_mesh = self.meshes.entry(mesh).or_default();
+        of_mesh.users += usize::from(self.meshes_of_owner.entry(owner).or_default().insert(mesh));
+        &mut of_mesh.entries
+    }
+
+    fn get(&mut self, owner: OwnerId, key: &Key) -> Option<Traced> {
+        self.clock += 1;
+        let now = self.clock;
+        let entry = self.entries_for(owner, key.mesh).get_mut(key)?;
+        let (traced, before) = (entry.traced.clone(), std::mem::replace(&mut entry.last_use, now));
+        let key = self.by_last_use.remove(&before).expect("every entry is listed");
+        self.by_last_use.insert(now, key);
+        Some(traced)
+    }
+
+    fn insert(&mut self, owner: OwnerId, key: Key, traced: Traced) {
+        // Another thread may have been quicker.
+        if self.get(owner, &key).is_none() {
+            let last_use = self.clock;
+            self.bytes += traced.bytes();
+            self.by_last_use.insert(last_use, key.clone());
+            self.entries_for(owner, key.mesh).insert(key, Entry { traced, last_use });
+            self.trim();
         }
-        let mut by_age: Vec<(u64, Key)> =
-            self.features.iter().map(|(key, (_, used))| (*used, key.clone())).collect();
-        by_age.sort_unstable();
-        // Making room for more than one entry keeps this sort rare.
-        for (_, key) in by_age {
-            if self.bytes <= budget / 4 * 3 {
-                break;
+    }
+
+    fn trim(&mut self) {
+        while self.bytes > self.budget_bytes()
+            && let Some((_, key)) = self.by_last_use.pop_first()
+        {
+            let entry = self.meshes.get_mut(&key.mesh).and_then(|mesh| mesh.entries.remove(&key));
+            self.bytes -= entry.expect("every listed entry is there").traced.bytes();
+        }
+    }
+
+    fn release(&mut self, owner: OwnerId) {
+        for mesh in self.meshes_of_owner.remove(&owner).unwrap_or_default() {
+            let mut of_mesh = self.meshes.remove(&mesh).expect("it stays while it has users");
+            of_mesh.users -= 1;
+            if of_mesh.users > 0 {
+                self.meshes.insert(mesh, of_mesh);
+                continue;
             }
-            self.bytes -= self.features.remove(&key).map_or(0, |(features, _)| features.bytes());
+            for entry in of_mesh.entries.into_values() {
+                self.by_last_use.remove(&entry.last_use);
+                self.bytes -= entry.traced.bytes();
+            }
         }
     }
 }
 
 /// Shared by a scene and its clones.
 #[derive(Debug, Default)]
-pub(crate) struct FeatureCache(Mutex<Entries>);
+pub(crate) struct FeatureCache(Mutex<Contents>);
 
 impl FeatureCache {
-    fn lock(&self) -> MutexGuard<'_, Entries> {
+    fn lock(&self) -> MutexGuard<'_, Contents> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(crate) fn holds(&self, tracing: &Tracing<'_>) -> bool {
-        self.lock().features.contains_key(&Key::of(tracing))
+    /// `owner` is the model or object for which it is wanted.
+    pub(crate) fn get(&self, owner: OwnerId, key: &Key, trace: impl FnOnce() -> Traced) -> Traced {
+        let known = self.lock().get(owner, key);
+        known.unwrap_or_else(|| {
+            // Without the lock, so that other threads' snaps go on.
+            let traced = trace();
+            self.lock().insert(owner, key.clone(), traced.clone());
+            traced
+        })
     }
 
-    pub(crate) fn get(&self, tracing: &Tracing<'_>) -> Arc<Shape> {
-        self.get_or_trace(Key::of(tracing), || tracing.shape())
-    }
-
-    /// The outline that a plane in the mesh's frame cuts. `whole` is the mesh's own shape.
-    pub(crate) fn section(
-        &self,
-        tracing: &Tracing<'_>,
-        whole: &Shape,
-        plane: &Plane,
-    ) -> Option<Arc<Shape>> {
-        if !tracing.is_cut_by(plane) {
-            return None;
-        }
-        let numbers = plane.normal().extend(plane.offset()).to_array();
-        let key = Key { section: Some(numbers.map(f64::to_bits)), ..Key::of(tracing) };
-        Some(self.get_or_trace(key, || tracing.section(&whole.faces, plane)))
-    }
-
-    fn get_or_trace(&self, key: Key, trace: impl FnOnce() -> Shape) -> Arc<Shape> {
-        let now = {
-            let entries = &mut *self.lock();
-            entries.clock += 1;
-            if let Some((features, used)) = entries.features.get_mut(&key) {
-                *used = entries.clock;
-                return Arc::clone(features);
-            }
-            entries.clock
-        };
-        // Without the lock, so that other threads' snaps go on. Two may trace the same mesh.
-        let features = Arc::new(trace());
-        let mut entries = self.lock();
-        if entries.features.insert(key, (Arc::clone(&features), now)).is_none() {
-            entries.bytes += features.bytes();
-            entries.trim();
-        }
-        features
+    /// Drops all that was traced of the meshes which no other owner has asked for.
+    pub(crate) fn release(&self, owner: OwnerId) {
+        self.lock().release(owner);
     }
 
     pub(crate) fn set_budget_bytes(&self, bytes: usize) {
-        let mut entries = self.lock();
-        entries.budget_bytes = Some(bytes);
-        entries.trim();
+        let mut contents = self.lock();
+        contents.budget_bytes = Some(bytes);
+        contents.trim();
     }
 
     pub(crate) fn bytes(&self) -> usize {
         self.lock().bytes
+    }
+
+    /// Whether more would soon only push out what is there.
+    pub(crate) fn is_nearly_full(&self) -> bool {
+        let contents = self.lock();
+        contents.bytes >= contents.budget_bytes() / 8 * 7
     }
 }

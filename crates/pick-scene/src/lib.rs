@@ -18,6 +18,7 @@ mod edit;
 mod error;
 mod feature_cache;
 mod filter;
+mod indices;
 mod items;
 mod limits;
 mod lod;
@@ -26,6 +27,7 @@ mod mesh;
 mod model;
 mod object;
 mod owner;
+mod presence;
 mod scene;
 #[doc(hidden)]
 pub mod stage;
@@ -48,6 +50,8 @@ pub use model::Source;
 pub use model::{Instance, Model, ModelBuilder};
 pub use object::{Object, RayHit};
 pub use pick_geometry::Aabb;
+#[doc(hidden)]
+pub use presence::MeshWatch;
 pub use scene::{DrawnInstance, Scene};
 pub use subject::Subject;
 pub use warning::{Warning, WarningKind};

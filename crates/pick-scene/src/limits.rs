@@ -1,5 +1,15 @@
 //! Bounds on what a file may ask of the machine.
 
+use std::fmt;
+
+use pick_core::memory::{has_room_for, mebibytes};
+
+/// The most memory that an instance takes while its model is read and indexed.
+const PEAK_BYTES_PER_INSTANCE: u64 = 512;
+/// In the bytes of its corners: what a mesh keeps, and what more it takes while it is built.
+const KEPT_PER_CORNER_BYTE: u64 = 2;
+const PASSING_PER_CORNER_BYTE: u64 = 4;
+
 /// One of the [`Limits`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -32,15 +42,33 @@ impl Limit {
     }
 }
 
-/// A file went past one of the [`Limits`].
+/// A file went past one of the [`Limits`], or there is no memory for what that limit allows it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the file passes the limit `{}` of {allowed}; raise the limit if you trust the file", limit.name())]
 #[non_exhaustive]
 pub struct LimitError {
     /// Which one.
     pub limit: Limit,
     /// Its value.
     pub allowed: u64,
+    /// If the file is within the limit: about how much memory it needs, which the process cannot have.
+    pub needed_bytes: Option<u64>,
+}
+
+impl fmt::Display for LimitError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (name, allowed) = (self.limit.name(), self.allowed);
+        match self.needed_bytes.map(mebibytes) {
+            None => write!(
+                f,
+                "the file passes the limit `{name}` of {allowed}; raise the limit if you trust the file"
+            ),
+            Some(needed) => write!(
+                f,
+                "the file is within the limit `{name}`, but needs about {needed} MiB, more memory \
+                 than there is; split the model"
+            ),
+        }
+    }
 }
 
 /// What a reader accepts from one file. The defaults are well above what real projects bring.
@@ -112,14 +140,55 @@ impl Limits {
     /// # Errors
     /// If it is greater.
     pub const fn check(&self, limit: Limit, value: u64) -> Result<(), LimitError> {
-        let allowed = match limit {
+        let allowed = self.allowed(limit);
+        if value > allowed {
+            Err(LimitError { limit, allowed, needed_bytes: None })
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Refuses some instances, and meshes whose corners take so many bytes each, if building them
+    /// would run out of memory.
+    ///
+    /// # Errors
+    /// With the limit that counts the greater part.
+    #[doc(hidden)]
+    pub fn check_room(
+        &self,
+        instances: u64,
+        corner_bytes: impl IntoIterator<Item = u64>,
+        threads: usize,
+    ) -> Result<(), LimitError> {
+        let add = |(all, most): (u64, u64), own: u64| (all.saturating_add(own), most.max(own));
+        let (all, largest) = corner_bytes.into_iter().fold((0, 0), add);
+        let built_at_once = all.min(largest.saturating_mul(threads as u64));
+        let for_meshes = (all.saturating_mul(KEPT_PER_CORNER_BYTE))
+            .saturating_add(built_at_once.saturating_mul(PASSING_PER_CORNER_BYTE));
+        let for_instances = instances.saturating_mul(PEAK_BYTES_PER_INSTANCE);
+        let limit =
+            if for_instances > for_meshes { Limit::Instances } else { Limit::InflatedBytes };
+        self.check_bytes_fit(limit, for_meshes.saturating_add(for_instances))
+    }
+
+    /// Refuses what is within a limit, if there is not this much memory for it.
+    ///
+    /// # Errors
+    /// With that limit.
+    #[doc(hidden)]
+    pub fn check_bytes_fit(&self, limit: Limit, bytes: u64) -> Result<(), LimitError> {
+        let refusal = LimitError { limit, allowed: self.allowed(limit), needed_bytes: Some(bytes) };
+        if has_room_for(bytes) { Ok(()) } else { Err(refusal) }
+    }
+
+    const fn allowed(&self, limit: Limit) -> u64 {
+        match limit {
             Limit::InflatedBytes => self.inflated_bytes,
             Limit::Triangles => self.triangles,
             Limit::Instances => self.instances,
             Limit::PolygonPoints => self.polygon_points,
             Limit::Nesting => self.nesting,
             Limit::Tiles => self.tiles,
-        };
-        if value > allowed { Err(LimitError { limit, allowed }) } else { Ok(()) }
+        }
     }
 }

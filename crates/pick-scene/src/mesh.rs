@@ -4,14 +4,20 @@
 //! of memory and 32 neighbours are a cluster to upload.
 
 use std::ops::Range;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use glam::{DAffine3, DVec3, Vec2, Vec3};
 use pick_core::pixel::PRIMITIVE_BITS;
-use pick_geometry::bvh::Bvh;
+use pick_geometry::bvh::{Bvh, snug_turn};
+use pick_geometry::outlines::Outlines;
+use pick_geometry::parts::Parts;
 use pick_geometry::shape::Survey;
+use pick_geometry::tolerance::BOX_PADDING_SHARE;
+use rustc_hash::FxHashSet;
 
+use crate::indices::Indices;
+use crate::presence::Presence;
 use crate::transform::finite_segments;
 use crate::{Aabb, LodShape, SceneError};
 
@@ -85,18 +91,25 @@ struct Extras {
 pub struct Mesh {
     /// Unique in the process, so that caches can outlive the mesh.
     pub(crate) key: u64,
+    pub(crate) presence: Presence,
     kind: MeshKind,
     pub(crate) vertices: Box<[Vec3]>,
     /// For each stored primitive, its position in the list given.
-    pub(crate) source_index: Box<[u32]>,
+    pub(crate) source_index: Indices,
     pub(crate) tree: Bvh,
     bounds: Aabb,
+    /// No coordinate is larger.
+    pub(crate) magnitude: f64,
     /// Of a line, point or sprite.
     pub(crate) size: SpriteSize,
+    pub(crate) outlines: Outlines,
     lod: Option<LodShape>,
     extras: Option<Box<Extras>>,
     /// Taken when it is first traced.
     pub(crate) survey: OnceLock<Survey>,
+    /// What [`Mesh::parts`] and [`Mesh::centre_reach`] give.
+    pub(crate) parts: OnceLock<Arc<Parts>>,
+    pub(crate) centre_reach: OnceLock<Option<f32>>,
 }
 
 impl Mesh {
@@ -181,31 +194,37 @@ impl Mesh {
         if let Some(&side) = sides.iter().find(|side| !(side.is_finite() && **side > 0.0)) {
             return Err(SceneError::Size(side));
         }
-        let margin = match size {
-            SpriteSize::World(sides) => f64::from(Vec2::from(sides).length()) / 2.0,
-            SpriteSize::Pixels(_) => 0.0,
+        let around = |corners: &[Vec3]| bounds_of(corners, size);
+        let (primitives, turn) = (vertices.chunks_exact(stride), snug_turn(vertices, stride));
+        let (tree, order) = match turn {
+            Some(turn) => Bvh::over_runs(primitives.map(|corners| {
+                Aabb::around(corners.iter().map(|corner| turn * corner.as_dvec3()))
+            })),
+            None => Bvh::over_runs(primitives.map(around)),
         };
-        let around = |corners: &[Vec3]| {
-            let fold = |(min, max): (Vec3, Vec3), v: &Vec3| (min.min(*v), max.max(*v));
-            let (min, max) = corners.iter().fold((Vec3::INFINITY, Vec3::NEG_INFINITY), fold);
-            Aabb::new(min.as_dvec3(), max.as_dvec3()).grown(margin)
-        };
-        let (tree, order) = Bvh::over_runs(vertices.chunks_exact(stride).map(around));
+        let bounds = around(vertices);
         let mut sorted = Vec::with_capacity(vertices.len());
         for &source in &order {
             sorted.extend_from_slice(&vertices[source as usize * stride..][..stride]);
         }
+        let triangles = if kind == MeshKind::Triangles { sorted.as_chunks().0 } else { &[] };
+        let tree = tree.turned(turn).with_wedges(triangles);
         Ok(Self {
             key: NEXT_KEY.fetch_add(1, Ordering::Relaxed),
+            presence: Presence::default(),
             kind,
-            bounds: around(vertices),
+            bounds,
+            magnitude: bounds.min.abs().max(bounds.max.abs()).max_element(),
             vertices: sorted.into(),
             source_index: order.into(),
             tree,
             size,
+            outlines: Outlines::default(),
             lod: None,
             extras: None,
             survey: OnceLock::new(),
+            parts: OnceLock::new(),
+            centre_reach: OnceLock::new(),
         })
     }
 
@@ -325,12 +344,12 @@ impl Mesh {
 
     /// Whether it has none.
     pub fn is_empty(&self) -> bool {
-        self.source_index.is_empty()
+        self.len() == 0
     }
 
     /// Each primitive's position in the list given, and its vertices. Neighbours come together.
     pub fn primitives(&self) -> impl Iterator<Item = (u32, &[Vec3])> {
-        self.source_index.iter().copied().zip(self.vertices.chunks_exact(self.kind.vertex_count()))
+        self.source_index.iter().zip(self.vertices.chunks_exact(self.kind.vertex_count()))
     }
 
     /// The colour that [`Mesh::with_colors`] gave a primitive.
@@ -354,6 +373,18 @@ impl Mesh {
         self.bounds
     }
 
+    /// Whether another has the same primitives, and neither has more than those.
+    pub(crate) fn is_copy_of(&self, other: &Self) -> bool {
+        let is_plain = |mesh: &Self| mesh.extras.is_none() && mesh.kind == self.kind;
+        self.key == other.key
+            || (is_plain(self) && is_plain(other) && self.vertices == other.vertices)
+    }
+
+    /// By how much a box of it is grown, so that it holds what is rounded and is never flat.
+    pub(crate) fn padding(&self) -> f64 {
+        BOX_PADDING_SHARE * self.magnitude + f64::from(f32::MIN_POSITIVE)
+    }
+
     /// Holds the wires too.
     pub(crate) fn drawn_bounds(&self) -> Aabb {
         let wires = self.lod.iter().flat_map(|lod| lod.wires().as_flattened());
@@ -374,7 +405,7 @@ impl Mesh {
     /// Whether [`Mesh::with_hidden_sides`] named a triangle, given by where it is stored.
     pub(crate) fn hides_sides_of(&self, triangle: u32) -> bool {
         let runs = self.extras.as_ref().map_or(&[][..], |extras| &extras.hidden_sides);
-        let source = self.source_index[triangle as usize];
+        let source = self.source_index.at(triangle as usize);
         runs.get(runs.partition_point(|run| run.end <= source))
             .is_some_and(|run| run.start <= source)
     }
@@ -399,22 +430,34 @@ impl Mesh {
         }
     }
 
-    /// A copy without the primitives of some features. The rest keep their numbers.
-    pub(crate) fn without_features(&self, hidden: &rustc_hash::FxHashSet<u32>) -> Self {
-        let shown = |source: u32| self.feature_id(source).is_none_or(|id| !hidden.contains(&id));
-        let (sources, corners): (Vec<u32>, Vec<&[Vec3]>) =
-            self.primitives().filter(|(source, _)| shown(*source)).unzip();
-        let vertices = corners.concat();
-        let mut mesh = Self::new(self.kind, &vertices, self.size).expect("the whole was valid");
-        mesh.source_index.iter_mut().for_each(|index| *index = sources[*index as usize]);
-        (mesh.lod, mesh.extras) = (self.lod.clone(), self.extras.clone());
-        if let Some(extras) = mesh.extras.as_mut().filter(|extras| !extras.edges.is_empty()) {
-            let bits = |vertex: &Vec3| vertex.to_array().map(f32::to_bits);
-            let kept: rustc_hash::FxHashSet<[u32; 3]> = vertices.iter().map(bits).collect();
-            let is_kept = |edge: &[Vec3; 2]| edge.iter().all(|end| kept.contains(&bits(end)));
-            extras.edges = extras.edges.iter().copied().filter(is_kept).collect();
+    /// A copy without the primitives of some features, unless it has none of them. The rest keep
+    /// their numbers and their order, so the tree is thinned and not built again.
+    pub(crate) fn without_features(&self, hidden: &FxHashSet<u32>) -> Option<Self> {
+        let is_shown = |source: u32| self.feature_id(source).is_none_or(|id| !hidden.contains(&id));
+        let first_hidden = self.source_index.iter().position(|source| !is_shown(source))?;
+        let mut vertices = Vec::with_capacity(self.vertices.len());
+        let (mut sources, mut kept_before) = (Vec::with_capacity(self.len()), vec![0]);
+        for (position, (source, corners)) in self.primitives().enumerate() {
+            if position < first_hidden || is_shown(source) {
+                vertices.extend_from_slice(corners);
+                sources.push(source);
+            }
+            kept_before.push(sources.len() as u32);
         }
-        mesh
+        let mut extras = self.extras.clone();
+        if let Some(extras) = extras.as_mut().filter(|extras| !extras.edges.is_empty()) {
+            extras.edges = edges_between(&extras.edges, &vertices);
+        }
+        Some(Self {
+            bounds: bounds_of(&vertices, self.size),
+            magnitude: self.magnitude,
+            vertices: vertices.into(),
+            source_index: sources.into(),
+            tree: self.tree.thinned(|position| kept_before[position] as usize),
+            lod: self.lod.clone(),
+            extras,
+            ..Self::new(self.kind, &[], self.size).expect("the whole was valid")
+        })
     }
 
     /// A copy with `transform` applied to the vertices, for transforms that have no inverse.
@@ -439,6 +482,26 @@ impl Mesh {
         }
         Ok(Self { extras, ..Self::new(self.kind, &vertices, self.size)? })
     }
+}
+
+/// Holds the primitives with these vertices.
+#[inline]
+fn bounds_of(vertices: &[Vec3], size: SpriteSize) -> Aabb {
+    let margin = match size {
+        SpriteSize::World(sides) => f64::from(Vec2::from(sides).length()) / 2.0,
+        SpriteSize::Pixels(_) => 0.0,
+    };
+    let fold = |(min, max): (Vec3, Vec3), v: &Vec3| (min.min(*v), max.max(*v));
+    let (min, max) = vertices.iter().fold((Vec3::INFINITY, Vec3::NEG_INFINITY), fold);
+    Aabb::new(min.as_dvec3(), max.as_dvec3()).grown(margin)
+}
+
+/// The edges of which both ends are among the vertices.
+fn edges_between(edges: &[[Vec3; 2]], vertices: &[Vec3]) -> Box<[[Vec3; 2]]> {
+    let bits = |vertex: &Vec3| vertex.to_array().map(f32::to_bits);
+    let mut lost: FxHashSet<[u32; 3]> = edges.as_flattened().iter().map(bits).collect();
+    vertices.iter().for_each(|vertex| _ = lost.remove(&bits(vertex)));
+    edges.iter().copied().filter(|edge| !edge.iter().any(|end| lost.contains(&bits(end)))).collect()
 }
 
 fn gather<const N: usize>(

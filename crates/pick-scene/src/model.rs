@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use glam::{DAffine3, DVec3};
 use pick_core::{IntoMatrix, ItemIndex, LocalId};
 use pick_geometry::bvh::Bvh;
+use rayon::prelude::*;
 
 use crate::items::Items;
 use crate::transform::{affine, is_invertible};
@@ -30,8 +31,8 @@ pub struct Instance {
 }
 
 impl Instance {
-    pub(crate) fn with_mesh(&self, mesh: Mesh) -> Self {
-        Self { mesh: Arc::new(mesh), ..*self }
+    pub(crate) fn with_mesh(&self, mesh: &Arc<Mesh>) -> Self {
+        Self { mesh: Arc::clone(mesh), ..*self }
     }
 
     /// The item that it draws, or a part of.
@@ -156,6 +157,15 @@ impl ModelBuilder {
         self.warnings.push(warning);
     }
 
+    /// A snap cannot afford to look at all of a large mesh, not even once.
+    fn divide_large_meshes(&self) {
+        let meshes = self.instances.iter().map(|instance| &*instance.mesh);
+        let mut large: Vec<&Mesh> = meshes.filter(|mesh| mesh.is_large()).collect();
+        large.sort_unstable_by_key(|mesh| mesh.key);
+        large.dedup_by_key(|mesh| mesh.key);
+        large.into_par_iter().for_each(|mesh| _ = mesh.parts());
+    }
+
     /// Indexes the instances.
     pub fn build(mut self) -> Model {
         self.items.shrink_to_fit();
@@ -163,6 +173,7 @@ impl ModelBuilder {
         let boxes: Vec<Aabb> = (self.instances.iter())
             .map(|instance| instance.mesh.drawn_bounds().transformed(&instance.model_from_mesh))
             .collect();
+        self.divide_large_meshes();
         let meshes = || self.instances.iter().map(|instance| &instance.mesh);
         Model(Arc::new(ModelData {
             tree: Arc::new(Bvh::over_each(boxes.iter().copied())),

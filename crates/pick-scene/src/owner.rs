@@ -130,11 +130,15 @@ impl Owner {
             hidden.extend(features);
         }
         let is_partial = !hidden.is_empty();
-        let partial = Arc::make_mut(&mut self.partial);
+        let (partial, mut left_of_mesh) = (Arc::make_mut(&mut self.partial), FxHashMap::default());
         for &index in self.model.instances_of(item) {
             let whole = &self.model.instances()[index as usize];
             if is_partial {
-                partial.insert(index, whole.with_mesh(whole.mesh().without_features(hidden)));
+                let mesh = whole.mesh();
+                let left = left_of_mesh.entry(mesh.key).or_insert_with(|| {
+                    mesh.without_features(hidden).map_or_else(|| Arc::clone(mesh), Arc::new)
+                });
+                partial.insert(index, whole.with_mesh(left));
             } else {
                 partial.remove(&index);
             }
@@ -154,20 +158,29 @@ impl Owner {
     }
 
     pub(crate) fn move_item(&mut self, item: ItemIndex, moved: DAffine3) -> Result<(), SceneError> {
+        let model = self.model.clone();
+        let indices = model.instances_of(item);
         let bounds_of = |&index: &u32| {
-            let instance = &self.model.instances()[index as usize];
+            let instance = &model.instances()[index as usize];
             instance.mesh().drawn_bounds().transformed(&(moved * instance.model_from_mesh()))
         };
-        let instances = self.model.instances_of(item);
-        let boxes: smallvec::SmallVec<[Aabb; 4]> = instances.iter().map(bounds_of).collect();
+        let boxes: smallvec::SmallVec<[Aabb; 4]> = indices.iter().map(bounds_of).collect();
         boxes.iter().try_for_each(crate::transform::check_range)?;
-        let tree = Arc::make_mut(&mut self.tree);
-        for (&index, bounds) in instances.iter().zip(&boxes).filter(|(_, b)| !b.is_empty()) {
-            tree.refit(index, bounds);
-        }
         Arc::make_mut(&mut self.moves).insert(item, moved);
         self.set_item_state(item, state::MOVED, true);
+        let tree = Arc::make_mut(&mut self.tree);
+        if !indices.iter().zip(&boxes).all(|(&index, bounds)| tree.set(index, bounds)) {
+            self.rebuild_tree();
+        }
         Ok(())
+    }
+
+    fn rebuild_tree(&mut self) {
+        let bounds_of = |instance: &Instance| {
+            instance.mesh().drawn_bounds().transformed(&self.model_from_mesh(instance))
+        };
+        let boxes: Vec<Aabb> = self.model.instances().iter().map(bounds_of).collect();
+        self.tree = Arc::new(Bvh::over_each(boxes.iter().copied()));
     }
 
     #[inline]

@@ -27,12 +27,13 @@ pub(crate) struct Version {
     pub(crate) next_model: u32,
     /// The coordinates of the first model that had any, and how many such models there are.
     pub(crate) base: (DVec3, usize),
-    /// Built by the first query after an owner is added or removed.
+    /// Built by the first query, and from then on kept up by each edit.
     pub(crate) index: OnceLock<Index>,
     pub(crate) features: Arc<FeatureCache>,
 }
 
-/// The top level of the BVH, and what a cull may skip altogether.
+/// The top level of the BVH, and what a cull may skip altogether. Removing an owner leaves the
+/// latter as it was, which costs a little time and no answer.
 #[derive(Clone, Debug)]
 pub(crate) struct Index {
     pub(crate) tree: Arc<Bvh>,
@@ -40,6 +41,15 @@ pub(crate) struct Index {
     pub(crate) reach_px: f32,
     pub(crate) wire_width_px: f32,
     pub(crate) has_callbacks: bool,
+}
+
+impl Index {
+    fn note(&mut self, owner: &Owner) {
+        let wire_width_px = owner.model.lod_rule().map_or(0.0, |rule| rule.wire_width_px);
+        self.reach_px = self.reach_px.max(owner.model.0.reach_px);
+        self.wire_width_px = self.wire_width_px.max(wire_width_px);
+        self.has_callbacks |= owner.callback.is_some();
+    }
 }
 
 /// An instance that a view draws.
@@ -72,15 +82,21 @@ impl Version {
         let boxes: Vec<Aabb> = (self.owners.iter())
             .map(|owner| owner.as_ref().map_or(Aabb::EMPTY, |owner| owner.world_bounds()))
             .collect();
-        let tree = Arc::new(Bvh::over_each(boxes.iter().copied()));
+        let tree = Arc::new(Bvh::over_each(boxes.iter().copied()).ready_for_edits());
         let mut index = Index { tree, reach_px: 0.0, wire_width_px: 0.0, has_callbacks: false };
-        for owner in self.owners.iter().flatten() {
-            let wire_width_px = owner.model.lod_rule().map_or(0.0, |rule| rule.wire_width_px);
-            index.reach_px = index.reach_px.max(owner.model.0.reach_px);
-            index.wire_width_px = index.wire_width_px.max(wire_width_px);
-            index.has_callbacks |= owner.callback.is_some();
-        }
+        self.owners.iter().flatten().for_each(|owner| index.note(owner));
         index
+    }
+
+    /// Brings the index up to date with what a slot holds now.
+    pub(crate) fn reindex(&mut self, slot: u32) {
+        let Some(index) = self.index.get_mut() else { return };
+        let owner = self.owners[slot as usize].as_deref();
+        owner.inspect(|owner| index.note(owner));
+        let bounds = owner.map_or(Aabb::EMPTY, Owner::world_bounds);
+        if !Arc::make_mut(&mut index.tree).set(slot, &bounds) {
+            self.index = OnceLock::from(self.build_index());
+        }
     }
 
     #[inline]

@@ -2,15 +2,16 @@
 
 use pick_geometry::shape::split_distortion;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
-use crate::Scene;
 use crate::feature_cache::Key;
-use crate::tracing::{EdgeRule, Tracing};
+use crate::stage::{Budget, Linework, Stage, Tracer};
+use crate::tracing::{Scope, Tracing};
+use crate::{Filter, Scene};
 
 impl Scene {
-    /// Finds the feature edges of every mesh now, on rayon, so that no snap has to. A clone of the
-    /// scene shares the cache, so this can run on another thread.
+    /// Finds the feature edges of every mesh now, on rayon, so that no snap has to. It stops when
+    /// the cache is nearly full. A clone of the scene shares the cache, so this can run on another thread.
     ///
     /// ```
     #[doc = include_str!("example_scene.txt")]
@@ -21,16 +22,29 @@ impl Scene {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn warm_edge_cache(&self) {
-        let mut tracings = FxHashMap::default();
-        for owner in self.0.owners.iter().flatten().filter(|owner| owner.callback.is_none()) {
-            for instance in owner.model.instances() {
-                let world_from_mesh = owner.world_from_model * owner.model_from_mesh(instance);
-                let (mesh, (distortion, _)) = (instance.mesh(), split_distortion(&world_from_mesh));
-                let tracing = Tracing { mesh, distortion, rule: EdgeRule::Shape };
-                tracings.insert(Key::of(&tracing), tracing);
+        let filter = Filter::default();
+        let stage = Stage::new(self, None, &filter);
+        let tracer = || Tracer::new(stage, Linework::DEFAULT, Budget::unlimited());
+        let (mut is_listed, mut scopes) = (FxHashSet::default(), Vec::new());
+        for placed in stage.instances().filter(|placed| !placed.is_callback()) {
+            let (distortion, _) = split_distortion(placed.world_from_mesh());
+            let key = Key::of_parts(&Tracing { distortion, ..Tracing::plain(placed.mesh()) });
+            if is_listed.insert((placed.owner.id, key)) {
+                scopes.push((
+                    placed,
+                    tracer().parts(&placed).map(|parts| parts.parts().len() as u32),
+                ));
             }
         }
-        tracings.par_iter().for_each(|(_, tracing)| drop(self.0.features.get(tracing)));
+        scopes.par_iter().for_each(|(placed, parts)| {
+            let warm = |scope: Scope| {
+                (!self.0.features.is_nearly_full()).then(|| tracer().warm(placed, scope))
+            };
+            match *parts {
+                Some(count) => (0..count).into_par_iter().map(Scope::Part).try_for_each(warm),
+                None => warm(Scope::Whole),
+            };
+        });
     }
 
     /// Bounds the memory of cached feature edges, for this scene and its clones. 256 MiB by default.

@@ -7,7 +7,7 @@ use pick_core::rank::TIE_PX;
 use pick_geometry::segment;
 use pick_geometry::shape::Edge;
 use pick_geometry::tolerance::{SAME_DEPTH_SHARE, SAME_DISTANCE_PX};
-use pick_scene::stage::{CutEdge, InstanceFeatures, Placed};
+use pick_scene::stage::{CutEdge, Placed};
 
 use crate::screen::Screen;
 
@@ -38,17 +38,14 @@ impl<'a> Candidate<'a> {
         screen.window.is_ahead(in_window).then_some(candidate)
     }
 
-    /// A candidate at a point of some features, if that is in the region and is not cut away.
+    /// A candidate at a point of an instance, if that is in the region and is not cut away.
     #[inline]
     pub(crate) fn in_region(
         screen: &Screen<'_>,
-        features: &'a InstanceFeatures<'a>,
+        placed: &'a Placed<'a>,
         point: DVec3,
     ) -> Option<Self> {
-        if !(screen.contains(point) && features.keeps(point)) {
-            return None;
-        }
-        Self::new(screen, &features.placed, point)
+        (screen.contains(point) && placed.keeps(point)).then(|| Self::new(screen, placed, point))?
     }
 
     /// A candidate at a share along an edge, if that is drawn and in the region.
@@ -107,13 +104,21 @@ pub(crate) struct Contest<'a> {
 }
 
 impl<'a> Contest<'a> {
-    pub(crate) const fn new() -> Self {
-        Self { limit_px: f64::INFINITY, winner: None }
+    /// For candidates no farther from the cursor than this, and those that tie with them.
+    pub(crate) const fn within(limit_px: f64) -> Self {
+        Self { limit_px, winner: None }
+    }
+
+    /// Whether a candidate would be the winner so far, if it is visible.
+    pub(crate) fn is_led_by(&self, screen: &Screen<'_>, candidate: &Candidate<'_>) -> bool {
+        self.winner.is_none_or(|winner| break_tie(screen, candidate, &winner).is_lt())
     }
 
     pub(crate) fn enter(&mut self, screen: &Screen<'_>, candidate: Candidate<'a>) {
-        self.limit_px = self.limit_px.min(candidate.distance_px + TIE_PX);
-        if self.winner.is_none_or(|winner| break_tie(screen, &candidate, &winner).is_lt()) {
+        if self.winner.is_none() {
+            self.limit_px = candidate.distance_px + TIE_PX;
+        }
+        if self.is_led_by(screen, &candidate) {
             self.winner = Some(candidate);
         }
     }

@@ -9,7 +9,7 @@ use pick_scene::stage::Stage;
 use crate::answer::Answer;
 use crate::host::HostPixels;
 use crate::search::Search;
-use crate::{Snap, SnapError, SnapHit, SnapMode, modes};
+use crate::{Snap, SnapError, SnapHit, SnapMode, SnapReport, modes};
 
 /// The target of the first mode that has a visible one in the region. Outside the viewport there
 /// is none.
@@ -17,22 +17,35 @@ use crate::{Snap, SnapError, SnapHit, SnapMode, modes};
 /// # Errors
 /// If the request is unusable.
 pub fn snap(scene: &Scene, view: &View, request: &Snap) -> Result<Option<SnapHit>, SnapError> {
-    request.validate()?;
-    if !view.shows(request.cursor)? {
-        return Ok(None);
-    }
-    let stage = Stage::new(scene, Some(view), &request.filter);
-    Ok(finish(Search::new(stage, view, request, None), None))
+    Ok(snap_report(scene, view, request)?.hit)
 }
 
-/// Runs a search to its answer. `host` is what the search was made with.
-pub(crate) fn finish<'a>(mut search: Search<'a>, host: Option<HostPixels<'a>>) -> Option<SnapHit> {
-    let request = search.request;
+/// [`snap`], which also says whether the work budget cut it short.
+///
+/// # Errors
+/// If the request is unusable.
+pub fn snap_report(scene: &Scene, view: &View, request: &Snap) -> Result<SnapReport, SnapError> {
+    request.validate()?;
+    if !view.shows(request.cursor)? {
+        return Ok(SnapReport::NOTHING);
+    }
+    Ok(report(Stage::new(scene, Some(view), &request.filter), view, request, None))
+}
+
+/// The answer to a request that is known to be usable.
+pub(crate) fn report(
+    stage: Stage<'_>,
+    view: &View,
+    request: &Snap,
+    host: Option<HostPixels<'_>>,
+) -> SnapReport {
+    let tracer = request.tracer(stage);
+    let mut search = Search::new(&tracer, view, request, host);
     let answer = match (best(&mut search), previous_target(&search, host)) {
         (Some(best), Some(held)) if !displaces(request, &best, &held) => Some(held),
         (best, held) => best.or(held),
     };
-    Some(answer?.hit)
+    SnapReport { hit: answer.map(|answer| answer.hit), is_complete: tracer.budget.is_complete() }
 }
 
 /// The first mode's answer, unless a later one's is nearer by more than the priority.
@@ -62,7 +75,7 @@ fn previous_target<'a>(search: &Search<'a>, host: Option<HostPixels<'a>>) -> Opt
         return None;
     }
     let view = search.screen.view();
-    modes::run(mode, &mut Search::for_previous(search.stage, view, search.request, host)?)
+    modes::run(mode, &mut Search::for_previous(search.tracer, view, search.request, host)?)
 }
 
 /// Hysteresis: a held target yields only to one that would win although it were farther by the margin.

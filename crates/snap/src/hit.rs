@@ -62,3 +62,21 @@ impl SnapHit {
         Self { normal, face_point: Some(point), instance, feature_id, ..snap }
     }
 }
+
+/// A snap's answer, and whether its search came to an end.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SnapReport {
+    /// Where it landed.
+    pub hit: Option<SnapHit>,
+    /// `false` if the work budget cut it short. The hit is then still a real and visible target,
+    /// but a better one may have been missed. [`Snap::with_exhaustive`](crate::Snap::with_exhaustive)
+    /// lifts the budget.
+    pub is_complete: bool,
+}
+
+impl SnapReport {
+    /// For a cursor outside the viewport.
+    #[doc(hidden)]
+    pub const NOTHING: Self = Self { hit: None, is_complete: true };
+}

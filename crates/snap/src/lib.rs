@@ -32,6 +32,7 @@ mod modes;
 mod nearby;
 mod occluder;
 mod occlusion;
+mod offsets;
 mod pass;
 pub mod region;
 mod request;
@@ -41,8 +42,8 @@ mod stretch;
 mod visible_points;
 
 pub use error::{MAX_REGION_PX, SnapError};
-pub use exact::snap;
-pub use hit::SnapHit;
+pub use exact::{snap, snap_report};
+pub use hit::{SnapHit, SnapReport};
 pub use mode::SnapMode;
 #[doc(hidden)]
 pub use pass::PassSnap;

@@ -1,67 +1,146 @@
-//! What may show in the region, from which every mode takes its candidates.
+//! What may show within some distance of the cursor, from which a mode takes its candidates.
 
+use glam::DVec3;
 use pick_core::Window;
+use pick_core::rank::TIE_PX;
+use pick_geometry::{projected, segment};
 use pick_scene::stage::{
-    Crossing, CutEdge, InstanceFeatures, Placed, Shown, Stage, crossings, edges_of, features_of,
-    may_show_features, shown_triangles,
+    Crossing, CutEdge, InstanceFeatures, Outlook, Placed, Shown, Sight, Sought, Tracer, Veil, Work,
+    crossings, edges_of, shown_triangles,
 };
 
 use crate::cover::Cover;
 use crate::screen::Screen;
-use crate::{Snap, SnapMode};
+
+/// Keeps the targets that tie with one at the very reach.
+const MARGIN_PX: f64 = 2.0 * TIE_PX;
 
 #[derive(Debug)]
 pub(crate) struct Nearby<'a> {
-    pub(crate) stage: Stage<'a>,
-    /// Every instance that the cover leaves, with features in the region or without.
-    pub(crate) instances: Vec<Placed<'a>>,
-    pub(crate) features: Vec<InstanceFeatures<'a>>,
+    pub(crate) tracer: &'a Tracer<'a>,
+    /// Every target that is no farther from the cursor is among these. Infinite if all in the region are.
+    pub(crate) reach_px: f64,
+    pub(crate) window: Window<'a>,
     /// Between these, targets may show.
     pub(crate) depths: [f64; 2],
+    /// Every instance that the cover leaves, with features in the window or without.
+    pub(crate) instances: Vec<Placed<'a>>,
+    pub(crate) features: Vec<InstanceFeatures<'a>>,
+    points: Vec<(usize, DVec3)>,
+    sought: Sought,
+}
+
+/// What to gather.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Round {
+    pub(crate) sought: Sought,
+    pub(crate) reach_px: f64,
+    /// With more instances or parts than this, it gives up.
+    pub(crate) limit: usize,
 }
 
 impl<'a> Nearby<'a> {
+    /// `None` if there is more than the round's limit or the budget allows.
     pub(crate) fn gather(
-        stage: &Stage<'a>,
-        screen: &Screen<'_>,
-        cover: &Cover<'_>,
-        request: &Snap,
-    ) -> Self {
-        let (window, linework) = (&screen.window, request.linework());
+        tracer: &'a Tracer<'a>,
+        screen: &Screen<'a>,
+        cover: &mut Cover<'a>,
+        round: Round,
+    ) -> Option<Self> {
+        let nearby = Self::with_margin(tracer, screen, cover, round, MARGIN_PX)?;
+        // A border is a seam if another lies across a crack from it, which may be outside the window.
+        let may_lack_some = nearby.reach_px.is_finite() && round.sought != Sought::Corners;
+        match may_lack_some.then(|| nearby.crack_px()).flatten() {
+            Some(crack_px) if crack_px > MARGIN_PX => {
+                Self::with_margin(tracer, screen, cover, round, crack_px)
+            }
+            _ => Some(nearby),
+        }
+    }
+
+    fn with_margin(
+        tracer: &'a Tracer<'a>,
+        screen: &Screen<'a>,
+        cover: &mut Cover<'a>,
+        Round { sought, reach_px, limit }: Round,
+        margin_px: f64,
+    ) -> Option<Self> {
+        let window = screen.window_within(reach_px + margin_px - MARGIN_PX).grown(MARGIN_PX);
+        cover.look_through(window);
         let [near, far] = window.depth_range();
         let depths = [near, far.min(cover.far())];
-        // A circle's centre may be in the region although its rim is not.
-        let wants_centres = request.modes.contains(&SnapMode::Center);
-        let (mut instances, mut features) = (Vec::new(), Vec::new());
-        stage.within(window, depths[1], |placed| {
-            if cover.hides_box(placed) {
-                return;
-            }
-            instances.push(*placed);
-            let shows = |ends| !cover.hides_segment(ends);
-            if wants_centres || may_show_features(stage, placed, linework, window, depths, shows) {
-                features_of(stage, placed, linework, |found| features.push(found));
-            }
-        });
-        Self { stage: *stage, instances, features, depths }
+        let outlook = Outlook { window, depths, sought, limit };
+        let Sight { instances, sightings, points } = Sight::of(tracer, &outlook, cover)?;
+        let trace = |sighting| (!tracer.budget.cuts_short()).then(|| tracer.features(sighting));
+        let features = sightings.iter().map(trace).collect::<Option<_>>()?;
+        let is_all = reach_px >= screen.window.half_size_px().max_element();
+        let reach_px = if is_all { f64::INFINITY } else { reach_px };
+        Some(Self { tracer, reach_px, window, depths, instances, features, points, sought })
     }
 
-    /// Visits the meshes' own edges that may show in a window, each with the features that it is of.
-    pub(crate) fn edges<'n>(
+    /// How wide on screen a crack beside an open border may be, if there may be a seam.
+    fn crack_px(&self) -> Option<f64> {
+        let view = self.window.view();
+        let crack_px = |features: &InstanceFeatures<'_>| {
+            let (reach, mut nearest) = (features.seam_reach()?, f64::INFINITY);
+            features.edges(&self.window, self.depths, |cut| {
+                self.tracer.budget.spend(Work::Branch, 1);
+                let ends = cut.drawn_ends().map(|end| self.window.in_window(end));
+                let shown =
+                    projected::clip(&self.window, ends).filter(|_| cut.edge.border.is_some());
+                nearest = shown
+                    .iter()
+                    .flat_map(|&span| segment::part(ends, span))
+                    .fold(nearest, |least, end| least.min(end.depth));
+            });
+            nearest.is_finite().then(|| reach / view.world_per_px(nearest))
+        };
+        self.features.iter().filter_map(crack_px).reduce(f64::max)
+    }
+
+    /// The drawn points in the window, each with its instance.
+    pub(crate) fn points(&self) -> impl Iterator<Item = (&Placed<'a>, DVec3)> {
+        self.points.iter().map(|&(instance, point)| (&self.instances[instance], point))
+    }
+
+    /// Visits the meshes' own edges that may show, each with the features that it is of.
+    pub(crate) fn edges<'n>(&'n self, mut visit: impl FnMut(&'n InstanceFeatures<'a>, CutEdge)) {
+        self.tracer.budget.spend(Work::Placing, self.features.len());
+        edges_of(&self.features, &self.window, self.depths, |features, cut| {
+            // A border was also sought among the others, as a seam.
+            self.tracer.budget.spend(Work::Placing, if cut.edge.border.is_some() { 3 } else { 1 });
+            visit(features, cut);
+        });
+    }
+
+    /// The triangles in a window that another item may pass through, if one of the two `matters`.
+    pub(crate) fn faces(
+        &self,
+        window: &Window<'a>,
+        cover: &mut Cover<'a>,
+        matters: impl Fn(&Placed<'_>) -> bool,
+    ) -> Vec<Shown<'_>> {
+        cover.look_through(*window);
+        shown_triangles(&self.instances, matters, (window, self.depths), &self.tracer.budget, cover)
+    }
+
+    /// Where some such triangles cross.
+    pub(crate) fn crossings<'n>(
         &'n self,
         window: &Window<'_>,
-        visit: impl FnMut(&'n InstanceFeatures<'a>, CutEdge),
-    ) {
-        edges_of(&self.features, window, self.depths, visit);
-    }
-
-    /// The triangles in a window that another item may pass through.
-    pub(crate) fn faces(&self, window: &Window<'_>) -> Vec<Shown<'_>> {
-        shown_triangles(&self.instances, window, self.depths)
-    }
-
-    /// Where the faces of two items cross in a window.
-    pub(crate) fn crossings(&self, window: &Window<'_>) -> Vec<Crossing<'_>> {
-        crossings(&self.stage, window, &self.faces(window), &self.features)
+        faces: &[Shown<'n>],
+        cover: &mut Cover<'a>,
+    ) -> Vec<Crossing<'n>> {
+        let wanted = |ends: [DVec3; 2]| {
+            let in_window = ends.map(|end| window.in_window(end));
+            let may_hold_target = match self.sought {
+                Sought::Feet(anchor) => (segment::foot(ends, anchor) - 0.5).abs() <= 1.0,
+                _ => true,
+            };
+            may_hold_target
+                && projected::clip(window, in_window)
+                    .is_some_and(|span| !cover.hides(&segment::part(in_window, span)))
+        };
+        crossings(self.tracer, window, faces, &self.features, wanted)
     }
 }

@@ -1,6 +1,6 @@
 //! A drawn triangle, as the part of screen space that it hides: behind its plane and inside its sides.
 
-use glam::{DVec2, DVec3, Vec3};
+use glam::{DVec2, DVec3, Vec3, Vec4};
 use pick_geometry::polygon::{self, Polygon};
 use pick_geometry::segment::kept_span;
 use pick_geometry::tolerance::{EDGE_ON_AREA_PX2, SHADOW_RIM_PX, TOUCH_PX};
@@ -12,6 +12,9 @@ use crate::screen::{Screen, ScreenPoint};
 
 /// Rounding across a triangle counts for more along a grazing ray, up to the inverse of this cosine.
 const MIN_FACING_COSINE: f64 = 0.1;
+
+/// Asking so many costs a fraction of a ray.
+const KEPT_OCCLUDERS: usize = 64;
 
 /// A linear function of the offset from the cursor.
 #[derive(Clone, Copy, Debug)]
@@ -33,6 +36,10 @@ pub(crate) struct Occluder {
     pub(crate) sides: SmallVec<[Linear; 4]>,
     /// Gives the level behind which it hides. That is its own, pushed back by `extra_tolerance`.
     pub(crate) plane: Linear,
+    /// About how wide it appears.
+    width_px: f64,
+    /// Roughly: its least x and y, and its greatest negated.
+    bounds_px: Vec4,
     /// What its vertices' rounding needs beyond the occlusion tolerance: in depth, and in level.
     pub(crate) extra_tolerance: f64,
     extra_level: f64,
@@ -67,7 +74,11 @@ impl Occluder {
         }
         let plane = Linear { slope, at_cursor: level + extra_level };
         let sides = sides_in_region(screen, &corners, normal.z.signum());
-        Some(Self { sides, plane, extra_tolerance, extra_level })
+        let lengths = corners.iter().map(|corner| corner.offset_px.distance(corners[0].offset_px));
+        let width_px = normal.z.abs() / lengths.fold(0.0, f64::max);
+        let offsets = corners.iter().map(|corner| corner.offset_px.as_vec2());
+        let bounds_px = offsets.map(|at| Vec4::from((at, -at))).fold(Vec4::INFINITY, Vec4::min);
+        Some(Self { sides, plane, width_px, bounds_px, extra_tolerance, extra_level })
     }
 
     /// How many levels a point is behind its plane.
@@ -103,6 +114,57 @@ impl Occluder {
     /// Likewise where a segment passes through the triangle's own plane, with no tolerance.
     pub(crate) fn exact_piercing(&self, ends: [ScreenPoint; 2]) -> f64 {
         self.piercing(ends.map(|end| ScreenPoint { level: end.level + self.extra_level, ..end }))
+    }
+}
+
+/// The occluders that were last of use.
+#[derive(Debug, Default)]
+pub(crate) struct Occluders {
+    all: Vec<Occluder>,
+    /// The bounds of each and its index in `all`, the latest first.
+    order: Vec<(Vec4, usize)>,
+}
+
+impl Occluders {
+    /// The index of one that hides a lifted point and is wide enough. That is then the latest.
+    #[inline]
+    pub(crate) fn recall(&mut self, point: ScreenPoint, min_width_px: f64) -> Option<usize> {
+        let at = point.offset_px.as_vec2();
+        let at = Vec4::from((at, -at));
+        let rank = self.order.iter().position(|&(bounds, index)| {
+            bounds.cmple(at).all()
+                && self[index].width_px >= min_width_px
+                && self[index].hides(point)
+        })?;
+        let found = self.order[rank];
+        self.order.copy_within(..rank, 1);
+        self.order[0] = found;
+        Some(found.1)
+    }
+
+    /// Gives its index. That holds until as many more were added as are kept.
+    pub(crate) fn add(&mut self, occluder: Occluder) -> usize {
+        let bounds = occluder.bounds_px;
+        let index = match self.order.pop_if(|_| self.all.len() == KEPT_OCCLUDERS) {
+            Some((_, oldest)) => {
+                self.all[oldest] = occluder;
+                oldest
+            }
+            None => {
+                self.all.push(occluder);
+                self.all.len() - 1
+            }
+        };
+        self.order.insert(0, (bounds, index));
+        index
+    }
+}
+
+impl std::ops::Index<usize> for Occluders {
+    type Output = Occluder;
+
+    fn index(&self, index: usize) -> &Occluder {
+        &self.all[index]
     }
 }
 

@@ -4,10 +4,10 @@
 use glam::{DVec2, DVec3};
 use pick_core::{Hit, Ray};
 use pick_geometry::tolerance::{HOST_DEPTH_SHARE, SILHOUETTE_PX};
-use pick_scene::stage::{Fragment, Stage, nearest_hit};
+use pick_scene::stage::{Budget, CountedRays, Fragment, Work};
 
 use crate::host::HostPixels;
-use crate::occluder::Occluder;
+use crate::occluder::{Occluder, Occluders};
 use crate::screen::{Screen, ScreenPoint};
 
 /// What hides a point.
@@ -20,19 +20,24 @@ pub(crate) enum Blocker<'o> {
 
 pub(crate) struct Occlusion<'a> {
     screen: Screen<'a>,
+    pub(crate) budget: &'a Budget,
     /// `None` in a wireframe view, where nothing hides and there are no surfaces.
-    stage: Option<Stage<'a>>,
+    rays: Option<CountedRays<'a, 'a>>,
     host: Option<HostPixels<'a>>,
-    pub(crate) occluders: Vec<Occluder>,
+    occluders: Occluders,
+    /// Copies in one place ask about the same point many times.
+    last_clear: Option<ScreenPoint>,
 }
 
 impl<'a> Occlusion<'a> {
     pub(crate) fn new(
         screen: Screen<'a>,
-        stage: Option<Stage<'a>>,
+        budget: &'a Budget,
+        rays: Option<CountedRays<'a, 'a>>,
         host: Option<HostPixels<'a>>,
     ) -> Self {
-        Self { screen, stage, host: host.filter(|_| stage.is_some()), occluders: Vec::new() }
+        let host = host.filter(|_| rays.is_some());
+        Self { screen, budget, rays, host, occluders: Occluders::default(), last_clear: None }
     }
 
     pub(crate) const fn has_host(&self) -> bool {
@@ -47,12 +52,12 @@ impl<'a> Occlusion<'a> {
     /// The scene's nearest surface at an offset from the cursor, and the ray that met it.
     pub(crate) fn surface_at(&self, offset_px: DVec2) -> Option<(Fragment<'a>, Ray)> {
         let ray = self.screen.window.ray(offset_px);
-        Some((nearest_hit(self.stage.as_ref()?, &ray)?, ray))
+        Some((self.rays?.nearest(&ray)?, ray))
     }
 
     /// The scene's nearest surface before a lifted point.
     pub(crate) fn surface_before(&self, lifted: ScreenPoint) -> Option<Fragment<'a>> {
-        nearest_hit(self.stage.as_ref()?, &self.screen.ray_to(lifted))
+        self.rays?.nearest(&self.screen.ray_to(lifted))
     }
 
     /// Whether a point of the world is visible, and not just by rounding.
@@ -63,21 +68,46 @@ impl<'a> Occlusion<'a> {
 
     /// What hides a lifted point.
     pub(crate) fn blocker(&mut self, lifted: ScreenPoint) -> Option<Blocker<'_>> {
-        if let Some(known) = self.occluders.iter().position(|occluder| occluder.hides(lifted)) {
+        self.budget.spend(Work::Branch, 1);
+        if self.last_clear == Some(lifted) {
+            return None;
+        }
+        if let Some(known) = self.occluders.recall(lifted, 0.0) {
             return Some(Blocker::Triangle(&self.occluders[known]));
         }
-        if let Some(surface) = self.surface_before(lifted) {
-            let Some(occluder) = Occluder::new(&self.screen, &surface) else {
-                return Some(Blocker::Shapeless);
-            };
-            // The ray knows only the usual tolerance, and a coarsely rounded triangle has more.
-            if occluder.extra_tolerance == 0.0 || occluder.plane_is_before(lifted) {
-                return Some(Blocker::Triangle(self.occluders.push_mut(occluder)));
+        match self.occluder_before(lifted) {
+            Some(Some(occluder)) => {
+                let index = self.occluders.add(occluder);
+                Some(Blocker::Triangle(&self.occluders[index]))
+            }
+            Some(None) => Some(Blocker::Shapeless),
+            None if self.is_hidden_by_host(lifted) => Some(Blocker::Shapeless),
+            None => {
+                self.last_clear = Some(lifted);
+                None
             }
         }
-        let depth = self.screen.view().depth_of(self.host_surface_at(lifted.offset_px)?.point);
-        let is_hidden = self.screen.depth_of(lifted.level) > depth + HOST_DEPTH_SHARE * depth.abs();
-        is_hidden.then_some(Blocker::Shapeless)
+    }
+
+    /// `None` if nothing in the scene hides a lifted point, and else its shape if that is known.
+    fn occluder_before(&self, lifted: ScreenPoint) -> Option<Option<Occluder>> {
+        // A ray knows only the usual tolerance, and a coarsely rounded triangle has more.
+        let if_it_hides = |surface: Fragment<'_>| {
+            self.budget.spend(Work::Clipping, 1);
+            let shape = Occluder::new(&self.screen, &surface);
+            let hides =
+                |shape: &Occluder| shape.extra_tolerance == 0.0 || shape.plane_is_before(lifted);
+            shape.as_ref().is_none_or(hides).then_some(shape)
+        };
+        let any = self.rays?.any(&self.screen.ray_to(lifted))?;
+        if_it_hides(any).or_else(|| if_it_hides(self.surface_before(lifted)?))
+    }
+
+    fn is_hidden_by_host(&self, lifted: ScreenPoint) -> bool {
+        self.host_surface_at(lifted.offset_px).is_some_and(|surface| {
+            let depth = self.screen.view().depth_of(surface.point);
+            self.screen.depth_of(lifted.level) > depth + HOST_DEPTH_SHARE * depth.abs()
+        })
     }
 
     /// Whether a point of the world lies exactly behind the silhouette of something well before it,

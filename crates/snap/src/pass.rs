@@ -1,29 +1,27 @@
-//! A snap in two halves, with a GPU pass between them.
+//! A snap with a GPU pass.
 //!
-//! The first half covers the region and gathers its features, which is also all that the pass has
-//! to draw. The second goes on from there: the pixels name a likely edge, and show what the host drew.
+//! Exact geometry needs no pixel of the scene, so the pass only shows what the host draws. A raw snap
+//! is the exception: it is the winning pixel of a pass that draws the region's surfaces and edges.
 
 use glam::{DVec2, DVec3};
+use pick_core::View;
 use pick_core::grid::Grid;
 use pick_core::pixel::{IdPixel, Kind};
 use pick_core::raster::Pixel;
-use pick_core::{View, Window};
 use pick_geometry::{projected, segment};
 use pick_scene::Scene;
 use pick_scene::stage::{
-    EdgeStroke, InstanceFeatures, InstanceKey, Placed, PlacedFeatures, RegionDrawing, RegionPixels,
-    Snapshot,
+    Budget, EdgeStroke, Placed, RegionDrawing, RegionPixels, Snapshot, Sought, Tracer, Veil,
 };
 
 use crate::cover::Cover;
 use crate::host::HostPixels;
-use crate::nearby::Nearby;
-use crate::occluder::Occluder;
+use crate::nearby::{Nearby, Round};
 use crate::region::{self, Region, Sample, Winner};
 use crate::search::Search;
-use crate::{Snap, SnapError, SnapHit, SnapMode, exact};
+use crate::{Snap, SnapError, SnapHit, SnapMode, SnapReport, exact};
 
-/// The pass only names a likely edge, near the cursor. The second half still sees them all.
+/// The winning pixel is near the cursor, so a raw snap draws only the nearest.
 const MAX_DRAWN_EDGES: usize = 128;
 
 /// A snap that waits for its pixels. It borrows nothing.
@@ -32,13 +30,10 @@ pub struct PassSnap {
     snapshot: Snapshot,
     request: Snap,
     drawing: RegionDrawing,
-    features: Vec<(InstanceKey, PlacedFeatures)>,
-    depths: [f64; 2],
-    occluders: Vec<Occluder>,
 }
 
 impl PassSnap {
-    /// The first half. `None` if the cursor is outside the viewport.
+    /// Finds what the pass must draw. `None` if the cursor is outside the viewport.
     ///
     /// # Errors
     /// If the request is unusable.
@@ -48,23 +43,14 @@ impl PassSnap {
             return Ok(None);
         }
         let snapshot = Snapshot::new(scene, view, &request.filter);
-        let Search { stage, screen, mut occlusion, .. } =
-            Search::new(snapshot.stage(), view, request, None);
-        let cover = Cover::new(screen, &mut occlusion);
-        let nearby = Nearby::gather(&stage, &screen, &cover, request);
-        let edges = edges_to_draw(&nearby, &screen.window, &cover);
-
-        let Nearby { instances, features, depths, .. } = nearby;
-        let instances = instances.iter().map(Placed::key).collect();
-        let drawing = RegionDrawing {
-            grid: Grid::centered(request.cursor, request.region_px),
-            surfaces: if request.surfaces { instances } else { Vec::new() },
-            edges,
-            far: depths[1],
-        };
-        let features = features.into_iter().map(|of| (of.placed.key(), of.whole)).collect();
-        let (request, occluders) = (request.clone(), occlusion.occluders);
-        Ok(Some(Self { snapshot, request, drawing, features, depths, occluders }))
+        let grid = Grid::centered(request.cursor, request.region_px);
+        let mut drawing =
+            RegionDrawing { grid, surfaces: Vec::new(), edges: Vec::new(), far: f64::INFINITY };
+        if request.raw {
+            let tracer = Tracer::new(snapshot.stage(), request.linework(), Budget::unlimited());
+            add_scene(&mut drawing, Search::new(&tracer, view, request, None));
+        }
+        Ok(Some(Self { snapshot, request: request.clone(), drawing }))
     }
 
     /// The scene, view and filter that the pass must draw with.
@@ -77,33 +63,22 @@ impl PassSnap {
         &self.drawing
     }
 
-    /// The second half.
-    pub fn finish(self, drawn: &RegionPixels) -> Option<SnapHit> {
-        let winner = self.winning_pixel(&drawn.pixels);
-        let likely_edge = winner.and_then(|(_, id)| self.edge_of(&id));
-        let (stage, view) = (self.snapshot.stage(), self.snapshot.view());
+    /// The answer, given what the pass drew.
+    pub fn finish(self, drawn: &RegionPixels) -> SnapReport {
         if self.request.raw {
-            let (winner, id) = winner?;
-            let kind = if likely_edge.is_some() { SnapMode::Edge } else { SnapMode::Face };
-            let snap = SnapHit::new(stage.target(&id)?, kind, winner.point, winner.screen_px);
-            return Some(SnapHit { edge: likely_edge, instance: id.instance, ..snap });
+            return SnapReport { hit: self.raw_hit(&drawn.pixels), is_complete: true };
         }
-
-        let placed = |key| stage.instance(key).expect("the snapshot has not changed");
-        let features = self.features.into_iter();
-        let nearby = Nearby {
-            stage,
-            instances: self.drawing.surfaces.into_iter().map(placed).collect(),
-            features: features
-                .map(|(key, whole)| InstanceFeatures { placed: placed(key), whole })
-                .collect(),
-            depths: self.depths,
-        };
+        let (stage, view) = (self.snapshot.stage(), self.snapshot.view());
         let host = HostPixels { stage, view, grid: self.drawing.grid, pixels: &drawn.pixels };
-        let host = drawn.host_drew.then_some(host);
-        let mut search = Search::new(stage, view, &self.request, host).resumed(nearby);
-        (search.occlusion.occluders, search.likely_edge) = (self.occluders, likely_edge);
-        exact::finish(search, host)
+        exact::report(stage, view, &self.request, drawn.host_drew.then_some(host))
+    }
+
+    fn raw_hit(&self, pixels: &[Option<Pixel>]) -> Option<SnapHit> {
+        let (winner, id) = self.winning_pixel(pixels)?;
+        let (target, edge) = (self.snapshot.stage().target(&id)?, self.edge_of(&id));
+        let kind = if edge.is_some() { SnapMode::Edge } else { SnapMode::Face };
+        let snap = SnapHit::new(target, kind, winner.point, winner.screen_px);
+        Some(SnapHit { edge, instance: id.instance, ..snap })
     }
 
     fn winning_pixel(&self, pixels: &[Option<Pixel>]) -> Option<(Winner, IdPixel)> {
@@ -122,12 +97,25 @@ impl PassSnap {
     }
 }
 
+/// Adds what may show of the scene in the region.
+fn add_scene(drawing: &mut RegionDrawing, mut search: Search<'_>) {
+    let whole = Round { sought: Sought::Edges, reach_px: f64::INFINITY, limit: usize::MAX };
+    let nearby = search.gather(whole).expect("there is no limit and no budget");
+    if search.request.surfaces {
+        drawing.surfaces = nearby.instances.iter().map(Placed::key).collect();
+    }
+    (drawing.edges, drawing.far) = (edges_to_draw(&nearby, &mut search.cover), nearby.depths[1]);
+}
+
 /// The edges nearest the cursor that the cover leaves.
-fn edges_to_draw(nearby: &Nearby<'_>, window: &Window<'_>, cover: &Cover<'_>) -> Vec<EdgeStroke> {
-    let mut edges = Vec::new();
-    nearby.edges(window, |features, edge| {
+fn edges_to_draw(nearby: &Nearby<'_>, cover: &mut Cover<'_>) -> Vec<EdgeStroke> {
+    let (window, mut edges) = (&nearby.window, Vec::new());
+    nearby.edges(|features, edge| {
         let ends = edge.drawn_ends();
-        if !cover.hides_segment(ends) {
+        let in_window = ends.map(|end| window.in_window(end));
+        if projected::clip(window, in_window)
+            .is_some_and(|span| !cover.hides(&segment::part(in_window, span)))
+        {
             edges.push(EdgeStroke { ends, id: features.placed.pixel(Kind::Edge, 0) });
         }
     });

@@ -1,6 +1,6 @@
 use glam::{DVec2, DVec3};
 use pick_scene::Filter;
-use pick_scene::stage::{EdgeRule, Linework};
+use pick_scene::stage::{Budget, EdgeRule, Linework, Stage, Tracer};
 use smallvec::SmallVec;
 
 use crate::{MAX_REGION_PX, SnapError, SnapHit, SnapMode};
@@ -27,6 +27,7 @@ use crate::{MAX_REGION_PX, SnapError, SnapHit, SnapMode};
 /// let wireframe = Snap::at(cursor).with_surfaces(false).with_crease_degrees(10.0);
 /// let nearer_wins = Snap::at(cursor).with_modes([SnapMode::Vertex, SnapMode::Center]).with_priority_px(4.0);
 /// let as_the_file_says = Snap::at(cursor).with_authored_edges_only(true);
+/// let on_click = Snap::at(cursor).with_exhaustive(true);
 /// let winning_pixel = Snap::at(cursor).with_raw(true);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -43,6 +44,7 @@ pub struct Snap {
     pub(crate) surfaces: bool,
     pub(crate) face_outline: bool,
     pub(crate) raw: bool,
+    exhaustive: bool,
     pub(crate) previous: Option<(Box<SnapHit>, f64)>,
 }
 
@@ -61,6 +63,7 @@ impl Snap {
             surfaces: true,
             face_outline: false,
             raw: false,
+            exhaustive: false,
             previous: None,
         }
     }
@@ -132,6 +135,13 @@ impl Snap {
         Self { previous: Some((Box::new(previous.clone()), margin_px)), ..self }
     }
 
+    /// Lifts the work budget, so that the snap is always complete, however long it takes. For a
+    /// click or a batch job, where a hover would rather keep the frame.
+    #[must_use]
+    pub fn with_exhaustive(self, exhaustive: bool) -> Self {
+        Self { exhaustive, ..self }
+    }
+
     /// On the GPU, skips the exact step and returns the winning pixel, unprojected: an edge or a
     /// face, whatever the modes. For measuring what the exact step adds.
     #[must_use]
@@ -143,6 +153,11 @@ impl Snap {
     #[doc(hidden)]
     pub const fn is_raw(&self) -> bool {
         self.raw
+    }
+
+    pub(crate) fn tracer<'a>(&self, stage: Stage<'a>) -> Tracer<'a> {
+        let budget = if self.exhaustive { Budget::unlimited() } else { Budget::of_hover() };
+        Tracer::new(stage, self.linework(), budget)
     }
 
     pub(crate) fn linework(&self) -> Linework {

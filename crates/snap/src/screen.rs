@@ -3,13 +3,11 @@
 //! The level is −1 / depth in perspective and the depth otherwise, as in a z-buffer. That keeps lines
 //! straight and planes flat, so every question of what hides what is one of linear functions.
 
-use glam::{DVec2, DVec3, IVec2, UVec2};
+use glam::{DVec2, DVec3, UVec2};
 use pick_core::{Ray, View, Window, WindowPoint};
 use pick_geometry::projected;
 use pick_geometry::segment::Point;
 use pick_geometry::tolerance::flush_gap;
-
-use crate::region::spiral_order;
 
 /// A point of screen space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,6 +22,15 @@ impl Point for ScreenPoint {
     fn towards(self, other: Self, share: f64) -> Self {
         let level = self.level + (other.level - self.level) * share;
         Self { offset_px: self.offset_px.towards(other.offset_px, share), level }
+    }
+}
+
+impl ScreenPoint {
+    /// The mean of some corners, which lies inside them.
+    pub(crate) fn mean(corners: &[Self]) -> Self {
+        let sum: DVec3 = corners.iter().map(|corner| corner.offset_px.extend(corner.level)).sum();
+        let mean = sum / corners.len() as f64;
+        Self { offset_px: mean.truncate(), level: mean.z }
     }
 }
 
@@ -42,6 +49,12 @@ impl<'a> Screen<'a> {
         let (corner, half) = (view.viewport().offset_px() - cursor, window.half_size_px());
         let bounds_px = [corner.max(-half), (corner + view.viewport().size_px()).min(half)];
         Self { window, bounds_px }
+    }
+
+    /// All of a view.
+    pub(crate) fn of_viewport(view: &'a View) -> Self {
+        let (corner, half) = (view.viewport().offset_px(), view.viewport().size_px() / 2.0);
+        Self { window: Window::new(view, corner + half, 2.0 * half), bounds_px: [-half, half] }
     }
 
     pub(crate) const fn view(&self) -> &'a View {
@@ -108,18 +121,5 @@ impl<'a> Screen<'a> {
     #[inline]
     pub(crate) fn clip(&self, ends: [WindowPoint; 2]) -> Option<[f64; 2]> {
         projected::clip_to(&self.window, self.bounds_px, ends)
-    }
-
-    /// Every whole-pixel offset in the region, nearest first.
-    pub(crate) fn whole_offsets(&self) -> Vec<DVec2> {
-        let (min, max) =
-            (self.bounds_px[0].ceil().as_ivec2(), self.bounds_px[1].floor().as_ivec2());
-        let (viewport, cursor) = (self.view().viewport(), self.window.center_px());
-        let mut offsets: Vec<IVec2> = (min.y..=max.y)
-            .flat_map(|y| (min.x..=max.x).map(move |x| IVec2::new(x, y)))
-            .filter(|offset| viewport.contains(cursor + offset.as_dvec2()))
-            .collect();
-        offsets.sort_by_cached_key(|offset| (offset.length_squared(), spiral_order(*offset)));
-        offsets.into_iter().map(|offset| offset.as_dvec2()).collect()
     }
 }

@@ -1,82 +1,108 @@
 //! What a mode works with: the region, the features in it, and the occlusion test.
 
-use std::rc::Rc;
-
 use glam::DVec3;
 use pick_core::rank::TIE_PX;
 use pick_core::{View, Window};
 use pick_geometry::shape::Edge;
-use pick_scene::stage::{CutEdge, Stage};
+use pick_scene::stage::{CountedRays, CutEdge, Sought, Tracer, Work};
 
 use crate::answer::{Answer, describe};
 use crate::candidate::{Candidate, Contest};
 use crate::cover::Cover;
 use crate::host::HostPixels;
-use crate::nearby::Nearby;
+use crate::nearby::{Nearby, Round};
 use crate::occlusion::Occlusion;
 use crate::screen::Screen;
 use crate::{Snap, SnapHit, SnapMode};
 
-/// One search of one region. The modes of a request share it, and so what it has found.
+/// The first round has no more instances or parts than this, unless it is as narrow as can be.
+const MAX_IN_FIRST_ROUND: usize = 24;
+const MIN_REACH_PX: f64 = 0.02;
+
+/// One search of one region. The modes of a request share it, and so what it knows to be hidden.
 pub(crate) struct Search<'a> {
-    pub(crate) stage: Stage<'a>,
+    pub(crate) tracer: &'a Tracer<'a>,
     pub(crate) request: &'a Snap,
     pub(crate) screen: Screen<'a>,
+    pub(crate) cover: Cover<'a>,
     pub(crate) occlusion: Occlusion<'a>,
-    /// The ends of an edge that is likely to win. It saves work, and never changes the answer.
-    pub(crate) likely_edge: Option<[DVec3; 2]>,
+    /// In this round, targets count between these distances from the cursor. Earlier rounds have
+    /// found none that is nearer.
+    pub(crate) ring_px: [f64; 2],
     /// Set when only this earlier snap's target is sought.
     held: Option<&'a SnapHit>,
-    /// Gathered for the first mode that asks.
-    nearby: Option<Rc<Nearby<'a>>>,
 }
 
 impl<'a> Search<'a> {
     /// A search of the request's region.
     pub(crate) fn new(
-        stage: Stage<'a>,
+        tracer: &'a Tracer<'a>,
         view: &'a View,
         request: &'a Snap,
         host: Option<HostPixels<'a>>,
     ) -> Self {
-        Self::with_margin(stage, view, request, host, 0.0)
+        Self::with_margin(tracer, view, request, host, 0.0)
     }
 
     /// A search for the target of the request's previous snap, in the region and its margin.
     pub(crate) fn for_previous(
-        stage: Stage<'a>,
+        tracer: &'a Tracer<'a>,
         view: &'a View,
         request: &'a Snap,
         host: Option<HostPixels<'a>>,
     ) -> Option<Self> {
         let (previous, margin_px) = request.previous.as_ref()?;
-        let search = Self::with_margin(stage, view, request, host, *margin_px);
+        let search = Self::with_margin(tracer, view, request, host, *margin_px);
         Some(Self { held: Some(previous), ..search })
     }
 
     fn with_margin(
-        stage: Stage<'a>,
+        tracer: &'a Tracer<'a>,
         view: &'a View,
         request: &'a Snap,
         host: Option<HostPixels<'a>>,
         margin_px: f64,
     ) -> Self {
         let screen = Screen::new(view, request.cursor, request.region_px, margin_px);
-        let occlusion = Occlusion::new(screen, request.surfaces.then_some(stage), host);
-        Self { stage, request, screen, occlusion, likely_edge: None, held: None, nearby: None }
+        let rays =
+            request.surfaces.then_some(CountedRays { stage: tracer.stage, budget: &tracer.budget });
+        let (cover, occlusion) =
+            (Cover::new(screen, rays), Occlusion::new(screen, &tracer.budget, rays, host));
+        Self { tracer, request, screen, cover, occlusion, ring_px: [0.0; 2], held: None }
     }
 
-    /// Goes on with what an earlier search of the same region has gathered.
-    pub(crate) fn resumed(self, nearby: Nearby<'a>) -> Self {
-        Self { nearby: Some(Rc::new(nearby)), ..self }
+    pub(crate) fn gather(&mut self, round: Round) -> Option<Nearby<'a>> {
+        Nearby::gather(self.tracer, &self.screen, &mut self.cover, round)
     }
 
-    /// The features that may show in the region.
-    pub(crate) fn nearby(&mut self) -> Rc<Nearby<'a>> {
-        Rc::clone(self.nearby.get_or_insert_with(|| {
-            let cover = Cover::new(self.screen, &mut self.occlusion);
-            Rc::new(Nearby::gather(&self.stage, &self.screen, &cover, self.request))
-        }))
+    /// The first answer that `find` gives, in *rounds* of doubling reach around the cursor. So what
+    /// is traced and tested follows from how far the answer is, however dense the region.
+    ///
+    /// Where little is in the region, that is the only round.
+    pub(crate) fn nearest_first(
+        &mut self,
+        sought: Sought,
+        find: impl Fn(&mut Self, &Nearby<'a>) -> Option<Answer>,
+    ) -> Option<Answer> {
+        let mut reach_px = self.screen.window.half_size_px().max_element();
+        let mut nearby = loop {
+            let limit = if reach_px > MIN_REACH_PX { MAX_IN_FIRST_ROUND } else { usize::MAX };
+            match self.gather(Round { sought, reach_px, limit }) {
+                Some(nearby) => break nearby,
+                None if self.tracer.budget.cuts_short() => return None,
+                None => reach_px /= 4.0,
+            }
+        };
+        self.ring_px = [0.0; 2];
+        loop {
+            self.ring_px = [self.ring_px[1], nearby.reach_px];
+            let answer = find(self, &nearby);
+            if answer.is_some() || nearby.reach_px.is_infinite() {
+                return answer;
+            }
+            nearby =
+                self.gather(Round { sought, reach_px: 2.0 * nearby.reach_px, limit: usize::MAX })?;
+        }
     }
 
     /// Whether a candidate may win. While an earlier snap is held, only its target may.
@@ -99,21 +125,32 @@ impl<'a> Search<'a> {
     pub(crate) fn nearest_on_edges(
         &mut self,
         kind: SnapMode,
+        sought: Sought,
         place: impl Fn(&Edge) -> Option<f64>,
     ) -> Option<Answer> {
-        let (nearby, screen) = (self.nearby(), self.screen);
-        let on =
-            |placed, cut: &CutEdge| Candidate::along_whole(&screen, placed, cut, place(&cut.edge)?);
-        let mut candidates = Vec::new();
-        nearby.edges(&screen.window, |features, cut| candidates.extend(on(&features.placed, &cut)));
-        let own = self.nearest_visible(kind, &candidates);
-        self.or_between_items(own, |search, window| {
-            let crossings = nearby.crossings(window);
-            let straight = crossings.iter().filter(|crossing| crossing.is_straight(&nearby.stage));
-            let candidates: Vec<Candidate<'_>> = straight
-                .filter_map(|crossing| on(crossing.faces[0].placed, &crossing.whole(screen.view())))
-                .collect();
-            search.nearest_visible(kind, &candidates)
+        self.nearest_first(sought, |search, nearby| {
+            let screen = search.screen;
+            let on = |placed, cut: &CutEdge| {
+                Candidate::along_whole(&screen, placed, cut, place(&cut.edge)?)
+            };
+            let mut candidates = Vec::new();
+            nearby.edges(|features, cut| candidates.extend(on(&features.placed, &cut)));
+            let own = search.nearest_visible(kind, &candidates);
+            search.or_between_items(own, |search, window| {
+                let faces = nearby.faces(window, &mut search.cover, |_| true);
+                let crossings = nearby.crossings(window, &faces, &mut search.cover);
+                let candidates: Vec<Candidate<'_>> = (crossings.iter())
+                    .take_while(|_| !nearby.tracer.budget.cuts_short())
+                    .filter_map(|crossing| {
+                        let candidate = on(
+                            crossing.faces[0].placed,
+                            &crossing.whole(screen.view(), &nearby.tracer.budget),
+                        );
+                        candidate.filter(|_| crossing.is_straight(nearby.tracer))
+                    })
+                    .collect();
+                search.nearest_visible(kind, &candidates)
+            })
         })
     }
 
@@ -125,10 +162,10 @@ impl<'a> Search<'a> {
         between: impl FnOnce(&mut Self, &Window<'a>) -> Option<Answer>,
     ) -> Option<Answer> {
         let limit_px = own.as_ref().map_or(f64::INFINITY, |own| own.distance_px - TIE_PX);
-        if limit_px <= 0.0 || !self.request.linework().has_crossings() {
+        if limit_px <= 0.0 || !self.tracer.linework.has_crossings() {
             return own;
         }
-        let window = self.screen.window_within(limit_px);
+        let window = self.screen.window_within(limit_px.min(self.ring_px[1] + TIE_PX));
         between(self, &window).filter(|found| found.distance_px < limit_px).or(own)
     }
 
@@ -149,6 +186,8 @@ impl<'a> Search<'a> {
         kind: SnapMode,
         candidates: &[Candidate<'_>],
     ) -> Option<Answer> {
+        // Some count by what shows farther out, and so come to light only in a later round.
+        self.ring_px[0] = 0.0;
         self.nearest_that(kind, candidates, |_, _| true)
     }
 
@@ -159,15 +198,19 @@ impl<'a> Search<'a> {
         candidates: &[Candidate<'_>],
         counts: impl Fn(&mut Occlusion<'a>, &Candidate<'_>) -> bool,
     ) -> Option<Answer> {
+        let [inner_px, outer_px] = self.ring_px;
+        let in_ring = |c: &&Candidate<'_>| (inner_px..=outer_px + TIE_PX).contains(&c.distance_px);
         let mut order: Vec<&Candidate<'_>> =
-            candidates.iter().filter(|c| self.accepts(c)).collect();
+            candidates.iter().filter(in_ring).filter(|c| self.accepts(c)).collect();
         order.sort_unstable_by(|a, b| a.distance_px.total_cmp(&b.distance_px));
-        let mut contest = Contest::new();
+        self.tracer.budget.spend(Work::Branch, order.len());
+        let mut contest = Contest::within(outer_px);
         for candidate in order {
-            if candidate.distance_px > contest.limit_px {
+            if candidate.distance_px > contest.limit_px || self.tracer.budget.cuts_short() {
                 break;
             }
-            if counts(&mut self.occlusion, candidate) {
+            if contest.is_led_by(&self.screen, candidate) && counts(&mut self.occlusion, candidate)
+            {
                 contest.enter(&self.screen, *candidate);
             }
         }

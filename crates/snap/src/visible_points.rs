@@ -9,7 +9,7 @@ use std::collections::BinaryHeap;
 
 use glam::DVec3;
 use pick_geometry::segment;
-use pick_scene::stage::CutEdge;
+use pick_scene::stage::{CutEdge, Work};
 
 use crate::occlusion::Occlusion;
 use crate::screen::Screen;
@@ -76,6 +76,10 @@ impl VisiblePoints {
         while let Some(Open { stretch: index, range: [from, to], place, .. }) =
             self.open.pop().filter(|open| open.distance_px <= limit_px)
         {
+            if occlusion.budget.cuts_short() {
+                return None;
+            }
+            occlusion.budget.spend(Work::Placing, 1);
             let stretch = &self.stretches[index];
             let Some(blocker) = occlusion.blocker(stretch.lifted_at(place)) else {
                 let (number, ends) = self.edges[index];
@@ -97,15 +101,4 @@ impl VisiblePoints {
 fn open(stretches: &[Stretch], stretch: usize, range: [f64; 2]) -> Open {
     let (place, distance_px) = stretches[stretch].nearest(range);
     Open { stretch, range, place, distance_px }
-}
-
-/// The visible point of one edge that is nearest the cursor.
-pub(crate) fn nearest_visible_point(
-    screen: &Screen<'_>,
-    occlusion: &mut Occlusion<'_>,
-    cut: &CutEdge,
-) -> Option<DVec3> {
-    let mut visible = VisiblePoints::default();
-    visible.add(screen, cut, 0);
-    Some(visible.next(occlusion, f64::INFINITY)?.1)
 }

@@ -84,9 +84,11 @@ pub use pick_scene::{
     LodShape, LodSizes, Material, Mesh, MeshKind, Model, ModelBuilder, Object, RayHit, Scene,
     SceneError, SpriteSize, Subject, Warning, WarningKind,
 };
-pub use pick_snap::{Snap, SnapError, SnapHit, SnapMode};
+pub use pick_snap::{Snap, SnapError, SnapHit, SnapMode, SnapReport};
 pub use picker::Picker;
-pub use query::{Drill, Pick, PickBatch, PickRadius, Query, Render, Select, SelectMode};
+pub use query::{
+    Drill, Pick, PickBatch, PickRadius, Query, Render, ReportedSnap, Select, SelectMode,
+};
 pub use ticket::Ticket;
 #[cfg(feature = "gpu")]
 pub use wgpu;

@@ -38,7 +38,7 @@ pub(crate) fn read_file(path: &Path, limits: &Limits) -> Result<Vec<u8>, Error> 
     let (file, mut bytes) = (std::fs::File::open(path).map_err(Error::Io)?, Vec::new());
     let stated_len = file.metadata().map_or(0, |metadata| metadata.len());
     limits.check(Limit::InflatedBytes, stated_len)?;
-    bytes.reserve(stated_len as usize);
+    bytes.try_reserve_exact(stated_len as usize).map_err(|full| Error::Io(full.into()))?;
     file.take(limits.inflated_bytes.saturating_add(1))
         .read_to_end(&mut bytes)
         .map_err(Error::Io)?;

@@ -178,7 +178,7 @@ impl Picker {
         #[cfg(feature = "gpu")]
         return self.request_with(scene, view, query, Host::default());
         #[cfg(not(feature = "gpu"))]
-        query.on_cpu(scene, view).map(Ticket::ready)
+        self.on_cpu(scene, view, query).map(Ticket::ready)
     }
 
     /// [`Picker::request`], waited for.
@@ -202,8 +202,18 @@ impl Picker {
     ) -> Result<Q::Answer, Error> {
         match self.engine_for(query) {
             Engine::Gpu => self.request(scene, view, query)?.wait_blocking(),
-            _ => query.on_cpu(scene, view),
+            _ => self.on_cpu(scene, view, query),
         }
+    }
+
+    #[inline]
+    fn on_cpu<Q: Query>(&self, scene: &Scene, view: &View, query: &Q) -> Result<Q::Answer, Error> {
+        // On `Auto` the next pass, which would do this, may never come.
+        #[cfg(feature = "gpu")]
+        if let Some(gpu) = self.device.as_ref().and_then(|device| device.gpu()) {
+            gpu.free_departed();
+        }
+        query.on_cpu(scene, view)
     }
 }
 
@@ -281,7 +291,7 @@ impl Picker {
                 .map(Ticket::on_gpu);
         }
         let Some(device) = self.device_for(work) else {
-            return query.on_cpu(scene, view).map(Ticket::ready);
+            return self.on_cpu(scene, view, query).map(Ticket::ready);
         };
         let on_failure =
             if self.choice == Engine::Auto { OnFailure::UseCpu } else { OnFailure::Report };

@@ -141,6 +141,16 @@ export class Picker {
     return this.#call((world) => world.remove(check.subjects(subjects)));
   }
 
+  /** Bounds the memory of the edges that snaps have traced. 256 MiB by default. */
+  setEdgeCacheBudget(bytes: number): Promise<void> {
+    return this.#call((world) => world.set_edge_cache_budget(check.whole(bytes, "bytes", Number.MAX_SAFE_INTEGER)));
+  }
+
+  /** Traces the edges of every mesh now, so that no snap has to. It blocks its thread, and gives the bytes then cached. */
+  warmEdgeCache(): Promise<number> {
+    return this.#call((world) => world.warm_edge_cache());
+  }
+
   /** What is drawn under a cursor. */
   pick(view: T.View, cursor: T.CursorLike, options?: T.QueryOptions): Promise<T.Hit | null> {
     return this.#call((world) => {
@@ -181,6 +191,14 @@ export class Picker {
     return this.#call((world) => {
       const given = optionsOf(options, "engine", ...SNAP_OPTIONS);
       return world.snap(packView(view), snapRequest(cursor, given), this.#ask("snap", given));
+    });
+  }
+
+  /** {@link snap}, and whether the work budget cut it short. */
+  snapReport(view: T.View, cursor: T.CursorLike, options?: T.SnapOptions): Promise<T.SnapReport> {
+    return this.#call((world) => {
+      const given = optionsOf(options, "engine", ...SNAP_OPTIONS);
+      return world.snap_report(packView(view), snapRequest(cursor, given), this.#ask("snap", given));
     });
   }
 

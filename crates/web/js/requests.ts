@@ -9,7 +9,7 @@ const DEFAULT_PREVIOUS_MARGIN_PX = 3;
 
 export const SNAP_OPTIONS = [
   "modes", "region", "anchor", "creaseDegrees", "surfaces", "faceOutline", "previous", "previousMargin",
-  "priority", "authoredEdgesOnly",
+  "priority", "authoredEdgesOnly", "exhaustive",
 ];
 
 function addLists(ask: Ask, include: boolean, value: unknown, name: string) {
@@ -47,6 +47,7 @@ export function snapRequest(cursor: unknown, options: Record<string, unknown>): 
   if (creaseDegrees != null) request.crease(check.finite(creaseDegrees, "creaseDegrees"));
   if (options.priority != null) request.priority(check.finite(options.priority, "priority"));
   request.authored(check.flag(options.authoredEdgesOnly ?? false, "authoredEdgesOnly"));
+  request.exhaustive(check.flag(options.exhaustive ?? false, "exhaustive"));
   if (region != null) {
     const [width, height] = typeof region === "number" ? [region, region] : check.numbers(region, "region", 2);
     request.region(check.whole(width, "region"), check.whole(height, "region"));

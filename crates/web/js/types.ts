@@ -131,6 +131,12 @@ export type SnapHit = Target & {
   featureId?: number;
 };
 
+export interface SnapReport {
+  hit: SnapHit | null;
+  /** `false` if the work budget cut the snap short. A hit is then still real and visible, but a better one may have been missed. */
+  complete: boolean;
+}
+
 /** An item must pass the lists of items, models and categories; an object those of objects. */
 export interface FilterLists {
   items?: Iterable<ItemRef>;
@@ -185,6 +191,8 @@ export interface SnapOptions extends QueryOptions {
   /** `false` for a wireframe view: surfaces then hide nothing, and are not snapped to. */
   surfaces?: boolean;
   faceOutline?: boolean;
+  /** Lifts the work budget, so that the snap is complete however long it takes. For a click, not a hover. */
+  exhaustive?: boolean;
   /** Keeps a marker from flickering: it yields only to an earlier mode or a clearly nearer target. */
   previous?: SnapHit | null;
   /** How much nearer that is. 3 px by default. */

@@ -6,6 +6,7 @@
 #![cfg(target_arch = "wasm32")]
 
 mod ask;
+mod edge_cache;
 mod edit;
 mod gpu;
 mod inspect;

@@ -2,7 +2,8 @@
 
 use snappick::glam::DVec3;
 use snappick::{
-    Drill, Filter, Pick, PickBatch, PickRadius, Ranking, Ray, Select, Snap, SnapHit, SnapMode,
+    Drill, Filter, Pick, PickBatch, PickRadius, Ranking, Ray, ReportedSnap, Select, Snap, SnapHit,
+    SnapMode,
 };
 use wasm_bindgen::prelude::*;
 
@@ -53,6 +54,11 @@ impl SnapRequest {
     /// Whether only a file's own edges count.
     pub fn authored(&mut self, only: bool) {
         self.edit(|snap| snap.with_authored_edges_only(only));
+    }
+
+    /// Whether the work budget is lifted.
+    pub fn exhaustive(&mut self, exhaustive: bool) {
+        self.edit(|snap| snap.with_exhaustive(exhaustive));
     }
 
     /// Whether surfaces take part, and whether the answer has the outline of its face.
@@ -129,6 +135,17 @@ impl World {
     /// A snap or `null`.
     pub fn snap(&self, view: &[f64], request: SnapRequest, ask: Option<Ask>) -> Result<JsValue> {
         run(&self.scene, view, ask, |filter| request.0.with_filter(filter), results::snap_or_null)
+    }
+
+    /// A snap or `null`, and whether it is complete.
+    pub fn snap_report(
+        &self,
+        view: &[f64],
+        request: SnapRequest,
+        ask: Option<Ask>,
+    ) -> Result<JsValue> {
+        let query = |filter| ReportedSnap(request.0.with_filter(filter));
+        run(&self.scene, view, ask, query, results::snap_report)
     }
 
     /// Targets, sorted. Two corners are a marquee.

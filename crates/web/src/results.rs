@@ -2,7 +2,7 @@
 
 use js_sys::Array;
 use snappick::glam::DVec3;
-use snappick::{Aabb, Hit, Scene, SnapHit, Target};
+use snappick::{Aabb, Hit, Scene, SnapHit, SnapReport, Target};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(raw_module = "../results.js")]
@@ -55,6 +55,9 @@ extern "C" {
         instance: u32,
         feature_id: Option<u32>,
     ) -> JsValue;
+
+    #[wasm_bindgen(js_name = snapReport)]
+    fn new_snap_report(hit: JsValue, complete: bool) -> JsValue;
 
     #[wasm_bindgen(js_name = warning)]
     pub(crate) fn new_warning(kind: &str, message: &str, local_id: Option<u32>) -> JsValue;
@@ -139,4 +142,8 @@ pub(crate) fn snap_or_null(scene: &Scene, snap: Option<SnapHit>) -> JsValue {
         snap.instance,
         snap.feature_id,
     )
+}
+
+pub(crate) fn snap_report(scene: &Scene, report: SnapReport) -> JsValue {
+    new_snap_report(snap_or_null(scene, report.hit), report.is_complete)
 }

@@ -61,6 +61,26 @@ export const checks = {
     same(kinds, ["vertex", "edge", "face"]);
   },
 
+  async "a snap says that it was complete, and is then the same without a budget"(picker) {
+    const cursor = project(DOOR_CORNERS[1]);
+    const hit = await picker.snap(ENTRANCE, cursor);
+    same(hit?.kind, "vertex");
+    same(await picker.snapReport(ENTRANCE, cursor), { hit, complete: true });
+    same(await picker.snap(ENTRANCE, cursor, { exhaustive: true }), hit);
+    same(await picker.snapReport(SKY, CENTRE, { exhaustive: true }), { hit: null, complete: true });
+  },
+
+  async "the edge cache can be warmed and bounded, which changes no snap"(picker) {
+    const snap = () => picker.snap(ENTRANCE, project(DOOR_CORNERS[1]));
+    const cold = await snap();
+    const bytes = await picker.warmEdgeCache();
+    same([bytes > 0, await snap()], [true, cold]);
+    await picker.setEdgeCacheBudget(bytes >> 1);
+    same([(await picker.warmEdgeCache()) < bytes, await snap()], [true, cold]);
+    await picker.setEdgeCacheBudget(2 ** 32);
+    same(await picker.warmEdgeCache(), bytes);
+  },
+
   async "drills and rays list what is behind"(picker) {
     const hits = await picker.drill(ENTRANCE, CENTRE);
     same([hits[0].localId, hits.length > 1], [DOOR.localId, true]);
@@ -147,6 +167,8 @@ export const checks = {
     await rejects(untyped.pick(ENTRANCE, ["400", 300]), /`cursor\[0\]` must be a finite number, not "400"/);
     await rejects(untyped.pick(ENTRANCE, CENTRE, { filtre: {} }), /no field `filtre`/);
     await rejects(untyped.snap(ENTRANCE, CENTRE, { modes: ["corner"] }), /corner/);
+    await rejects(untyped.snapReport(ENTRANCE, CENTRE, { exhaustive: 1 }), /`exhaustive` must be true or false/);
+    await rejects(picker.setEdgeCacheBudget(-1), /`bytes` must be a whole number/);
     await rejects(untyped.load(Promise.resolve()), /a promise; await it/);
     await rejects(untyped.remove({ model: 0, localID: 2161 }), /no `localId`/);
     await rejects(picker.pick({ ...ENTRANCE, viewport: { width: 0, height: 1 } }, CENTRE), /viewport/);

@@ -6,11 +6,13 @@ import path from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { gzipSync, inflateSync } from "node:zlib";
+import { withSimd } from "../tools/toolchain.mjs";
 import { checks, runCheck } from "./contract.mjs";
 import { building, installed, project } from "./installed.mjs";
 import { DOOR, ENTRANCE } from "./models.mjs";
 
 const MAX_GZIP_BYTES = 1_500_000;
+const wasm = readFileSync(path.join(installed, "dist/wasm/snappick_bg.wasm"));
 
 /** @type {typeof import("./project/caller.js")} */
 const { describe, Picker } = await import(pathToFileURL(path.join(project, "caller.js")).href);
@@ -49,8 +51,22 @@ test("no damage inside a file makes the module trap", async () => {
   assert.equal((await picker.pick(ENTRANCE, [400, 300]))?.localId, DOOR.localId);
 });
 
+test("the module computes with SIMD", () => {
+  const count = (/** @type {number[]} */ bytes) => wasm.toString("latin1").split(String.fromCharCode(...bytes)).length - 1;
+  const [F32X4_ADD, F32X4_MUL] = [[0xfd, 0xe4, 0x01], [0xfd, 0xe6, 0x01]];
+  // Three bytes come up by chance about once in 16 MB.
+  assert(count(F32X4_ADD) > 20 && count(F32X4_MUL) > 20);
+});
+
+test("the build adds SIMD to a user's own flags", () => {
+  const flag = "-Ctarget-feature=+simd128";
+  assert.deepEqual(withSimd({}), { CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS: flag });
+  assert.deepEqual(withSimd({ RUSTFLAGS: "-D warnings" }), { RUSTFLAGS: `-D warnings ${flag}` });
+  assert.deepEqual(withSimd({ CARGO_ENCODED_RUSTFLAGS: "-g" }), { CARGO_ENCODED_RUSTFLAGS: `-g\x1f${flag}` });
+});
+
 test("the compressed module is small enough", (t) => {
-  const { length } = gzipSync(readFileSync(path.join(installed, "dist/wasm/snappick_bg.wasm")));
+  const { length } = gzipSync(wasm);
   t.diagnostic(`${length} bytes with gzip`);
   assert(length <= MAX_GZIP_BYTES);
 });

@@ -38,15 +38,29 @@ function findToolchain() {
   throw new Error(`Rust's target ${TARGET} is missing; run \`rustup target add ${TARGET}\`, or install micromamba`);
 }
 
+/**
+ * Adds SIMD to the flags that cargo would use anyway. It reads only the first source that is set.
+ * @param {NodeJS.ProcessEnv} env
+ * @returns {NodeJS.ProcessEnv}
+ */
+export function withSimd(env) {
+  const ofTarget = `CARGO_TARGET_${TARGET.toUpperCase().replaceAll("-", "_")}_RUSTFLAGS`;
+  const name = ["CARGO_ENCODED_RUSTFLAGS", "RUSTFLAGS"].find((name) => env[name] !== undefined) ?? ofTarget;
+  const separator = name === "CARGO_ENCODED_RUSTFLAGS" ? "\x1f" : " ";
+  return { ...env, [name]: [env[name], "-Ctarget-feature=+simd128"].filter(Boolean).join(separator) };
+}
+
 /** @type {NodeJS.ProcessEnv | undefined} */
 let env;
 
 /**
- * Runs a cargo command on this crate.
+ * Runs a cargo command on this crate. One for the web gets SIMD.
  * @param {string} command
  * @param {string[]} args
  */
 export function cargo(command, ...args) {
   env ??= findToolchain();
-  run("cargo", [command, "--package", "snappick-web", "--target-dir", targetDir, ...args], { env });
+  run("cargo", [command, "--package", "snappick-web", "--target-dir", targetDir, ...args], {
+    env: args.includes(TARGET) ? withSimd(env) : env,
+  });
 }

@@ -30,10 +30,18 @@ pub struct Sample {
 
 impl Sample {
     /// The same for the same seed.
-    #[expect(clippy::missing_panics_doc, reason = "test data is known to be valid")]
     pub fn new(seed: u64) -> Self {
+        Self::with_cap_rings(seed, 1)
+    }
+
+    /// The same scene with so many triangles in its flat faces that its meshes are traced in parts.
+    pub fn finely_meshed(seed: u64) -> Self {
+        Self::with_cap_rings(seed, 66)
+    }
+
+    fn with_cap_rings(seed: u64, cap_rings: u8) -> Self {
         let random = &mut Random(seed);
-        let mut dice = Dice { is_square: random.chance(0.25), random };
+        let mut dice = Dice { is_square: random.chance(0.25), cap_rings, random };
         let units_per_m = *dice.random.pick(&[1.0, 1.0, 1.0, 1000.0]);
         let site = dice.site();
         let camera = dice.camera(units_per_m).moved(&site);
@@ -73,6 +81,7 @@ struct Dice<'a> {
     random: &'a mut Random,
     /// Whether all is at right angles, as in a plan: faces are seen edge on, and silhouettes coincide.
     is_square: bool,
+    cap_rings: u8,
 }
 
 impl Dice<'_> {
@@ -125,7 +134,8 @@ impl Dice<'_> {
 
     /// Shapes with their places in the model. There are few shapes, so that instances share meshes.
     fn instances(&mut self) -> Vec<(Shape, DAffine3)> {
-        let (shapes, slab) = ([(); 4].map(|()| Shape::random(self.random)), Shape::cuboid());
+        let shapes = [(); 4].map(|()| Shape::random(self.random, self.cap_rings));
+        let slab = Shape::cuboid(self.cap_rings);
         let mut instances = Vec::new();
         for corner in 0..8 {
             if corner > 0 && self.random.chance(0.2) {

@@ -83,22 +83,32 @@ impl Outline {
         }
     }
 
-    /// Adds the face that it bounds, and returns its triangles, which face +Z.
-    fn add_cap(&self, figure: &mut Figure, z: f64) -> Vec<[Vec3; 3]> {
+    /// Adds the face that it bounds, and returns its triangles, which face +Z: a fan, cut into rings.
+    fn add_cap(&self, figure: &mut Figure, z: f64, rings: u8) -> Vec<[Vec3; 3]> {
         self.add_rim(figure, z);
-        let corners: Vec<DVec3> = self.corners.iter().map(|corner| corner.with_z(z)).collect();
-        let fan = sides(&corners).map(|(a, b)| [DVec3::Z * z, a, b].map(DVec3::as_vec3)).collect();
+        let at = |corner: DVec3, ring: u8| {
+            (corner * (f64::from(ring) / f64::from(rings))).with_z(z).as_vec3()
+        };
+        let mut triangles = Vec::new();
+        for (a, b) in sides(&self.corners) {
+            let band =
+                |ring: u8| quad([at(a, ring), at(a, ring + 1), at(b, ring + 1), at(b, ring)]);
+            triangles.push([at(a, 0), at(a, 1), at(b, 1)]);
+            triangles.extend((1..rings).flat_map(band));
+        }
+        let corners = self.corners.iter().map(|corner| corner.with_z(z)).collect();
         figure.faces.push(Face { corners, is_facet: false });
-        fan
+        triangles
     }
 }
 
 impl Shape {
-    pub(super) fn random(random: &mut Random) -> Self {
+    /// Its caps have this many `rings` of triangles.
+    pub(super) fn random(random: &mut Random, rings: u8) -> Self {
         let outline = Outline::random(random);
         match random.between(0.0, 10.0) as u8 {
-            0..5 => Self::prism(&outline),
-            5 => Self::plate(&outline),
+            0..5 => Self::prism(&outline, rings),
+            5 => Self::plate(&outline, rings),
             6 => Self::drawn_loop(&outline),
             7 => Self::drawn_arc(random),
             8 => Self::drawn_zigzag(random),
@@ -106,15 +116,16 @@ impl Shape {
         }
     }
 
-    pub(super) fn cuboid() -> Self {
-        Self::prism(&Outline::regular(4, [1.0; 2], Kind::Square))
+    pub(super) fn cuboid(rings: u8) -> Self {
+        Self::prism(&Outline::regular(4, [1.0; 2], Kind::Square), rings)
     }
 
     /// Every other wall is made of two storeys, which gives flat seams and T-junctions.
-    fn prism(outline: &Outline) -> Self {
+    fn prism(outline: &Outline, rings: u8) -> Self {
         let mut figure = Figure::default();
-        let mut triangles = outline.add_cap(&mut figure, 1.0);
-        triangles.extend(outline.add_cap(&mut figure, 0.0).iter().map(|&[a, b, c]| [a, c, b]));
+        let mut triangles = outline.add_cap(&mut figure, 1.0, rings);
+        triangles
+            .extend(outline.add_cap(&mut figure, 0.0, rings).iter().map(|&[a, b, c]| [a, c, b]));
         for (index, (a, b)) in sides(&outline.corners).enumerate() {
             let wall = |low, high| [a.with_z(low), b.with_z(low), b.with_z(high), a.with_z(high)];
             let levels: &[f64] = if index % 2 == 0 { &[0.0, 1.0] } else { &[0.0, 0.375, 1.0] };
@@ -133,9 +144,9 @@ impl Shape {
         Self { mesh: Arc::new(soup(&triangles)), figure, may_stretch }
     }
 
-    fn plate(outline: &Outline) -> Self {
+    fn plate(outline: &Outline, rings: u8) -> Self {
         let mut figure = Figure::default();
-        let triangles = outline.add_cap(&mut figure, 0.0);
+        let triangles = outline.add_cap(&mut figure, 0.0, rings);
         Self::open(soup(&triangles), figure)
     }
 

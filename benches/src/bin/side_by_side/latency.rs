@@ -5,7 +5,7 @@ use snappick::glam::{DAffine3, DVec3};
 use snappick::{
     Engine, Pick, PickBatch, Picker, Query, Render, Scene, Select, SelectMode, Snap, View,
 };
-use snappick_benches::{Building, cursors_that_hit, scene_of_files};
+use snappick_benches::{Building, cursors_that_hit, scene_of_files, with_empty_caches};
 use snappick_testkit::percentile;
 
 use crate::table::Goal::{AtMost, Report};
@@ -23,8 +23,8 @@ pub(crate) fn run(building: &Building, gpu: &Picker, table: &mut Table) -> Resul
     let (scene, camera) = (&building.scene, &building.camera);
     let cursors = cursors_that_hit(scene, camera, 512);
     let latency = Latency { building, scene, view: camera.view(), cursors, gpu };
-    latency.against_floor("GPU pick", Pick::at, [2.5, 6.0], table)?;
-    latency.against_floor("GPU snap", Snap::at, [20.0, 70.0], table)?;
+    latency.against_floor("GPU pick", Pick::at, [1.5, 6.0], table)?;
+    latency.against_floor("GPU snap", Snap::at, [6.0, 6.0], table)?;
     latency.on_auto("Pick", Pick::at, table)?;
     latency.on_auto("Snap", Snap::at, table)?;
     latency.recovered_shape(table)?;
@@ -179,8 +179,7 @@ impl Latency<'_> {
     fn cold_snaps(&self, picker: &Picker, table: &mut Table) -> Result<()> {
         let mut cold = Vec::new();
         for &at in &self.cursors {
-            let mut scene = Scene::new();
-            self.scene.models().for_each(|(_, model)| _ = scene.add_model(model.clone()));
+            let scene = with_empty_caches(self.scene);
             picker.query_blocking(&scene, &self.view, &Pick::at(at))?;
             let (snap, micros) = timed(|| picker.query_blocking(&scene, &self.view, &Snap::at(at)));
             cold.push(snap.map(|_| micros)?);

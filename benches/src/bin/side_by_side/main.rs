@@ -1,73 +1,71 @@
-//! `cargo xtask bench`: snappick and its peers on one scene, in one run. Every goal is a ratio.
+//! `cargo xtask bench`: snappick and its peers on the same scenes, in one run. Every goal is a ratio.
 #![expect(clippy::print_stdout, reason = "a command-line tool")]
 
+mod args;
 mod browser;
+mod edits;
+mod embree;
+mod frame;
+mod growth;
 mod latency;
+mod peers;
 mod rays;
 mod scale;
 mod table;
+mod tails;
 
 use std::alloc::System;
-use std::path::PathBuf;
+use std::cell::LazyCell;
 
-use anyhow::Result;
-use clap::{Parser, ValueEnum};
+use anyhow::{Context, Result};
+use clap::Parser;
 use snappick::{Engine, Picker};
 use snappick_benches::Building;
+use snappick_testkit::hard::Hard;
 
+use crate::args::{Args, Part};
+use crate::frame::Frame;
 use crate::table::Table;
 
 #[global_allocator]
 static HEAP: cap::Cap<System> = cap::Cap::new(System, usize::MAX);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-enum Part {
-    /// Picks, snaps, edits and selections against their yardsticks
-    Latency,
-    /// Rays and loading, beside parry3d and obvhs
-    Rays,
-    /// From one building to a hundred, and ten million unique triangles
-    Scale,
-    /// Memory after a million picks on each engine, which takes minutes
-    Soak,
-}
-
-#[derive(Debug, Parser)]
-#[command(bin_name = "cargo xtask bench --")]
-struct Args {
-    /// The parts to run
-    #[arg(long, value_delimiter = ',', default_value = "latency,rays,scale")]
-    only: Vec<Part>,
-    /// Also run the browser peers' harness, which is installed in this folder. Needs the school
-    #[arg(long, value_name = "FOLDER")]
-    browser_peers: Option<PathBuf>,
-    /// Write the JSON here, not after the table
-    #[arg(long, value_name = "FILE")]
-    json: Option<PathBuf>,
-}
-
 fn main() -> Result<()> {
-    let args = Args::parse();
-    let (building, gpu) = (Building::load(), Picker::new_blocking(Engine::Gpu)?);
-    let adapter = gpu.adapter_info().map(|info| format!("{} on {}", info.name, info.backend));
-    let threads = rayon::current_num_threads();
+    let Args { only, workload, embree, browser_peers, json } = Args::parse();
+    let embree = embree::Api::load(embree.as_deref());
+    let needs_gpu = browser_peers.is_some()
+        || only.iter().any(|part| matches!(part, Part::Latency | Part::Scale | Part::Soak));
+    let gpu = needs_gpu.then(|| Picker::new_blocking(Engine::Gpu)).transpose()?;
+    let adapter = gpu.as_ref().and_then(Picker::adapter_info);
+    let gpu = || gpu.as_ref().context("this part needs a GPU");
+    let building = Building::load();
+    let frame = LazyCell::new(|| Frame::new(&building));
     let mut table = Table::new(format!(
-        "{}; {}; {threads} threads",
+        "{}; {}; {} threads; seed {}; size {}",
         building.name,
-        adapter.unwrap_or_default()
+        adapter.map_or("CPU only".to_owned(), |info| format!("{} on {}", info.name, info.backend)),
+        rayon::current_num_threads(),
+        workload.seed,
+        workload.size,
     ));
-    for part in &args.only {
+    for part in only {
+        let mut hard = |kind| tails::of_hard(kind, &workload, &frame, &mut table);
         match part {
-            Part::Latency => latency::run(&building, &gpu, &mut table)?,
-            Part::Rays => rays::run(&building, &mut table)?,
-            Part::Scale => scale::run(&building, &gpu, &mut table)?,
-            Part::Soak => scale::soak(&building, &gpu, &mut table)?,
+            Part::Latency => latency::run(&building, gpu()?, &mut table)?,
+            Part::Rays => rays::run(&building, &embree, &mut table)?,
+            Part::Tails => tails::of_building(&building, &workload, &frame, &mut table)?,
+            Part::EveryHard => Hard::ALL.into_iter().try_for_each(hard)?,
+            Part::Hard(kind) => hard(kind)?,
+            Part::Edits => edits::run(&workload, &frame, &mut table)?,
+            Part::Growth => growth::run(&building, &workload, &frame, &mut table)?,
+            Part::Scale => scale::run(&building, gpu()?, &mut table)?,
+            Part::Soak => scale::soak(&building, gpu()?, &mut table)?,
         }
     }
-    if let Some(folder) = &args.browser_peers {
-        browser::run(folder, &building, &gpu, &mut table)?;
+    if let Some(folder) = &browser_peers {
+        browser::run(folder, &building, gpu()?, &mut table)?;
     }
-    match args.json {
+    match json {
         Some(path) => std::fs::write(path, table.json().to_string())?,
         None => println!("\n{}", table.json()),
     }

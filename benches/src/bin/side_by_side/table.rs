@@ -55,6 +55,19 @@ pub(crate) fn queries<Q: Query>(
     each(cursors, |at| picker.query_blocking(scene, view, &query(*at)))
 }
 
+/// Runs `work` where anything parallel has one thread.
+pub(crate) fn on_one_thread(work: impl FnOnce() -> Result<()> + Send) -> Result<()> {
+    rayon::ThreadPoolBuilder::new().num_threads(1).build()?.install(work)
+}
+
+/// One kind of query at each of some cursors, twice over.
+pub(crate) struct Passes {
+    pub(crate) first_micros: Vec<f64>,
+    pub(crate) warm_micros: Vec<f64>,
+    /// How many the work budget cut short.
+    pub(crate) cut_percent: f64,
+}
+
 pub(crate) struct Table {
     setting: String,
     rows: Vec<Value>,
@@ -76,7 +89,7 @@ fn time(micros: f64) -> String {
 
 impl Table {
     pub(crate) fn new(setting: String) -> Self {
-        println!("{setting}\n\n{:<64}{:>11}{:>11}{:>12}  goal", "", "first", "second", "result");
+        println!("{setting}\n\n{:<64}{:>11}{:>11}{:>14}  goal", "", "first", "second", "result");
         Self { setting, rows: Vec::new() }
     }
 
@@ -91,13 +104,41 @@ impl Table {
         self.end_row(json!({ "name": name }), value, unit, goal);
     }
 
+    /// A row that could not be measured.
+    pub(crate) fn skipped(&mut self, name: &str, reason: &str) {
+        println!("{name:<64}not measured: {reason}");
+        self.rows.push(json!({ "name": name, "skipped": reason }));
+    }
+
+    /// The heading of some [`Table::passes`].
+    pub(crate) fn start_passes(&self, scene: &str) {
+        let columns = ["warm: median", "p99", "max", "first: median", "p99", "max", "cut short"];
+        println!("\n{scene:<16}{}", columns.map(|column| format!("{column:>14}")).concat());
+    }
+
+    pub(crate) fn passes(&mut self, scene: &str, query: &str, passes: &Passes) {
+        let [warm, first] = [&passes.warm_micros, &passes.first_micros]
+            .map(|micros| [0.5, 0.99, 1.0].map(|share| percentile(micros, share)));
+        let times: String =
+            warm.into_iter().chain(first).map(|micros| format!("{:>14}", time(micros))).collect();
+        println!("  {query:<14}{times}{:>12} %", short(passes.cut_percent));
+        let tail =
+            |[median, p99, max]: [f64; 3]| json!({ "median": median, "p99": p99, "max": max });
+        self.rows.push(json!({
+            "name": format!("{scene}: {query}"),
+            "warm_micros": tail(warm),
+            "first_micros": tail(first),
+            "cut_percent": passes.cut_percent,
+        }));
+    }
+
     fn end_row(&mut self, mut row: Value, result: f64, unit: &str, goal: Goal) {
         let (goal, met) = match goal {
             Goal::AtMost(limit) => (format!("≤ {limit}"), result <= limit),
             Goal::AtLeast(limit) => (format!("≥ {limit}"), result >= limit),
             Goal::Report => (String::new(), true),
         };
-        println!("{:>8} {unit:<3}  {goal}{}", short(result), if met { "" } else { "  MISSED" });
+        println!("{:>10} {unit:<3}  {goal}{}", short(result), if met { "" } else { "  MISSED" });
         (row["result"], row["unit"], row["goal"], row["met"]) =
             (result.into(), unit.into(), goal.into(), met.into());
         self.rows.push(row);

@@ -45,5 +45,9 @@ pub(super) fn check(shapes: &[(Cost, u64)], limits: &Limits) -> Result<(), Limit
     // Many large polygons count as the single one that would take as long.
     limits.check(Limit::PolygonPoints, work.isqrt())?;
     limits.check(Limit::Triangles, instanced)?;
-    limits.check(Limit::InflatedBytes, unique.saturating_mul(BYTES_PER_TRIANGLE))
+    limits.check(Limit::InflatedBytes, unique.saturating_mul(BYTES_PER_TRIANGLE))?;
+    let corner_bytes =
+        shapes.iter().map(|(cost, _)| cost.triangles.saturating_mul(BYTES_PER_TRIANGLE));
+    let instances = shapes.iter().map(|(_, instances)| instances).sum();
+    limits.check_room(instances, corner_bytes, rayon::current_num_threads())
 }

@@ -77,11 +77,9 @@ impl<'a> Data<'a> {
             return chunk.ok_or_else(|| invalid!("buffer {index} has no uri and no binary chunk"));
         };
         let bytes = self.buffers[index.index()].get(|| {
-            // Once the limit is passed, no further file is fetched.
-            self.decoded_bytes.charge(0)?;
-            let bytes = self.folder.read(uri).map_err(|e| e.at(format_args!("buffer {index}")))?;
-            self.decoded_bytes.charge(bytes.len() as u64)?;
-            Ok(bytes)
+            self.folder
+                .read(uri, &self.decoded_bytes)
+                .map_err(|e| e.at(format_args!("buffer {index}")))
         })?;
         Ok(bytes)
     }
@@ -107,7 +105,8 @@ impl<'a> Data<'a> {
                 .get(|| {
                     let (offset, length) = (packed.byte_offset, packed.byte_length);
                     let source = self.buffer_range(packed.buffer, offset, length)?;
-                    self.decoded_bytes.charge(packed.count.wide() * packed.byte_stride.wide())?;
+                    self.decoded_bytes
+                        .charge_for_buffer(packed.count.wide() * packed.byte_stride.wide())?;
                     meshopt::decode(packed, source)
                 })
                 .map(Vec::as_slice),
@@ -186,7 +185,7 @@ impl<'a> Data<'a> {
     }
 
     fn zeros(&self, length: u64) -> Result<Vec<u8>> {
-        self.decoded_bytes.charge(length)?;
+        self.decoded_bytes.charge_for_buffer(length)?;
         let length = isize::try_from(length).map_err(|_| invalid!("{length} bytes do not fit"))?;
         Ok(vec![0; length.unsigned_abs()])
     }

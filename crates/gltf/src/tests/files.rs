@@ -1,11 +1,14 @@
-use std::fs;
 use std::path::Path;
+use std::{fs, io};
 
-use pick_scene::{Limits, Model};
+use pick_scene::{Limit, Limits, Model};
+use serde_json::json;
 
-use super::assert_refused;
 use super::file::File;
-use crate::{FileResolver, GltfError, NoResolver, Resolver, is_gltf, read};
+use super::{assert_limit, assert_refused};
+use crate::{
+    FileResolver, GltfError, NoResolver, Resolver, TilesetOptions, is_gltf, read, read_tileset,
+};
 
 fn read_with_uri(uri: &str, resolver: &dyn Resolver) -> Result<Model, GltfError> {
     read(&File::square().with_buffer_uri(Some(uri)), resolver, &Limits::default())
@@ -44,6 +47,41 @@ fn a_missing_or_short_buffer_is_named() {
     assert_refused(read_with_uri("short.bin", &resolver), &["short.bin", "has 5"]);
     fs::create_dir(folder.path().join("folder")).unwrap();
     assert_refused(read_with_uri("folder", &resolver), &["not a regular file"]);
+}
+
+/// Knows the lengths of files, and must not be asked for one.
+struct Unread(FileResolver);
+
+impl Resolver for Unread {
+    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        assert_eq!(self.byte_len(path), None, "{path} was read");
+        self.0.read(path)
+    }
+
+    fn byte_len(&self, path: &str) -> Option<u64> {
+        self.0.byte_len(path)
+    }
+}
+
+#[test]
+fn a_file_that_passes_the_limit_is_refused_before_it_is_read() {
+    let folder = tempfile::tempdir().unwrap();
+    let (limits, resolver) =
+        (Limits::default().with_inflated_bytes(1 << 20), Unread(FileResolver::new(folder.path())));
+    for name in ["large.bin", "not%20escaped.bin"] {
+        fs::write(folder.path().join(name), vec![0; (1 << 20) + 1]).unwrap();
+        let gltf = File::square().with_buffer_uri(Some(name));
+        assert_limit(read(&gltf, &resolver, &limits), Limit::InflatedBytes);
+
+        let root = json!({"boundingVolume": {"sphere": [0, 0, 0, 1]}, "geometricError": 0, "content": {"uri": name}});
+        let tileset =
+            json!({"asset": {"version": "1.1"}, "geometricError": 1, "root": root}).to_string();
+        let options = TilesetOptions::default();
+        assert_limit(
+            read_tileset(tileset.as_bytes(), &resolver, &options, &limits),
+            Limit::InflatedBytes,
+        );
+    }
 }
 
 #[test]

@@ -13,13 +13,13 @@ mod volume;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use pick_scene::{Limits, Model, Warning, WarningKind};
+use pick_scene::{Limit, Limits, Model, Warning, WarningKind};
 
 use self::content::Content;
 pub use self::select::TilesetOptions;
 use self::select::{Inherited, Selector};
 use self::tree::{Link, Tree};
-use crate::budget::Budget;
+use crate::budget::{Budget, Meter};
 use crate::container::Format;
 use crate::error::{GltfError, Result, invalid, quoted};
 use crate::parallel::in_parallel;
@@ -86,6 +86,8 @@ pub fn read_tileset(
     root.unread.iter().for_each(|message| load.warn(message.clone()));
     select(&load.selector, &root, None, &mut load.uses)?;
     let file_of_use = load.read_files()?;
+    // Each content was seen to fit alone and once, but tiles may repeat it.
+    limits.check_room(load.budget.instances.used(), [], 1)?;
     let models = load.models(&file_of_use)?;
     if models.is_empty() && !options.has_view() {
         if let Some(cause) = load.first_unread {
@@ -201,7 +203,7 @@ impl Load<'_> {
             self.chain(index).skip(skip).find_map(|used| used.link.path.as_deref()).unwrap_or("")
         };
         let bytes = Folder::new(self.resolver, path_from(1))
-            .read(&link.uri)
+            .read(&link.uri, &Meter::new(self.budget.limits, Limit::InflatedBytes))
             .map_err(|error| error.at(format_args!("a tile's content")))?;
         Content::read(&bytes, &Folder::new(self.resolver, path_from(0)), &self.budget)
             .map_err(|error| error.in_file(link.label()))

@@ -10,7 +10,7 @@ use super::line::{Line, reciprocal};
 use super::node::Lanes;
 use super::probe::{BoxTest, Probe};
 use super::slab::HalfSpace;
-use crate::tolerance::BOX_PADDING_SHARE;
+use crate::tolerance::{BOX_PADDING_SHARE, F64_SHARE};
 
 /// What a window sees. t is the depth.
 #[derive(Clone, Copy, Debug)]
@@ -79,12 +79,15 @@ impl Probe for Beam {
     fn box_test(&self, origin: DVec3, reach: f64, near: f64) -> BeamTest {
         let (shift, start) = self.axis.restart(origin);
         let [u, v] = self.half_axes;
+        // Far from the origin, f64 may lose more than a small tree's boxes are padded by.
+        let f64_padding =
+            F64_SHARE * (self.axis.origin.abs().max_element() + origin.abs().max_element());
         // The box around the beam's cross-section at `shift`, and its growth per unit of depth.
         let radius = u.abs() + v.abs();
         let (radius, growth) =
             if self.spreads { (radius * shift, radius) } else { (radius, DVec3::ZERO) };
-        let radius =
-            radius + BOX_PADDING_SHARE * (reach + (start.abs() + radius.abs()).max_element());
+        let f32_padding = BOX_PADDING_SHARE * (reach + (start.abs() + radius.abs()).max_element());
+        let radius = radius + f32_padding + f64_padding;
         let (high, high_inverse) =
             ((start + radius).as_vec3(), reciprocal(self.axis.step + growth));
         let (low, low_inverse) = ((start - radius).as_vec3(), reciprocal(self.axis.step - growth));
@@ -101,7 +104,7 @@ impl Probe for Beam {
         });
         let side = |out: DVec3, along: DVec3| {
             let (through, inward) = self.side(out, along);
-            HalfSpace::new(inward, inward.dot(origin - through), reach)
+            HalfSpace::new(inward, inward.dot(origin - through) + f64_padding, reach)
         };
         let sides = (!self.is_thin).then(|| [side(u, v), side(-u, v), side(v, u), side(-v, u)]);
         BeamTest { shift, near: (near - shift) as f32, crossings, sides }

@@ -14,6 +14,8 @@ use crate::Aabb;
 const BINS: usize = 8;
 /// Below this depth splits are by count, which bounds the recursion whatever the input.
 const MAX_SAH_DEPTH: u32 = 24;
+/// No build adds more levels: those by area, and those that quarter the most entries.
+pub(super) const MAX_BUILT_DEPTH: u32 = MAX_SAH_DEPTH + 16;
 /// Smaller subtrees are not worth a task.
 const PARALLEL_ENTRIES: usize = 16_384;
 
@@ -28,6 +30,15 @@ pub(super) struct Entry {
 impl Entry {
     pub(super) fn new(id: u32, bounds: &Aabb, origin: DVec3) -> Self {
         Self { id, min: (bounds.min - origin).as_vec3(), max: (bounds.max - origin).as_vec3a() }
+    }
+
+    pub(super) fn of(id: u32, (min, max): (Vec3A, Vec3A)) -> Self {
+        Self { id, min: min.into(), max }
+    }
+
+    /// The leaf that is named by its id.
+    pub(super) fn leaf(&self) -> Child {
+        Child::leaf(self.id as usize..self.id as usize + 1)
     }
 
     pub(super) const fn id(&self) -> u32 {
@@ -86,13 +97,22 @@ struct Part<'a> {
     bounds: Bin,
 }
 
-/// Sorts `entries` into leaf order and returns the nodes, root first.
-pub(super) fn nodes(entries: &mut [Entry], leaf_size: usize) -> Vec<Node> {
+/// Sorts `entries` into leaf order and returns the nodes, root first. That is to hang at `depth`.
+pub(super) fn nodes(entries: &mut [Entry], leaf_size: usize, depth: u32) -> Vec<Node> {
     let mut nodes = Vec::new();
     let bounds = Bin::around(entries);
-    push_node(&mut nodes, Part { entries, first: 0, bounds }, leaf_size, 0);
+    push_node(&mut nodes, Part { entries, first: 0, bounds }, leaf_size, depth);
     nodes.shrink_to_fit();
     nodes
+}
+
+/// Names each leaf of one entry by that entry's id, in place of its position.
+pub(super) fn name_leaves(nodes: &mut [Node], entries: &[Entry]) {
+    for child in nodes.iter_mut().flat_map(|node| &mut node.children) {
+        if let Some(leaf) = child.entries() {
+            *child = entries[leaf.start].leaf();
+        }
+    }
 }
 
 /// Appends the subtree over `whole`, its root first.
@@ -127,22 +147,26 @@ fn push_node(nodes: &mut Vec<Node>, whole: Part<'_>, leaf_size: usize, depth: u3
 /// Appends a subtree whose nodes are numbered from 0.
 fn graft(nodes: &mut Vec<Node>, mut subtree: Vec<Node>) -> Child {
     let base = nodes.len();
-    for child in subtree.iter_mut().flat_map(|node| &mut node.children) {
-        if let Some(node) = child.node() {
-            *child = Child::inner(base + node);
-        }
-    }
+    subtree.iter_mut().for_each(|node| node.renumber(|index| base + index));
     nodes.append(&mut subtree);
     Child::inner(base)
 }
 
-/// Halves the part of greatest area until there are four, or all are leaves.
+/// Halves the largest part until there are four, or all are leaves.
+///
+/// A part that just fills one node is left whole, since its halves would take two.
 fn split_in_four(whole: Part<'_>, leaf_size: usize, depth: u32) -> SmallVec<[Part<'_>; 4]> {
+    let all = whole.entries.len();
+    let is_divisible =
+        |count: usize| count > leaf_size && (count == all || count.div_ceil(leaf_size) != 4);
     let mut parts: SmallVec<[Part<'_>; 4]> = smallvec::smallvec![whole];
+    let size = |part: &Part<'_>| {
+        if depth < MAX_SAH_DEPTH { part.bounds.half_area() } else { part.entries.len() as f32 }
+    };
     while parts.len() < 4 {
         let largest = (0..parts.len())
-            .filter(|&i| parts[i].entries.len() > leaf_size)
-            .max_by(|&a, &b| parts[a].bounds.half_area().total_cmp(&parts[b].bounds.half_area()));
+            .filter(|&i| is_divisible(parts[i].entries.len()))
+            .max_by(|&a, &b| size(&parts[a]).total_cmp(&size(&parts[b])));
         let Some(largest) = largest else { break };
         let halves = split(parts.swap_remove(largest), leaf_size, depth);
         parts.extend(halves);

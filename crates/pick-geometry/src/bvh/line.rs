@@ -5,6 +5,7 @@ use pick_core::Ray;
 
 use super::node::Lanes;
 use super::probe::{BoxTest, Probe};
+use super::wedges;
 use crate::tolerance::{BOX_PADDING_SHARE, F64_SHARE};
 
 /// The points `origin + t · step`.
@@ -68,6 +69,10 @@ pub struct LineTest {
     shift: f64,
     near: Vec4,
     axes: [Axis; 3],
+    /// For slabs.
+    start: Vec3,
+    step: Vec3,
+    padding: f32,
 }
 
 impl Probe for Line {
@@ -81,7 +86,7 @@ impl Probe for Line {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn box_test(&self, origin: DVec3, reach: f64, near: f64) -> LineTest {
         let (shift, start) = self.restart(origin);
         let padding = (BOX_PADDING_SHARE * (reach + start.abs().max_element())
@@ -92,7 +97,28 @@ impl Probe for Line {
             Axis::new(start.y, inverse.y, padding),
             Axis::new(start.z, inverse.z, padding),
         ];
-        LineTest { shift, near: Vec4::splat((near - shift) as f32), axes }
+        LineTest {
+            shift,
+            near: Vec4::splat((near - shift) as f32),
+            axes,
+            start,
+            step: self.step.as_vec3(),
+            padding,
+        }
+    }
+}
+
+impl LineTest {
+    /// The t at which each box is entered and left.
+    #[inline]
+    fn spans(&self, lanes: &Lanes, far: f32) -> (Vec4, Vec4) {
+        let (mut entry, mut exit) = (self.near, Vec4::splat(far));
+        for (row, axis) in self.axes.iter().enumerate() {
+            let flip = 3 * usize::from(axis.runs_down);
+            entry = entry.max((lanes[row + flip] - axis.entry_start) * axis.inverse_step);
+            exit = exit.min((lanes[row + 3 - flip] - axis.exit_start) * axis.inverse_step);
+        }
+        (entry, exit)
     }
 }
 
@@ -104,12 +130,19 @@ impl BoxTest for LineTest {
 
     #[inline]
     fn test(&self, lanes: &Lanes, far: f32) -> (u32, Vec4) {
-        let (mut entry, mut exit) = (self.near, Vec4::splat(far));
-        for (row, axis) in self.axes.iter().enumerate() {
-            let flip = 3 * usize::from(axis.runs_down);
-            entry = entry.max((lanes[row + flip] - axis.entry_start) * axis.inverse_step);
-            exit = exit.min((lanes[row + 3 - flip] - axis.exit_start) * axis.inverse_step);
-        }
+        let (entry, exit) = self.spans(lanes, far);
         (entry.cmple(exit).bitmask(), entry)
+    }
+
+    /// The line misses a slab if it is on one side of that both where it enters and leaves the box.
+    #[inline]
+    fn test_with_slabs(&self, lanes: &Lanes, slabs: &Lanes, far: f32) -> (u32, Vec4) {
+        let ((entry, exit), ([x, y, z], [low, high])) =
+            (self.spans(lanes, far), wedges::rows(slabs));
+        let along = |vector: Vec3| x * vector.x + y * vector.y + z * vector.z;
+        let [first, last] = [entry, exit].map(|t| along(self.start) + along(self.step) * t);
+        let padding = 4.0 * self.padding;
+        let misses = first.max(last).cmplt(low - padding) | first.min(last).cmpgt(high + padding);
+        ((entry.cmple(exit) & !misses).bitmask(), entry)
     }
 }

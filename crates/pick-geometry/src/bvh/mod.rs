@@ -5,6 +5,9 @@
 
 mod beam;
 mod build;
+mod descend;
+mod edit;
+mod ledger;
 mod line;
 mod near;
 mod node;
@@ -12,11 +15,17 @@ mod pairs;
 mod probe;
 mod slab;
 mod tree;
+mod turn;
+mod walk;
+mod wear;
+mod wedges;
 
 pub use beam::Beam;
+pub use descend::{Branch, Next};
 pub use line::Line;
 pub use near::Near;
 pub use pairs::{Within, overlaps};
 pub use probe::Probe;
 pub use slab::Slab;
 pub use tree::Bvh;
+pub use turn::snug_turn;

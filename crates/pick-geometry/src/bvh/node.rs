@@ -7,19 +7,24 @@ use glam::{Vec3A, Vec4};
 /// The most entries in a leaf, which is what its two count bits can say.
 pub(super) const MAX_LEAF: usize = 4;
 
+/// No path from the root has more nodes.
+pub(super) const MAX_DEPTH: u32 = 80;
+
 /// The boxes of four children, one to a SIMD lane: min x, y and z, then max x, y and z.
 pub(super) type Lanes = [Vec4; 6];
 
-/// An inner node's index; or a leaf, as `LEAF | first << 2 | count − 1`; or nothing.
+/// An inner node's index, perhaps with the bit `SLABS`; or a leaf, as `LEAF | first << 2 | count − 1`; or nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Child(u32);
 
 impl Child {
     const LEAF: u32 = 1 << 31;
+    const SLABS: u32 = 1 << 30;
     pub(super) const NONE: Self = Self(u32::MAX);
+    pub(super) const ROOT: Self = Self(0);
 
     pub(super) fn inner(node: usize) -> Self {
-        debug_assert!(node < Self::LEAF as usize);
+        debug_assert!(node < Self::SLABS as usize);
         Self(node as u32)
     }
 
@@ -31,7 +36,18 @@ impl Child {
     /// Its index, if it is an inner node.
     #[inline]
     pub(super) fn node(self) -> Option<usize> {
-        (self.0 & Self::LEAF == 0).then_some(self.0 as usize)
+        (self.0 & Self::LEAF == 0).then_some((self.0 & !Self::SLABS) as usize)
+    }
+
+    /// Says that the node after this inner one holds its [slabs](super::wedges).
+    pub(super) const fn with_slabs(self) -> Self {
+        Self(self.0 | Self::SLABS)
+    }
+
+    /// Only of an inner node.
+    #[inline]
+    pub(super) const fn has_slabs(self) -> bool {
+        self.0 & Self::SLABS != 0
     }
 
     /// Its entries, if it is a leaf.
@@ -61,6 +77,30 @@ impl Node {
             self.lanes[axis][lane] = min[axis];
             self.lanes[axis + 3][lane] = max[axis];
         }
+    }
+
+    pub(super) fn clear(&mut self, lane: usize) {
+        self.set_bounds(lane, Vec3A::INFINITY, Vec3A::NEG_INFINITY);
+        self.children[lane] = Child::NONE;
+    }
+
+    /// Gives the inner nodes among its children other indices.
+    pub(super) fn renumber(&mut self, new_index: impl Fn(usize) -> usize) {
+        for child in &mut self.children {
+            *child = child.node().map_or(*child, |index| Child::inner(new_index(index)));
+        }
+    }
+
+    pub(super) fn bounds_of(&self, lane: usize) -> (Vec3A, Vec3A) {
+        let [min, max] = [0, 3].map(|row| [0, 1, 2].map(|axis| self.lanes[row + axis][lane]));
+        (min.into(), max.into())
+    }
+
+    /// Of each lane's box, and 0 without one.
+    pub(super) fn half_areas(&self) -> Vec4 {
+        let side = |axis: usize| (self.lanes[axis + 3] - self.lanes[axis]).max(Vec4::ZERO);
+        let [x, y, z] = [0, 1, 2].map(side);
+        x * y + y * z + z * x
     }
 
     pub(super) fn bounds(&self) -> (Vec3A, Vec3A) {

@@ -24,4 +24,9 @@ pub trait BoxTest {
 
     /// A bit for each box that may be met before `far`, and the least t at which each may be.
     fn test(&self, lanes: &Lanes, far: f32) -> (u32, Vec4);
+
+    /// Likewise for what lies in both a box and a slab. It may as well test the boxes alone.
+    fn test_with_slabs(&self, lanes: &Lanes, _slabs: &Lanes, far: f32) -> (u32, Vec4) {
+        self.test(lanes, far)
+    }
 }

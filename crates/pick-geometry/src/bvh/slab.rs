@@ -55,8 +55,8 @@ impl Probe for Slab {
 }
 
 impl BoxTest for [HalfSpace; 2] {
-    fn local(&self, _t: f64) -> f32 {
-        0.0
+    fn local(&self, t: f64) -> f32 {
+        t as f32
     }
 
     fn test(&self, lanes: &Lanes, _far: f32) -> (u32, Vec4) {

@@ -18,7 +18,7 @@ use crate::segment;
 /// An edge, with what the segments that it was made of tell.
 #[derive(Clone, Debug)]
 pub(super) struct TracedEdge {
-    edge: Edge,
+    pub(super) edge: Edge,
     /// What is drawn of it, if that is not straight.
     pieces: Vec<Edge>,
     fronts: Fronts,

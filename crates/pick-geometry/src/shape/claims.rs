@@ -1,9 +1,9 @@
 //! Which curved surface each facet lies on.
 
-use super::lists::Lists;
 use super::mosaic::Mosaic;
 use super::round::Round;
 use super::rules::Rules;
+use crate::lists::Lists;
 use crate::surface::Surface;
 
 /// What became of a facet.

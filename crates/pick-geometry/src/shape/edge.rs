@@ -64,7 +64,7 @@ impl Edge {
         Self { ends, centre: None, is_chord: false, goes_on: [false; 2], whole: None, border: None }
     }
 
-    /// The same edge after a transform that keeps angles.
+    /// The same edge after a transform. One that has a centre or a round border must keep angles.
     #[inline]
     #[must_use]
     pub fn transformed(mut self, transform: &DAffine3) -> Self {
@@ -72,8 +72,9 @@ impl Edge {
         self.centre = self.centre.map(|centre| transform.transform_point3(centre));
         self.whole = self.whole.map(|ends| ends.map(|end| transform.transform_point3(end)));
         if let Some(border) = &mut self.border {
+            let inward = transform.matrix3 * border.inward.as_dvec3();
             let (inward, scale) =
-                (transform.matrix3 * border.inward.as_dvec3()).normalize_and_length();
+                inward.reject_from(self.ends[1] - self.ends[0]).normalize_and_length();
             (border.inward, border.reach) = (inward.as_vec3(), border.reach * scale as f32);
             border.curvature =
                 (transform.matrix3 * border.curvature.as_dvec3() / (scale * scale)).as_vec3();

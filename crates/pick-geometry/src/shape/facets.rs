@@ -7,10 +7,10 @@ use std::collections::VecDeque;
 
 use glam::DVec3;
 
-use super::lists::Lists;
 use super::rules::Rules;
 use super::topology::{Topology, Triangle};
 use super::weld::Side;
+use crate::lists::Lists;
 use crate::surface::Surface;
 
 /// The facet of a triangle that is too thin to have a plane.

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use super::chains::{self, TracedEdge};
+use super::chains::{self, Traced, TracedEdge};
 use super::edge::{Arc, Edge};
 use super::faces::Faces;
 use super::rules::Rules;
@@ -85,6 +85,7 @@ pub struct Features {
     edges: Indexed<Edge>,
     vertices: Indexed<DVec3>,
     arcs: Indexed<Arc>,
+    has_borders: bool,
 }
 
 impl Features {
@@ -92,13 +93,38 @@ impl Features {
     pub fn new(sketch: Sketch, faces: &Faces, rules: &Rules) -> Self {
         let mut traced = chains::trace(sketch.segments, faces, rules);
         traced.vertices.extend(sketch.points);
+        Self::indexed(traced)
+    }
+
+    /// Traces what a box holds of a scan. The sketch must have every segment that touches the box.
+    ///
+    /// Curves leave the box with no vertex, so an edge that does is a chord. A scan has no arcs.
+    pub fn within(bounds: &Aabb, mut sketch: Sketch, rules: &Rules) -> Self {
+        sketch.retain(|ends| Aabb::around(ends).overlaps(bounds));
+        let mut traced = chains::trace(sketch.segments, &Faces::default(), rules);
+        traced.vertices.retain(|(point, _)| bounds.holds(*point));
+        traced.arcs.clear();
+        for TracedEdge { edge, .. } in &mut traced.edges {
+            edge.centre = None;
+            edge.is_chord |= !edge.ends.iter().all(|&end| bounds.holds(end));
+        }
+        Self::indexed(traced)
+    }
+
+    fn indexed(traced: Traced) -> Self {
         let edges: Vec<(Edge, Fronts)> =
             traced.edges.into_iter().flat_map(TracedEdge::into_drawn).collect();
         Self {
+            has_borders: edges.iter().any(|(edge, _)| edge.border.is_some()),
             edges: Indexed::new(&edges, |edge| Aabb::around(edge.ends)),
             vertices: Indexed::new(&traced.vertices, |point| Aabb::around([*point])),
             arcs: Indexed::new(&traced.arcs, |arc| Aabb::around([arc.circle.centre])),
         }
+    }
+
+    /// Whether some edge is an open border.
+    pub const fn has_borders(&self) -> bool {
+        self.has_borders
     }
 
     /// Every edge.
@@ -106,7 +132,7 @@ impl Features {
         &self.edges.all
     }
 
-    /// Every point where curves end or meet, every tip of a cone, and every drawn point.
+    /// Every point where curves end or meet, and every tip of a cone.
     pub fn vertices(&self) -> &[DVec3] {
         &self.vertices.all
     }

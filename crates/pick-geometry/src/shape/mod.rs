@@ -32,7 +32,6 @@ mod facets;
 mod features;
 mod freeform;
 mod graph;
-mod lists;
 mod mosaic;
 mod patches;
 mod rings;

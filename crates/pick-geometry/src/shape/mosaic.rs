@@ -5,10 +5,10 @@
 use glam::DVec3;
 
 use super::facets::{self, Facet};
-use super::lists::{Contact, Lists};
 use super::rules::Rules;
 use super::topology::Topology;
 use super::weld::Side;
+use crate::lists::{Contact, Lists};
 
 /// A smooth edge between two facets.
 #[derive(Clone, Copy, Debug)]

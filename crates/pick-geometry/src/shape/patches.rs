@@ -3,9 +3,9 @@
 use glam::{DMat3, DVec3};
 
 use super::claims::{Claims, Fate};
-use super::lists::{Contact, Lists};
 use super::mosaic::{Join, Mosaic};
 use crate::least_squares::outer;
+use crate::lists::{Contact, Lists};
 use crate::surface::Surface;
 
 /// Of the angle between the facets on a border. Where a plane runs into a fillet the true surfaces

@@ -11,6 +11,7 @@ use super::topology::Topology;
 use super::weld::Side;
 use crate::surface::Surface;
 use crate::tolerance::{CREASE_COSINE_MARGIN, FLAT_COSINE};
+use crate::triangle::Sides;
 
 /// The front normals of the triangles at something. It is drawn if one faces the eye, or it has none.
 pub(super) type Fronts = SmallVec<[Vec3; 2]>;
@@ -88,8 +89,10 @@ pub struct Sketch {
 impl Sketch {
     /// The open borders and creases of some triangles, and by [`Method::Faces`] the borders between
     /// their faces and the tips of their cones. Those on a triangle that `is_mute` are left out.
+    ///
+    /// Each triangle comes with those of its sides that may be edges. Faces need all of them.
     pub fn of_triangles(
-        triangles: impl ExactSizeIterator<Item = [DVec3; 3]>,
+        triangles: impl ExactSizeIterator<Item = ([DVec3; 3], Sides)>,
         rules: &Rules,
         is_mute: impl Fn(u32) -> bool,
     ) -> (Self, Faces) {
@@ -125,19 +128,9 @@ impl Sketch {
         self.segments.extend(lines.into_iter().map(Segment::drawn));
     }
 
-    /// Adds points that are drawn.
-    pub fn add_points(&mut self, points: impl IntoIterator<Item = DVec3>) {
-        self.points.extend(points.into_iter().map(|point| (point, Fronts::new())));
-    }
-
     /// Drops the segments whose ends fail a test.
     pub fn retain(&mut self, keeps: impl Fn([DVec3; 2]) -> bool) {
         self.segments.retain(|segment| keeps(segment.ends));
-    }
-
-    /// The ends of each segment.
-    pub fn segments(&self) -> impl Iterator<Item = [DVec3; 2]> + '_ {
-        self.segments.iter().map(|segment| segment.ends)
     }
 }
 

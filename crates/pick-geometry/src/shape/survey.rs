@@ -11,6 +11,7 @@ use super::rules::Rules;
 use super::topology::Topology;
 use super::weld::Side;
 use crate::lattice;
+use crate::triangle::Sides;
 
 const SAMPLES: usize = 16;
 const TRIANGLES_PER_SAMPLE: usize = 64;
@@ -57,7 +58,10 @@ impl Survey {
         };
         let (mut points, mut folds) = (Vec::new(), Vec::new());
         for first in (0..samples).map(|sample| count / samples * sample) {
-            let topology = Topology::new((first..first + size).map(&triangle), rules);
+            let topology = Topology::new(
+                (first..first + size).map(|index| (triangle(index), Sides::ALL)),
+                rules,
+            );
             folds.push(folds_of(&topology, rules));
             points.extend(topology.welded.points);
         }

@@ -5,6 +5,7 @@ use glam::DVec3;
 use super::rules::Rules;
 use super::weld::{Side, Welded};
 use crate::tolerance::FLAT_COSINE;
+use crate::triangle::Sides;
 
 /// More triangles than this on one edge make it a crease without a closer look.
 const MAX_TRIANGLES_ON_EDGE: usize = 16;
@@ -31,9 +32,13 @@ pub(super) struct Topology {
 }
 
 impl Topology {
-    pub(super) fn new(triangles: impl ExactSizeIterator<Item = [DVec3; 3]>, rules: &Rules) -> Self {
+    /// Each triangle comes with those of its sides that count.
+    pub(super) fn new(
+        triangles: impl ExactSizeIterator<Item = ([DVec3; 3], Sides)>,
+        rules: &Rules,
+    ) -> Self {
         let mut welded = Welded::with_capacity(triangles.len() * 3);
-        let add = |(index, [a, b, c]): (usize, [DVec3; 3])| {
+        let add = |(index, ([a, b, c], sides)): (usize, ([DVec3; 3], Sides))| {
             let corners = [a, b, c].map(|corner| welded.point(corner));
             let (mut normal, doubled_area) = (b - a).cross(c - a).normalize_and_length();
             let longest =
@@ -41,7 +46,8 @@ impl Topology {
             let width = doubled_area / longest.sqrt().max(f64::MIN_POSITIVE);
             // A sliver's normal is noise. Without it there is a crack, which closes like any other.
             if width > rules.rounding {
-                welded.add_face(index as u32, &corners);
+                let side = |[from, to]: [u32; 2]| Side { from, to, face: index as u32 };
+                welded.sides.extend(sides.of(corners).map(side));
             } else {
                 normal = DVec3::ZERO;
             }

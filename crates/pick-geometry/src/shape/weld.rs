@@ -55,11 +55,6 @@ impl Welded {
         })
     }
 
-    pub(super) fn add_face(&mut self, face: u32, corners: &[u32]) {
-        let onward = corners.iter().cycle().skip(1);
-        self.sides.extend(corners.iter().zip(onward).map(|(&from, &to)| Side { from, to, face }));
-    }
-
     pub(super) fn ends(&self, side: &Side) -> [DVec3; 2] {
         [side.from, side.to].map(|point| self.points[point as usize])
     }

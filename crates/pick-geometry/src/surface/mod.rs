@@ -44,7 +44,8 @@ pub enum Surface {
 }
 
 impl Surface {
-    pub(crate) const fn is_plane(&self) -> bool {
+    /// Whether it is flat.
+    pub const fn is_plane(&self) -> bool {
         matches!(self, Self::Plane { .. })
     }
 

@@ -2,11 +2,16 @@
 #![allow(clippy::unwrap_used, reason = "a test's helpers may panic")]
 
 mod bvh;
+mod bvh_descent;
+mod bvh_edits;
+mod bvh_wedges;
 mod faces;
 mod parts;
 mod polygons;
+mod rings;
 mod segments;
 mod shapes;
+mod sieve;
 mod solids;
 mod triangles;
 

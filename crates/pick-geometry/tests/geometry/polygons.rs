@@ -1,3 +1,5 @@
+use std::f64::consts::TAU;
+
 use glam::{DVec2, DVec3};
 use pick_core::{Camera, Plane, View, Viewport};
 use pick_geometry::lasso::{Lasso, cuts};
@@ -33,6 +35,24 @@ proptest! {
             let cursor = mask.grid.cursor(texel);
             prop_assert!(viewport.contains(cursor));
             prop_assert_eq!(mask.holds(texel), lasso.contains(cursor));
+        }
+    }
+
+    #[test]
+    fn a_long_lasso_answers_as_a_loop_over_its_sides(steps in prop::collection::vec(uniform2(-4.0..4.0), 3..600), shapes in prop::collection::vec((uniform2(-40.0..40.0), uniform3(uniform2(-3.0..3.0))), 50)) {
+        let corners: Vec<DVec2> = steps.iter().scan(DVec2::ZERO, |at, step| {
+            *at += DVec2::from(*step);
+            Some(*at)
+        }).collect();
+        let sides: Vec<[DVec2; 2]> = (0..corners.len()).map(|i| [corners[i], corners[(i + 1) % corners.len()]]).collect();
+        let lasso = Lasso::new(&corners).unwrap().unwrap();
+        prop_assert_eq!(lasso.bounds(), polygon::bounds(&corners));
+        for (at, offsets) in shapes {
+            let (at, shape) = (DVec2::from(at), offsets.map(|offset| DVec2::from(at) + DVec2::from(offset)));
+            let turns = sides.iter().map(|[a, b]| (a - at).angle_to(b - at)).sum::<f64>() / TAU;
+            prop_assert_eq!(lasso.contains(at), turns.round() % 2.0 != 0.0);
+            prop_assert_eq!(lasso.cuts(&shape), sides.iter().any(|side| cuts(*side, &shape)));
+            prop_assert!(lasso.passes_through(polygon::bounds(&shape)) || !lasso.cuts(&shape));
         }
     }
 }

@@ -1,26 +1,19 @@
-//! The curves of drawn lines and of sections, and the rings of a flat face.
+//! The curves of drawn lines and of sections.
 
 use glam::{DAffine3, DMat3, DVec3, Vec3};
 use pick_core::Plane;
 use pick_geometry::circle::Circle;
 use pick_geometry::lattice;
-use pick_geometry::polygon::area_normal;
-use pick_geometry::shape::{Features, Sketch, face_rings, split_distortion};
+use pick_geometry::shape::{Features, Sketch, split_distortion};
 use proptest::prelude::*;
 
 use crate::rigid_move;
-use crate::solids::{Mesh, Shape, corner, prism, rectangle};
+use crate::solids::{Mesh, Shape, corner, prism};
 
 fn section(mesh: &Mesh, plane: &Plane) -> Shape {
     let faces = mesh.shape().faces;
-    let sketch = Sketch::of_section(
-        &mesh.triangles,
-        &mesh.tree,
-        plane,
-        &DMat3::IDENTITY,
-        &faces,
-        &mesh.rules,
-    );
+    let triangles = (0..).zip(mesh.triangles.iter().map(|corners| corners.map(Vec3::as_dvec3)));
+    let sketch = Sketch::of_section(triangles, plane, &DMat3::IDENTITY, &faces, &mesh.rules);
     Shape { features: Features::new(sketch, &faces, &mesh.rules), faces }
 }
 
@@ -87,25 +80,6 @@ fn a_line_that_ends_on_another_makes_a_vertex_and_does_not_split_it() {
         [DVec3::ZERO, DVec3::Y],
     ]);
     assert!(found.counts() == [2, 0, 4, 0] && found.has_vertex(DVec3::ZERO));
-}
-
-#[test]
-fn a_face_has_its_outer_ring_and_then_its_hole_as_the_planes_leave_them() {
-    let frame = [
-        rectangle([0.0; 2], [3.0, 1.0]),
-        rectangle([0.0, 2.0], [3.0; 2]),
-        rectangle([0.0, 1.0], [1.0, 2.0]),
-        rectangle([2.0, 1.0], [3.0, 2.0]),
-    ];
-    let mesh = Mesh::new(frame.as_flattened(), &DAffine3::IDENTITY);
-    let areas = |planes: &[Plane]| -> Vec<f64> {
-        let seed =
-            mesh.triangles.iter().position(|triangle| triangle.contains(&Vec3::ZERO)).unwrap();
-        let rings = face_rings(&mesh.triangles, &mesh.tree, &mesh.rules, seed as u32, planes);
-        rings.iter().map(|ring| area_normal(ring).z / 2.0).collect()
-    };
-    assert_eq!(areas(&[]), [9.0, -1.0]);
-    assert_eq!(areas(&[Plane::new(DVec3::NEG_X, 1.5).unwrap()]), [4.0]);
 }
 
 #[test]

@@ -7,6 +7,7 @@ use pick_geometry::Aabb;
 use pick_geometry::bvh::Bvh;
 use pick_geometry::shape::{Faces, Features, Method, Rules, Sketch, Survey};
 use pick_geometry::surface::Surface;
+use pick_geometry::triangle::Sides;
 
 pub(crate) type Triangle = [DVec3; 3];
 
@@ -118,7 +119,8 @@ impl Mesh {
     }
 
     pub(crate) fn shape(&self) -> Shape {
-        let triangles = self.triangles.iter().map(|triangle| triangle.map(Vec3::as_dvec3));
+        let triangles =
+            self.triangles.iter().map(|corners| (corners.map(Vec3::as_dvec3), Sides::ALL));
         let (sketch, faces) = Sketch::of_triangles(triangles, &self.rules, |_| false);
         Shape { features: Features::new(sketch, &faces, &self.rules), faces }
     }

@@ -6,19 +6,17 @@
 
 use glam::DVec3;
 use pick_core::{Plane, View, Window};
-use pick_geometry::bvh::{Line, Probe, overlaps};
+use pick_geometry::bvh::{Line, Probe};
 use pick_geometry::shape::Edge;
 use pick_geometry::tolerance::{FACET_LEAN_SINE, FLAT_COSINE, MIN_CROSSING_SINE};
 use pick_geometry::{Aabb, projected, segment, triangle};
 
+use super::budget::{Budget, Work, pairs_within};
 use super::cut_edge::CutEdge;
-use super::features::{InstanceFeatures, is_on_plane, round_section, surroundings};
+use super::features::{InstanceFeatures, surroundings};
 use super::placed::Placed;
 use super::shown::Shown;
-use super::walk::Stage;
-
-/// Only copies of the same faces, piled on each other, have more in one window.
-const MAX_CROSSINGS: usize = 1024;
+use super::tracer::Tracer;
 
 /// Where two triangles cross.
 #[derive(Clone, Copy, Debug)]
@@ -29,12 +27,13 @@ pub struct Crossing<'a> {
     pub piece: CutEdge,
 }
 
-/// The crossings among some triangles that show in a window. `features` are those of their instances.
+/// The crossings among some triangles that show in a window, of the pieces that are `wanted`. `features` are those of their instances.
 pub fn crossings<'a>(
-    stage: &Stage<'_>,
+    tracer: &Tracer<'a>,
     window: &Window<'_>,
     shown: &[Shown<'a>],
     features: &[InstanceFeatures<'_>],
+    mut wanted: impl FnMut([DVec3; 2]) -> bool,
 ) -> Vec<Crossing<'a>> {
     // No item crosses itself, so that with the most triangles need not be in the tree.
     let items = shown.chunk_by(|a, b| a.placed.target() == b.placed.target());
@@ -47,20 +46,27 @@ pub fn crossings<'a>(
     let all_boxes: Vec<Aabb> = shown.iter().map(|face| face.bounds).collect();
     let other_boxes: Vec<Aabb> = others.iter().map(|face| face.bounds).collect();
     let mut found = Vec::new();
-    overlaps(&all_boxes, &other_boxes, |first, second| {
+    pairs_within(&tracer.budget, &all_boxes, &other_boxes, |first, second| {
         let (a, b) = (&shown[first], others[second]);
         let is_lesser = a.placed.target() < b.placed.target();
-        if (is_lesser || a.placed.target() == largest) && found.len() < MAX_CROSSINGS {
-            let crossing =
-                Crossing::of(stage, window.view(), if is_lesser { [a, b] } else { [b, a] });
-            found.extend(crossing.filter(|crossing| !crossing.is_own_edge(window, features)));
+        if (is_lesser || a.placed.target() == largest) && !tracer.budget.cuts_short() {
+            let faces = if is_lesser { [a, b] } else { [b, a] };
+            if let Some(crossing) = Crossing::of(tracer, window.view(), faces, &mut wanted) {
+                tracer.budget.spend(Work::Ray, 3);
+                found.extend((!crossing.is_own_edge(window, features)).then_some(crossing));
+            }
         }
     });
     found
 }
 
 impl<'a> Crossing<'a> {
-    fn of(stage: &Stage<'_>, view: &View, [a, b]: [&Shown<'a>; 2]) -> Option<Self> {
+    fn of(
+        tracer: &Tracer<'a>,
+        view: &View,
+        [a, b]: [&Shown<'a>; 2],
+        wanted: impl FnOnce([DVec3; 2]) -> bool,
+    ) -> Option<Self> {
         let (along, sine) = a.normal.cross(b.normal).normalize_and_length();
         if sine < MIN_CROSSING_SINE {
             return None;
@@ -69,10 +75,13 @@ impl<'a> Crossing<'a> {
         let line = Line { origin: first[0], step: along };
         let [[from, to], [other_from, other_to]] = [first, second].map(|cut| range_on(&line, cut));
         let range = [from.max(other_from), to.min(other_to)];
-        let lean = |face: &Shown<'_>| {
-            if is_on_plane(stage, face.placed, face.triangle) { 0.0 } else { FACET_LEAN_SINE }
+        let lean = |face: &Shown<'a>| {
+            if tracer.is_on_plane(face.placed, face.triangle) { 0.0 } else { FACET_LEAN_SINE }
         };
-        if range[0] >= range[1] || (sine < 2.0 * FACET_LEAN_SINE && sine < lean(a) + lean(b)) {
+        if range[0] >= range[1]
+            || !wanted(range.map(|t| line.origin + line.step * t))
+            || (sine < 2.0 * FACET_LEAN_SINE && sine < lean(a) + lean(b))
+        {
             return None;
         }
         let crossing = Self { faces: [*a, *b], piece: clipped(view, [a, b], &line, range)? };
@@ -80,7 +89,8 @@ impl<'a> Crossing<'a> {
         let is_long = |CutEdge { edge: Edge { ends: [from, to], .. }, .. }| {
             from.distance(to) > a.flush_gap.max(b.flush_gap)
         };
-        (is_long(crossing.piece) || is_long(crossing.whole(view))).then_some(crossing)
+        (is_long(crossing.piece) || is_long(crossing.whole(view, &tracer.budget)))
+            .then_some(crossing)
     }
 
     /// Whether one face only stands on the other, with an edge of its own.
@@ -112,44 +122,44 @@ impl<'a> Crossing<'a> {
     }
 
     /// The whole straight edge of which it is a piece, as far as both faces stay in their planes.
-    pub fn whole(&self, view: &View) -> CutEdge {
+    pub fn whole(&self, view: &View, budget: &Budget) -> CutEdge {
         let ([a, b], [from, to]) = (&self.faces, self.piece.edge.ends);
         let line = Line { origin: from.midpoint(to), step: a.normal.cross(b.normal).normalize() };
-        let [first, second] = [extent(a, b, &line), extent(b, a, &line)];
+        let [first, second] = [extent(a, b, &line, budget), extent(b, a, &line, budget)];
         let range = [first[0].max(second[0]), first[1].min(second[1])];
         clipped(view, [a, b], &line, range).filter(|_| range[0] < range[1]).unwrap_or(self.piece)
     }
 
     /// Whether both faces are flat, so that it is no chord.
-    pub fn is_straight(&self, stage: &Stage<'_>) -> bool {
-        self.faces.iter().all(|face| is_on_plane(stage, face.placed, face.triangle))
+    pub fn is_straight(&self, tracer: &Tracer<'a>) -> bool {
+        self.faces.iter().all(|face| tracer.is_on_plane(face.placed, face.triangle))
     }
 
     /// Where something round passes through a plane: that instance, and the centre of the circle.
     pub fn centre(
         &self,
-        stage: &Stage<'a>,
+        tracer: &Tracer<'a>,
         window: &Window<'_>,
     ) -> Option<(&'a Placed<'a>, DVec3)> {
         let [a, b] = &self.faces;
         let of = |[own, flat]: [&Shown<'a>; 2]| {
-            Some((own.placed, self.centre_of(stage, window, own, flat)?))
+            Some((own.placed, self.centre_of(tracer, window, own, flat)?))
         };
         [[a, b], [b, a]].into_iter().find_map(of)
     }
 
     fn centre_of(
         &self,
-        stage: &Stage<'a>,
+        tracer: &Tracer<'a>,
         window: &Window<'_>,
         own: &Shown<'a>,
-        flat: &Shown<'_>,
+        flat: &Shown<'a>,
     ) -> Option<DVec3> {
-        if !is_on_plane(stage, flat.placed, flat.triangle) {
+        if !tracer.is_on_plane(flat.placed, flat.triangle) {
             return None;
         }
         let plane = Plane::through(flat.corners[0], flat.normal).ok()?;
-        let outline = round_section(stage, own.placed, own.triangle, &plane)?;
+        let outline = tracer.round_section(own.placed, own.triangle, &plane)?;
         let (middle, mut centre) = (segment::point_at(self.piece.edge.ends, 0.5), None);
         outline.edges(window, window.depth_range(), |chord| {
             let reach = own.flush_gap;
@@ -178,10 +188,12 @@ fn clipped(view: &View, [a, b]: [&Shown<'_>; 2], line: &Line, range: [f64; 2]) -
 }
 
 /// How far to each side of its origin a line stays in the triangles that share a plane with `own`.
-fn extent(own: &Shown<'_>, other: &Shown<'_>, line: &Line) -> [f64; 2] {
+fn extent(own: &Shown<'_>, other: &Shown<'_>, line: &Line, budget: &Budget) -> [f64; 2] {
+    budget.spend(Work::Clipping, 1);
     let (placed, mut ranges) = (own.placed, Vec::new());
     let in_mesh = line.transformed(&placed.world_from_mesh().inverse());
     placed.mesh().tree.walk(&in_mesh, [f64::NEG_INFINITY, f64::INFINITY], |run, _| {
+        budget.spend(Work::Branch, run.len());
         for corners in run.map(|index| placed.world_triangle(index as u32)) {
             let is_in_plane = |cut: &[DVec3; 2]| {
                 triangle::normal(corners).dot(own.normal).abs() >= FLAT_COSINE

@@ -6,6 +6,8 @@ use pick_geometry::segment;
 use pick_geometry::shape::Edge;
 use pick_geometry::tolerance::{F64_SHARE, IN_PLANE};
 
+use super::placed::Placed;
+
 /// What the clip planes leave of an edge.
 #[derive(Clone, Copy, Debug)]
 pub struct CutEdge {
@@ -50,9 +52,11 @@ impl CutEdge {
     }
 }
 
-/// Whether every plane keeps a point.
-pub(super) fn keeps<'p>(mut planes: impl Iterator<Item = &'p Plane>, point: DVec3) -> bool {
-    planes.all(|plane| kept_by(plane, point) >= 0.0)
+impl Placed<'_> {
+    /// Whether every plane keeps a point of the world.
+    pub fn keeps(&self, point: DVec3) -> bool {
+        self.planes().all(|plane| kept_by(plane, point) >= 0.0)
+    }
 }
 
 /// How far a point is on a plane's kept side. A section outline lies in its plane only to within

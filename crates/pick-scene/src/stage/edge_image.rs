@@ -8,15 +8,20 @@ use glam::{DVec2, DVec3};
 use pick_core::grid::Grid;
 use pick_core::raster::Texel;
 use pick_core::{Target, View, Window};
+use pick_geometry::bvh::{Beam, Next};
 use pick_geometry::tolerance::EDGE_IMAGE_PX;
 use pick_geometry::{projected, segment};
 use rustc_hash::FxHashMap;
 
+use super::budget::Budget;
 use super::crossings::crossings;
-use super::features::{InstanceFeatures, Linework, features_of};
+use super::features::Linework;
 use super::seams::edges_of;
 use super::shown::shown_triangles;
-use super::walk::Stage;
+use super::sight::features_in;
+use super::tracer::Tracer;
+use super::veil::Unveiled;
+use super::walk::{Reached, Stage};
 
 /// How far in depth, in texels, a crossing may lie from the surfaces at the texels beside it.
 const CROSSING_DEPTH_TEXELS: f64 = 10.0;
@@ -27,10 +32,8 @@ pub fn draw_edges(stage: &Stage<'_>, view: &View, grid: &Grid, texels: &mut [Opt
     let window = grid.window(view);
     let depths = window.depth_range();
     let mut overlay = Overlay { view, grid, surfaces: texels, edges: FxHashMap::default() };
-    let mut features: Vec<InstanceFeatures<'_>> = Vec::new();
-    stage.within(&window, f64::INFINITY, |placed| {
-        features_of(stage, placed, Linework::DEFAULT, |found| features.push(found));
-    });
+    let tracer = Tracer::new(*stage, Linework::DEFAULT, Budget::unlimited());
+    let features = features_in(&tracer, window, depths);
     edges_of(&features, &window, depths, |of, edge| {
         overlay.draw(&window, of.placed.target(), edge.drawn_ends());
     });
@@ -39,7 +42,7 @@ pub fn draw_edges(stage: &Stage<'_>, view: &View, grid: &Grid, texels: &mut [Opt
         let right = ((index + 1) % width != 0).then_some(index + 1);
         let below = Some(index + width).filter(|&below| below < grid.texel_count());
         for next in right.into_iter().chain(below) {
-            overlay.draw_crossing(stage, [index, next]);
+            overlay.draw_crossing(&tracer, [index, next]);
         }
     }
     for (index, texel) in overlay.edges {
@@ -80,7 +83,7 @@ impl Overlay<'_> {
     /// Marks the first of two neighbouring texels if the faces of two items cross between them.
     ///
     /// Trying every pair of triangles in the view would take long, and nearly all are hidden.
-    fn draw_crossing(&mut self, stage: &Stage<'_>, pair: [usize; 2]) {
+    fn draw_crossing(&mut self, tracer: &Tracer<'_>, pair: [usize; 2]) {
         let [Some(first), Some(second)] = pair.map(|index| self.surfaces[index]) else { return };
         let is_drawn = || pair.iter().any(|index| self.edges.contains_key(index));
         if first.target == second.target || is_drawn() {
@@ -95,13 +98,17 @@ impl Overlay<'_> {
             CROSSING_DEPTH_TEXELS * self.grid.texel_px().y * self.view.world_per_px(depths[0]);
         let depths = [depths[0].min(depths[1]) - margin, depths[0].max(depths[1]) + margin];
         let mut instances = Vec::new();
-        stage.near(&window, depths, 0.0, |placed| {
-            instances.extend(
-                [first.target, second.target].contains(&placed.target()).then_some(*placed),
-            );
+        _ = tracer.stage.descend(&Beam::of(&window), depths, |reached| {
+            if let Reached::Instance(placed) = reached {
+                instances.extend(
+                    [first.target, second.target].contains(&placed.target()).then_some(placed),
+                );
+            }
+            Next::Onward
         });
-        let shown = shown_triangles(&instances, &window, depths);
-        if !crossings(stage, &window, &shown, &[]).is_empty() {
+        let shown =
+            shown_triangles(&instances, |_| true, (&window, depths), &tracer.budget, &mut Unveiled);
+        if !crossings(tracer, &window, &shown, &[], |_| true).is_empty() {
             self.edges.insert(pair[0], Texel { normal_bits: 0, is_edge: true, ..first });
         }
     }

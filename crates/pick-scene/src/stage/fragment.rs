@@ -3,6 +3,7 @@
 use glam::DVec3;
 use pick_core::{Hit, HitOn, Ray};
 use pick_geometry::bvh::Line;
+use pick_geometry::sieve::Sieve;
 use pick_geometry::triangle::{Intersection, ShearedLine};
 
 use super::placed::Placed;
@@ -11,6 +12,16 @@ use super::placed::Placed;
 enum Shape {
     Triangle { barycentrics: DVec3 },
     Callback { normal: DVec3 },
+}
+
+/// What a search makes of a triangle that its ray has met.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Met {
+    /// It is the answer, unless there is a nearer one.
+    Competes,
+    /// It is the answer.
+    Ends,
+    Ignored,
 }
 
 /// Where a ray meets a surface, with the means to look at that surface.
@@ -28,26 +39,43 @@ impl<'a> Fragment<'a> {
     /// The nearest of an instance's surfaces that a ray meets. Of equally near ones, the first stored.
     #[inline]
     pub fn cast(placed: &Placed<'a>, ray: &Ray) -> Option<Self> {
+        Self::search(placed, ray, |_| Met::Competes, || {})
+    }
+
+    /// Likewise, as `judge` says of each triangle. `at_leaf` is called for each leaf that is tested.
+    #[inline]
+    pub(super) fn search(
+        placed: &Placed<'a>,
+        ray: &Ray,
+        judge: impl Fn(u32) -> Met,
+        at_leaf: impl Fn(),
+    ) -> Option<Self> {
         let ray = ray.clipped_by(&placed.owner.planes);
         let triangles = placed.triangles();
         if triangles.is_empty() {
             return Self::from_callback(placed, &ray);
         }
         let line = line_in_mesh(placed, &ray);
-        let (sheared, [near, _]) = (ShearedLine::new(&line), ray.range());
-        let mut nearest = None;
-        let distance = placed.mesh().tree.walk(&line, ray.range(), |run, far| {
-            for primitive in run {
-                if let Some(Intersection { t, barycentrics }) =
-                    sheared.intersect(&triangles[primitive], placed.two_sided)
-                    && t >= near
-                    && (t < *far || t == *far && nearest.is_none_or(|(first, _)| primitive < first))
+        let sieve = Sieve::new(&line, placed.mesh().magnitude, placed.two_sided);
+        let ([near, _], mut nearest) = (ray.range(), None);
+        placed.mesh().tree.walk(&line, ray.range(), |run, far| {
+            at_leaf();
+            for primitive in sieve.kept(triangles, run) {
+                if let Some(met) =
+                    ShearedLine::new(&line).intersect(&triangles[primitive], placed.two_sided)
+                    && met.t >= near
+                    && (met.t < *far
+                        || met.t == *far && nearest.is_none_or(|(first, _)| primitive < first))
                 {
-                    (*far, nearest) = (t, Some((primitive, barycentrics)));
+                    (nearest, *far) = match judge(primitive as u32) {
+                        Met::Competes => (Some((primitive, met)), met.t),
+                        Met::Ends => (Some((primitive, met)), f64::NEG_INFINITY),
+                        Met::Ignored => continue,
+                    };
                 }
             }
         });
-        let (primitive, barycentrics) = nearest?;
+        let (primitive, Intersection { t: distance, barycentrics }) = nearest?;
         let shape = Shape::Triangle { barycentrics };
         Some(Self { placed: *placed, distance, primitive: primitive as u32, shape })
     }
@@ -105,7 +133,7 @@ impl<'a> Fragment<'a> {
         let normal = match self.shape {
             Shape::Callback { normal } => normal.normalize_or_zero(),
             Shape::Triangle { barycentrics } => {
-                hit.primitive = placed.mesh().source_index[self.primitive as usize];
+                hit.primitive = placed.mesh().source_index.at(self.primitive as usize);
                 hit.feature_id = placed.mesh().feature_id(hit.primitive);
                 hit.barycentrics = Some(barycentrics);
                 placed.front_normal(self.primitive)
@@ -119,7 +147,7 @@ impl<'a> Fragment<'a> {
 
 /// The ray in the mesh's frame. The translation goes first, while both terms are still exact.
 #[inline]
-fn line_in_mesh(placed: &Placed<'_>, ray: &Ray) -> Line {
+pub(super) fn line_in_mesh(placed: &Placed<'_>, ray: &Ray) -> Line {
     let mesh_from_world = placed.world_from_mesh.matrix3.inverse();
     Line {
         origin: mesh_from_world * (ray.origin() - placed.world_from_mesh.translation),

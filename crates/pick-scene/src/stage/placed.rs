@@ -6,7 +6,8 @@ use glam::{DAffine3, DMat3, DVec3, Vec3};
 use pick_core::pixel::{IdPixel, Kind, Owner as PixelOwner};
 use pick_core::{Plane, Target, View, Window};
 use pick_geometry::bvh::{Beam, Probe};
-use pick_geometry::shape;
+use pick_geometry::tolerance::LOST_GRID_SHARE;
+use pick_geometry::{Block, shape};
 use smallvec::SmallVec;
 
 use crate::owner::{Owner, OwnerId};
@@ -14,7 +15,7 @@ use crate::tracing::{EdgeRule, Tracing};
 use crate::{Aabb, Instance, Mesh, MeshKind};
 
 /// Tells instances apart within one snapshot of a scene.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct InstanceKey {
     /// Of its model or object.
     pub(super) slot: u32,
@@ -32,7 +33,7 @@ pub type Planes = SmallVec<[Plane; 4]>;
 #[derive(Clone, Copy, Debug)]
 pub struct Placed<'a> {
     pub(super) key: InstanceKey,
-    pub(super) owner: &'a Owner,
+    pub(crate) owner: &'a Owner,
     pub(super) instance: &'a Instance,
     pub(super) view: Option<&'a View>,
     pub(super) world_from_mesh: DAffine3,
@@ -65,6 +66,27 @@ impl<'a> Placed<'a> {
             && (self.target() == other.target() || (own.is_some() && own == others))
     }
 
+    /// Whether it is not alone in its item, glTF or tileset.
+    pub(super) fn may_have_kin(&self) -> bool {
+        self.owner.model.0.parts.source.is_some() || self.owner.model.instances().len() > 1
+    }
+
+    /// Whether any of its faces may be round, or any of its edges an arc.
+    pub fn may_be_round(&self) -> bool {
+        match self.mesh().parts() {
+            Some(parts) => parts.has_round_parts(),
+            None => self.mesh().centre_reach().is_some(),
+        }
+    }
+
+    /// Whether another instance draws just the same in the same place.
+    pub(super) fn is_copy_of(&self, other: &Placed<'_>) -> bool {
+        (self.world_from_mesh, self.is_wire, self.two_sided)
+            == (other.world_from_mesh, other.is_wire, other.two_sided)
+            && self.owner.planes == other.owner.planes
+            && self.mesh().is_copy_of(other.mesh())
+    }
+
     /// The id pixel of one of its primitives.
     pub fn pixel(&self, kind: Kind, primitive: u32) -> IdPixel {
         let (owner, id) = match self.owner.id {
@@ -82,13 +104,18 @@ impl<'a> Placed<'a> {
 
     /// A primitive's position in the list that its mesh was made from. Wires keep their numbers.
     pub fn source_index(&self, primitive: u32) -> u32 {
-        let source = self.mesh().source_index.get(primitive as usize).filter(|_| !self.is_wire);
-        source.copied().unwrap_or(primitive)
+        let (sources, position) = (&self.mesh().source_index, primitive as usize);
+        if self.is_wire || position >= sources.len() { primitive } else { sources.at(position) }
     }
 
     /// Never the same for two meshes.
     pub fn mesh_key(&self) -> u64 {
         self.mesh().key
+    }
+
+    /// For a cache that holds something under that key.
+    pub fn watch_mesh(&self) -> crate::MeshWatch {
+        self.mesh().presence.watch()
     }
 
     /// Its placement.
@@ -106,6 +133,17 @@ impl<'a> Placed<'a> {
         let Aabb { min, max } = self.mesh().bounds();
         let rounding = f64::from(f32::EPSILON) * min.abs().max(max.abs()).max_element();
         self.mesh().grid_step().max(rounding) * self.scale()
+    }
+
+    /// In the world: how wide a crack in it may be.
+    pub(super) fn slack(&self) -> f64 {
+        let diagonal = self.mesh().bounds().size().length() * self.scale();
+        (LOST_GRID_SHARE * diagonal).max(2.0 * self.noise())
+    }
+
+    /// In the world: holds what is drawn, and has some thickness along every axis.
+    pub fn block(&self) -> Block {
+        Block::of(&self.bounds().grown(self.mesh().padding())).transformed(&self.world_from_mesh)
     }
 
     /// The most by which its placement stretches an axis.
@@ -192,8 +230,13 @@ impl<'a> Placed<'a> {
     /// leaves nothing.
     pub fn cutting_planes(&self) -> Option<Planes> {
         let bounds = self.bounds();
+        // Most planes pass far from most instances, which a sphere shows with one product.
+        let centre = self.world_from_mesh.transform_point3(bounds.center());
+        let diameter = (self.world_from_mesh.matrix3.abs() * bounds.size()).length();
+        let is_clear = |plane: &&Plane| plane.distance(centre) > diameter / 2.0;
         let mut cutting = Planes::new();
-        for plane in self.planes().map(|plane| plane.in_frame(&self.world_from_mesh)) {
+        for plane in self.planes().filter(|plane| !is_clear(plane)) {
+            let plane = plane.in_frame(&self.world_from_mesh);
             match bounds.span(&plane) {
                 [_, greatest] if greatest < 0.0 => return None,
                 [least, _] if least < 0.0 => cutting.push(plane),
@@ -216,7 +259,8 @@ impl<'a> Placed<'a> {
         let planes: Planes =
             self.section_planes().map(|plane| plane.in_frame(&self.world_from_mesh)).collect();
         let rules = Tracing { mesh, distortion: DMat3::IDENTITY, rule: EdgeRule::Shape }.rules();
-        let mut rings = shape::face_rings(triangles, &mesh.tree, &rules, primitive, &planes);
+        let mut rings =
+            shape::face_rings(triangles, &mesh.tree, &rules, primitive, &planes, &mesh.outlines);
         for ring in &mut rings {
             ring.iter_mut()
                 .for_each(|point| *point = self.world_from_mesh.transform_point3(*point));

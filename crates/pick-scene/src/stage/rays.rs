@@ -1,8 +1,9 @@
-//! The nearest surface along a ray, through the whole scene.
+//! Rays through the whole scene: to the nearest surface, or to any.
 
 use pick_core::Ray;
 
-use super::fragment::Fragment;
+use super::budget::{Budget, Work};
+use super::fragment::{Fragment, Met};
 use super::placed::Placed;
 use super::walk::Stage;
 
@@ -24,10 +25,19 @@ pub(super) fn nearest_hit_among<'a>(
     ray: &Ray,
     wanted: impl Fn(&Placed<'a>) -> bool,
 ) -> Option<Fragment<'a>> {
+    nearest_by(stage, ray, |placed, ray| wanted(placed).then(|| Fragment::cast(placed, ray))?)
+}
+
+/// The nearest of the surfaces that `cast` finds on each instance.
+#[inline]
+fn nearest_by<'a>(
+    stage: &Stage<'a>,
+    ray: &Ray,
+    cast: impl Fn(&Placed<'a>, &Ray) -> Option<Fragment<'a>>,
+) -> Option<Fragment<'a>> {
     let mut nearest: Option<Fragment<'a>> = None;
     stage.along(ray, |placed, far| {
-        if wanted(placed)
-            && let Some(found) = Fragment::cast(placed, &ray.up_to(*far))
+        if let Some(found) = cast(placed, &ray.up_to(*far))
             && (found.distance < *far
                 || nearest.is_none_or(|tied| placed.tie_order() < tied.placed.tie_order()))
         {
@@ -35,4 +45,57 @@ pub(super) fn nearest_hit_among<'a>(
         }
     });
     nearest
+}
+
+/// Rays whose work counts against a budget.
+#[derive(Clone, Copy, Debug)]
+pub struct CountedRays<'b, 'a> {
+    /// What they meet.
+    pub stage: Stage<'a>,
+    /// What they are counted against.
+    pub budget: &'b Budget,
+}
+
+impl<'a> CountedRays<'_, 'a> {
+    /// As [`nearest_hit`].
+    pub fn nearest(&self, ray: &Ray) -> Option<Fragment<'a>> {
+        self.budget.spend(Work::Ray, 1);
+        nearest_by(&self.stage, ray, |placed, ray| self.cast(placed, ray, |_| Met::Competes))
+    }
+
+    /// The first surface that is found, which tells whether the end of the ray is hidden.
+    pub fn any(&self, ray: &Ray) -> Option<Fragment<'a>> {
+        self.any_that(ray, |_, _| true)
+    }
+
+    /// Likewise among the triangles that `count`, and ray callbacks.
+    pub fn any_that(
+        &self,
+        ray: &Ray,
+        counts: impl Fn(&Placed<'a>, u32) -> bool,
+    ) -> Option<Fragment<'a>> {
+        self.budget.spend(Work::Ray, 1);
+        let mut found = None;
+        self.stage.along(ray, |placed, far| {
+            found = found.or_else(|| {
+                self.cast(placed, ray, |triangle| {
+                    if counts(placed, triangle) { Met::Ends } else { Met::Ignored }
+                })
+            });
+            if found.is_some() {
+                *far = f64::NEG_INFINITY;
+            }
+        });
+        found
+    }
+
+    fn cast(
+        &self,
+        placed: &Placed<'a>,
+        ray: &Ray,
+        judge: impl Fn(u32) -> Met,
+    ) -> Option<Fragment<'a>> {
+        self.budget.spend(Work::Placing, 1);
+        Fragment::search(placed, ray, judge, || self.budget.spend(Work::Branch, 1))
+    }
 }

@@ -68,9 +68,7 @@ impl<'s, 'a> Sampler<'s, 'a> {
         wanted: impl Fn(&Placed<'a>) -> bool,
     ) -> Option<Found<'a>> {
         let mut nearest = None;
-        // A stroke competes as if nearer, so one from a little deeper can still win.
-        let far = depth + 2.0 * rank::STROKE_BIAS * depth.abs();
-        strokes_in(self.stage, &self.window, far, |placed, stroke| {
+        strokes_in(self.stage, &self.window, rank::stroke_reach(depth), |placed, stroke| {
             if stroke.covers_centre(&self.window) && wanted(placed) {
                 let own_depth = rank::stroke_depth(stroke.depth_at_centre(&self.window));
                 if own_depth < depth {

@@ -5,7 +5,7 @@
 
 use glam::DVec3;
 use pick_core::Window;
-use pick_geometry::bvh::overlaps;
+use pick_geometry::bvh::{Beam, Next, overlaps};
 use pick_geometry::shape::SurfaceKind::{Flat, Freeform, Round};
 use pick_geometry::shape::{Edge, OpenBorder};
 use pick_geometry::{Aabb, segment};
@@ -13,6 +13,9 @@ use pick_geometry::{Aabb, segment};
 use super::cut_edge::CutEdge;
 use super::features::{InstanceFeatures, surroundings};
 use super::placed::Placed;
+use super::sight::features_in;
+use super::tracer::Tracer;
+use super::walk::Reached;
 
 /// Freeform surfaces go on across a seam that folds by less than 35°, as across any of their facets.
 const SMOOTH_COSINE: f32 = 0.819;
@@ -59,27 +62,35 @@ pub fn edges_of<'f, 'a>(
     }
 }
 
-/// Whether a vertex of `own`, whose features are among `all`, is one only because seams end there.
-pub fn is_made_by_seams(
-    all: &[InstanceFeatures<'_>],
-    own: &Placed<'_>,
+/// Whether a vertex of some features may be one only because seams end there. So it counts too if
+/// the budget ends before that is known.
+pub fn is_made_by_seams<'a>(
+    tracer: &Tracer<'a>,
+    own: &InstanceFeatures<'a>,
     window: &Window<'_>,
     vertex: DVec3,
 ) -> bool {
-    let is_own = |other: &&InstanceFeatures<'_>| other.placed.key() == own.key();
-    if !all.iter().any(|other| other.placed.is_kin_of(own)) {
+    if own.seam_reach().is_none() {
         return false;
     }
-    let (around, depths) = surroundings(window, vertex, 0.0);
-    let mut reach = None;
-    for features in all.iter().filter(is_own) {
-        features.edges(&around, depths, |CutEdge { edge, .. }| {
-            if let Some(border) = edge.border.filter(|_| edge.ends.contains(&vertex)) {
-                reach = Some(f64::from(border.reach));
-            }
-        });
-    }
+    let ((around, depths), mut reach) = (surroundings(window, vertex, 0.0), None);
+    own.edges(&around, depths, |CutEdge { edge, .. }| {
+        if let Some(border) = edge.border.filter(|_| edge.ends.contains(&vertex)) {
+            reach = Some(f64::from(border.reach));
+        }
+    });
     let Some(reach) = reach else { return false };
+    let (around, depths) = surroundings(window, vertex, reach);
+    if !has_kin_at(tracer, &own.placed, &around, depths) {
+        return false;
+    }
+    let mut family = features_in(tracer, around, depths);
+    family.retain(|other| {
+        other.placed.key() == own.placed.key() || other.placed.is_kin_of(&own.placed)
+    });
+    if family.is_empty() {
+        return true;
+    }
 
     // The directions in which edges leave the vertex: first with the seams, and then without.
     let ways_of = |ends: [DVec3; 2]| {
@@ -88,8 +99,6 @@ pub fn is_made_by_seams(
         });
         far_ends.map(|end| (end - vertex).normalize())
     };
-    let family: Vec<InstanceFeatures<'_>> =
-        all.iter().filter(|other| is_own(other) || other.placed.is_kin_of(own)).cloned().collect();
     let (mut with_seams, mut ways) = (0, Vec::new());
     for features in &family {
         features.edges(&around, depths, |cut| with_seams += ways_of(cut.drawn_ends()).count());
@@ -101,6 +110,20 @@ pub fn is_made_by_seams(
             && ways.iter().all(|way| is_along(way, 1.0) || is_along(way, -1.0))
     };
     ways.len() < with_seams && (ways.is_empty() || goes_through())
+}
+
+/// Whether a window holds an instance that may carry on the surface of `own`.
+fn has_kin_at(
+    tracer: &Tracer<'_>,
+    own: &Placed<'_>,
+    window: &Window<'_>,
+    depths: [f64; 2],
+) -> bool {
+    let flow = tracer.stage.descend(&Beam::of(window), depths, |reached| match reached {
+        Reached::Instance(other) if other.is_kin_of(own) => Next::Stop,
+        _ => Next::Onward,
+    });
+    flow.is_break()
 }
 
 /// An edge that is an open border.

@@ -1,13 +1,24 @@
 //! The walk down the BVH's upper two levels, to the instances that a request can see.
 
+use std::ops::ControlFlow;
+
 use pick_core::pixel::{IdPixel, Owner as PixelOwner};
 use pick_core::{ItemIndex, ObjectId, Ray, Target, View, Window};
-use pick_geometry::bvh::{Beam, Line, Near, Probe};
+use pick_geometry::Block;
+use pick_geometry::bvh::{Beam, Branch, Line, Next, Probe};
 
 use super::placed::{InstanceKey, Placed};
 use crate::owner::{Owner, state};
 use crate::scene::Version;
 use crate::{Detail, Filter, LodView, Scene};
+
+/// What [`Stage::descend`] has come to.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Reached<'a> {
+    /// With its box in the world.
+    Node(Block),
+    Instance(Placed<'a>),
+}
 
 /// A scene as one request sees it.
 #[derive(Clone, Copy, Debug)]
@@ -44,15 +55,57 @@ impl<'a> Stage<'a> {
         self.walk(&Beam::of(window), [near, end.min(far)], |placed, _| visit(placed));
     }
 
-    /// As [`Stage::within`], with each box grown by some times its own diagonal.
-    pub fn near(
+    /// `false` if a window surely holds no triangle and no ray callback.
+    pub fn may_show_surfaces(&self, window: &Window<'_>) -> bool {
+        let (beam, depths, mut may_show) = (Beam::of(window), window.depth_range(), false);
+        self.walk(&beam, depths, |placed, far| {
+            let in_mesh = beam.transformed(&placed.world_from_mesh.inverse());
+            let has_triangles = !placed.triangles().is_empty();
+            if placed.is_callback()
+                || has_triangles && placed.mesh().tree.meets(&in_mesh, depths, |_| true)
+            {
+                (may_show, *far) = (true, f64::NEG_INFINITY);
+            }
+        });
+        may_show
+    }
+
+    /// Visits the nodes of the upper two levels and the instances that a probe may meet, roughly
+    /// front to back. Breaks if it was stopped.
+    pub(crate) fn descend<P: Probe>(
         &self,
-        window: &Window<'_>,
-        depths: [f64; 2],
-        diagonals: f32,
-        mut visit: impl FnMut(&Placed<'a>),
-    ) {
-        self.walk(&Near { inner: Beam::of(window), diagonals }, depths, |placed, _| visit(placed));
+        probe: &P,
+        range: [f64; 2],
+        mut visit: impl FnMut(Reached<'a>) -> Next,
+    ) -> ControlFlow<()> {
+        self.scene.index().tree.descend(probe, range, |branch| {
+            let slot = match branch {
+                Branch::Node(block) => return visit(Reached::Node(block)),
+                Branch::Leaf(slots) => slots.start as u32,
+            };
+            let Some(owner) = self.owner(slot) else { return Next::Onward };
+            let (lod, probe) = (self.lod_view(owner), probe.transformed(&owner.model_from_world));
+            let flow = owner.tree.descend(&probe, range, |branch| match branch {
+                Branch::Node(block) => {
+                    visit(Reached::Node(block.transformed(&owner.world_from_model)))
+                }
+                Branch::Leaf(instances) => {
+                    (self.place(slot, owner, instances.start as u32, lod.as_ref()))
+                        .map_or(Next::Onward, |placed| visit(Reached::Instance(placed)))
+                }
+            });
+            if flow.is_break() { Next::Stop } else { Next::Onward }
+        })
+    }
+
+    /// Every instance that the request can see.
+    pub(crate) fn instances(self) -> impl Iterator<Item = Placed<'a>> {
+        let owners = (0..self.scene.owners.len() as u32)
+            .filter_map(move |slot| Some((slot, self.owner(slot)?)));
+        owners.flat_map(move |(slot, owner)| {
+            let indices = 0..owner.model.instances().len() as u32;
+            indices.filter_map(move |index| self.place(slot, owner, index, None))
+        })
     }
 
     /// How far lines, points and wires reach past their vertices on screen. `None` without any.
@@ -70,7 +123,7 @@ impl<'a> Stage<'a> {
     }
 
     #[inline]
-    fn walk<P: Probe>(
+    pub(super) fn walk<P: Probe>(
         &self,
         probe: &P,
         [near, far]: [f64; 2],
@@ -101,7 +154,7 @@ impl<'a> Stage<'a> {
         LodView::new(self.view?, &owner.model_from_world)
     }
 
-    #[inline]
+    #[inline(always)]
     fn place(
         &self,
         slot: u32,

@@ -10,38 +10,35 @@
 //!
 //! It is as near the cursor as what it counts by, so the rim under the cursor wins.
 
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 use pick_core::rank::TIE_PX;
+use pick_geometry::parts::MAX_RADIUS_PER_LENGTH;
+use pick_geometry::segment;
 use pick_geometry::shape::Edge;
-use pick_geometry::tolerance::{ENCLOSED_SHARE, TUBE_SKIN_SHARE};
-use pick_geometry::{projected, segment};
-use pick_scene::stage::{CutEdge, InstanceFeatures, InstanceKey, Placed, features_of};
+use pick_geometry::tolerance::ENCLOSED_SHARE;
+use pick_scene::stage::{CutEdge, InstanceFeatures, Placed, Sought};
 
+use super::tube_axis;
 use crate::SnapMode;
 use crate::answer::Answer;
 use crate::candidate::Candidate;
+use crate::nearby::Nearby;
 use crate::search::Search;
 use crate::visible_points::VisiblePoints;
 
-/// The centre of an arc flatter than about 30° is found from its rim only. Else every mesh of the
-/// scene would have to be traced for it.
-const MAX_RADIUS_PER_LENGTH: f64 = 2.0;
-
 pub(super) fn snap(search: &mut Search<'_>) -> Option<Answer> {
-    let (nearby, screen) = (search.nearby(), search.screen);
-    let outlying = outlying_centres(search, nearby.depths);
-    let mut candidates = Vec::new();
+    search.nearest_first(Sought::Circles, nearest)
+}
+
+fn nearest<'a>(search: &mut Search<'a>, nearby: &Nearby<'a>) -> Option<Answer> {
+    let (screen, mut candidates) = (search.screen, Vec::new());
     for features in &nearby.features {
-        features.centres(&screen.window, nearby.depths, |centre| {
-            if encloses(&features.placed, centre)
-                && is_visible_in_region(search, &features.placed, centre)
-            {
-                candidates.extend(Candidate::new(&screen, &features.placed, centre));
-            }
+        features.centres(&nearby.window, nearby.depths, |centre| {
+            candidates.extend(by_itself(search, features, centre));
         });
     }
     let (mut chords, mut visible) = (Vec::new(), VisiblePoints::default());
-    nearby.edges(&screen.window, |features, cut| {
+    nearby.edges(|features, cut| {
         if cut.edge.centre.is_some() && visible.add(&screen, &cut, chords.len()) {
             chords.push((&features.placed, cut));
         }
@@ -50,28 +47,39 @@ pub(super) fn snap(search: &mut Search<'_>) -> Option<Answer> {
         let (placed, chord) = chords[index];
         Some((placed, chord, chord.edge.centre?))
     }));
-    for (features, centre) in &outlying {
-        if is_visible_in_region(search, &features.placed, *centre)
-            && let Some(on_rim) = visible_rim_point(search, features, *centre)
-        {
-            let candidate = Candidate::new(&screen, &features.placed, *centre);
-            candidates.extend(candidate.map(|candidate| candidate.touching(on_rim)));
-        }
-    }
-    add_tube_axes(search, &nearby.features, &mut candidates);
+    candidates.extend(tube_axis::nearest(search, nearby));
     let own = search.nearest(SnapMode::Center, &candidates);
 
     search.or_between_items(own, |search, window| {
-        let (crossings, mut visible) = (nearby.crossings(window), VisiblePoints::default());
+        let faces = nearby.faces(window, &mut search.cover, |placed| placed.may_be_round());
+        let (crossings, mut visible) =
+            (nearby.crossings(window, &faces, &mut search.cover), VisiblePoints::default());
         for (index, crossing) in crossings.iter().enumerate() {
             visible.add(&screen, &crossing.piece, index);
         }
         let candidates = nearest_rims(search, visible, |index| {
-            let (placed, centre) = crossings[index].centre(&nearby.stage, window)?;
+            let (placed, centre) = crossings[index].centre(nearby.tracer, window)?;
             Some((placed, crossings[index].piece, centre))
         });
         search.nearest(SnapMode::Center, &candidates)
     })
+}
+
+/// The first and the third way.
+fn by_itself<'n>(
+    search: &mut Search<'_>,
+    features: &'n InstanceFeatures<'n>,
+    centre: DVec3,
+) -> Option<Candidate<'n>> {
+    let placed = &features.placed;
+    if search.tracer.budget.cuts_short() || !is_visible_in_region(search, placed, centre) {
+        return None;
+    }
+    let candidate = Candidate::new(&search.screen, placed, centre)?;
+    if encloses(placed, centre) {
+        return Some(candidate);
+    }
+    Some(candidate.touching(visible_rim_point(search, features, centre)?))
 }
 
 /// The second way: the centre of the nearest visible rim, and of those that tie with it. For each of
@@ -81,14 +89,16 @@ fn nearest_rims<'n>(
     mut visible: VisiblePoints,
     chord: impl Fn(usize) -> Option<(&'n Placed<'n>, CutEdge, DVec3)>,
 ) -> Vec<Candidate<'n>> {
-    let (screen, mut candidates, mut limit_px) = (search.screen, Vec::new(), f64::INFINITY);
+    let (screen, mut candidates, mut limit_px) = (search.screen, Vec::new(), search.ring_px[1]);
     while let Some((index, point)) = visible.next(&mut search.occlusion, limit_px) {
         if let Some((placed, chord, centre)) = chord(index)
             && let Some(on_rim) = surely_visible_point(search, &chord, point)
             && let Some(rim) = Candidate::new(&screen, placed, on_rim)
             && let Some(candidate) = rim.standing_for(&screen, centre).filter(|c| search.accepts(c))
         {
-            limit_px = limit_px.min(candidate.distance_px + TIE_PX);
+            if candidates.is_empty() {
+                limit_px = candidate.distance_px + TIE_PX;
+            }
             candidates.push(candidate);
         }
     }
@@ -99,7 +109,7 @@ fn nearest_rims<'n>(
 fn encloses(placed: &Placed<'_>, point: DVec3) -> bool {
     let bounds = placed.bounds().grown(ENCLOSED_SHARE * placed.bounds().size().length());
     let point = placed.world_from_mesh().inverse().transform_point3(point);
-    point.cmpge(bounds.min).all() && point.cmple(bounds.max).all()
+    bounds.holds(point)
 }
 
 fn is_visible_in_region(search: &mut Search<'_>, placed: &Placed<'_>, centre: DVec3) -> bool {
@@ -132,25 +142,6 @@ fn runs_along_silhouette(search: &Search<'_>, chord: &CutEdge, point: DVec3) -> 
     [point, before, after].into_iter().all(|point| search.occlusion.is_on_silhouette(point))
 }
 
-/// The centres near the region that lie outside their own instance's box.
-fn outlying_centres<'a>(
-    search: &Search<'a>,
-    depths: [f64; 2],
-) -> Vec<(InstanceFeatures<'a>, DVec3)> {
-    let (stage, window) = (&search.stage, &search.screen.window);
-    let mut found = Vec::new();
-    stage.near(window, depths, MAX_RADIUS_PER_LENGTH as f32, |placed| {
-        features_of(stage, placed, search.request.linework(), |features| {
-            features.centres(window, depths, |centre| {
-                if !encloses(placed, centre) {
-                    found.push((features.clone(), centre));
-                }
-            });
-        });
-    });
-    found
-}
-
 /// A visible point of an arc anywhere on screen. Without one, its centre would float in the air for
 /// no reason that the user can see.
 fn visible_rim_point(
@@ -179,61 +170,4 @@ fn visible_rim_point(
         }
     }
     None
-}
-
-/// A point of a surface that shows in the region.
-struct Seen {
-    instance: InstanceKey,
-    point: DVec3,
-}
-
-/// The fourth way.
-fn add_tube_axes<'a>(
-    search: &Search<'_>,
-    nearby: &'a [InstanceFeatures<'a>],
-    candidates: &mut Vec<Candidate<'a>>,
-) {
-    let mut tubes: Vec<&Placed<'_>> = nearby.iter().map(|features| &features.placed).collect();
-    tubes.retain(|placed| placed.tube().is_some());
-    tubes.dedup_by_key(|placed| placed.key());
-    if tubes.is_empty() {
-        return;
-    }
-    let seen: Vec<Seen> = (search.screen.whole_offsets().into_iter())
-        .filter_map(|offset_px| search.occlusion.surface_at(offset_px))
-        .map(|(surface, ray)| Seen { instance: surface.placed.key(), point: surface.point(&ray) })
-        .collect();
-    for placed in tubes {
-        let Some((axis, radius)) = placed.tube() else { continue };
-        candidates.extend(axis.filter_map(|ends| axis_point(search, placed, ends, radius, &seen)));
-    }
-}
-
-/// The point nearest the cursor of one segment of a tube's axis, if the tube shows around that segment.
-fn axis_point<'a>(
-    search: &Search<'_>,
-    placed: &'a Placed<'a>,
-    ends: [DVec3; 2],
-    radius: f64,
-    seen: &[Seen],
-) -> Option<Candidate<'a>> {
-    let screen = &search.screen;
-    let axis = CutEdge::new(screen.view(), placed.section_planes(), Edge::line(ends))?;
-    let in_window = axis.drawn_ends().map(|end| screen.window.in_window(end));
-    let share = projected::nearest(&screen.window, in_window, DVec2::ZERO);
-    let point = segment::point_at(axis.drawn_ends(), share);
-    let candidate = Candidate::new(screen, placed, point)?.on_edge(&axis.edge);
-
-    let on_skin = seen.iter().find(|seen| {
-        seen.instance == placed.key()
-            && segment::distance(ends, seen.point) <= TUBE_SKIN_SHARE * radius
-    });
-    if let Some(on_skin) = on_skin {
-        return Some(candidate.touching(on_skin.point));
-    }
-    // A tube thinner than a pixel may be met by no ray. Then only its own skin may hide its axis.
-    let lifted = screen.lift(segment::point_at(in_window, share));
-    let shows = screen.contains(point)
-        && (search.occlusion.surface_before(lifted)).is_none_or(|s| s.placed.key() == placed.key());
-    shows.then_some(candidate)
 }

@@ -1,9 +1,12 @@
 //! The surface under the cursor, or at the nearest whole-pixel offset from it.
 
 use glam::DVec2;
+use pick_core::Window;
+use pick_scene::stage::Work;
 
 use crate::SnapHit;
 use crate::answer::Answer;
+use crate::offsets::whole_offsets;
 use crate::search::Search;
 
 pub(super) fn snap(search: &mut Search<'_>) -> Option<Answer> {
@@ -18,23 +21,16 @@ fn nearest_face(search: &Search<'_>) -> Option<SnapHit> {
     if let Some(under_cursor) = face_at(search, DVec2::ZERO) {
         return Some(under_cursor);
     }
-    if is_empty_sky(search) {
-        return None;
-    }
-    search.screen.whole_offsets().into_iter().find_map(|offset_px| face_at(search, offset_px))
+    let budget = &search.tracer.budget;
+    whole_offsets(&search.screen, f64::INFINITY, |tile| is_empty_sky(search, tile))
+        .take_while(|_| !budget.cuts_short())
+        .find_map(|offset_px| face_at(search, offset_px))
 }
 
-/// Whether the region surely holds no surface. One cull then saves hundreds of rays.
-fn is_empty_sky(search: &Search<'_>) -> bool {
-    let window = &search.screen.window;
-    let mut may_show = search.occlusion.has_host();
-    search.stage.within(window, f64::INFINITY, |placed| {
-        may_show |= placed.is_callback();
-        if !may_show {
-            placed.runs(window, window.depth_range(), |_| may_show = true);
-        }
-    });
-    !may_show
+/// Whether a tile surely holds no surface. One cull then saves many rays.
+fn is_empty_sky(search: &Search<'_>, tile: &Window<'_>) -> bool {
+    search.tracer.budget.spend(Work::Ray, 2);
+    !search.occlusion.has_host() && !search.tracer.stage.may_show_surfaces(tile)
 }
 
 fn face_at(search: &Search<'_>, offset_px: DVec2) -> Option<SnapHit> {

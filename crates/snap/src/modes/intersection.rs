@@ -1,47 +1,51 @@
 //! Where two edges cross in space, and where an edge enters a face of another item.
 //!
-//! Each edge has a box around its part in the region, and is tried only with what overlaps that.
+//! Each edge has a box around its part in the window, and is tried only with what overlaps that.
 
 use glam::DVec3;
-use pick_geometry::bvh::overlaps;
+use pick_core::Window;
 use pick_geometry::shape::Edge;
 use pick_geometry::tolerance::flush_gap;
-use pick_geometry::{Aabb, segment, triangle};
-use pick_scene::stage::{CutEdge, Placed, Shown, crossings};
+use pick_geometry::{Aabb, projected, segment, triangle};
+use pick_scene::stage::{CutEdge, Placed, Shown, Sought, pairs_within};
 
 use crate::SnapMode;
 use crate::answer::Answer;
 use crate::candidate::Candidate;
+use crate::nearby::Nearby;
 use crate::screen::Screen;
 use crate::search::Search;
 
 pub(super) fn snap(search: &mut Search<'_>) -> Option<Answer> {
-    let (nearby, screen) = (search.nearby(), search.screen);
+    search.nearest_first(Sought::Meetings, nearest)
+}
+
+fn nearest<'a>(search: &mut Search<'a>, nearby: &Nearby<'a>) -> Option<Answer> {
+    let (screen, budget) = (search.screen, &nearby.tracer.budget);
     let (mut edges, mut candidates) = (Vec::new(), Vec::new());
-    nearby.edges(&screen.window, |features, cut| {
-        edges.extend(BoxedEdge::new(&screen, [&features.placed; 2], cut));
+    nearby.edges(|features, cut| {
+        edges.extend(BoxedEdge::new(&nearby.window, [&features.placed; 2], cut))
     });
     let boxes = boxes_of(&edges);
-    overlaps(&boxes, &boxes, |first, second| {
-        // Each pair comes both ways round, as either item may be the one that is seen there.
+    // Each pair comes both ways round, as either item may be the one that is seen there.
+    pairs_within(budget, &boxes, &boxes, |first, second| {
         candidates.extend(edges[first].candidate(&screen, edges[first].meeting(&edges[second])));
     });
-
     let own = search.nearest_visible(SnapMode::Intersection, &candidates);
 
     search.or_between_items(own, |search, window| {
-        let faces = nearby.faces(window);
+        let faces = nearby.faces(window, &mut search.cover, |_| true);
         // Where three items meet, the edge between two of them enters the third.
-        for crossing in crossings(&nearby.stage, window, &faces, &nearby.features) {
+        for crossing in nearby.crossings(window, &faces, &mut search.cover) {
             edges.extend(BoxedEdge::new(
-                &screen,
+                window,
                 crossing.faces.map(|face| face.placed),
                 crossing.piece,
             ));
         }
         let (face_boxes, mut entries): (Vec<Aabb>, _) =
             (faces.iter().map(|face| face.bounds).collect(), Vec::new());
-        overlaps(&boxes_of(&edges), &face_boxes, |edge, face| {
+        pairs_within(budget, &boxes_of(&edges), &face_boxes, |edge, face| {
             entries.extend(edges[edge].candidate(&screen, edges[edge].entry(&faces[face])));
         });
         search.nearest_visible(SnapMode::Intersection, &entries)
@@ -52,7 +56,7 @@ fn boxes_of(edges: &[BoxedEdge<'_>]) -> Vec<Aabb> {
     edges.iter().map(|edge| edge.bounds).collect()
 }
 
-/// An edge with a box around its part in the region.
+/// An edge with a box around its part in the window.
 struct BoxedEdge<'a> {
     /// Whose faces it lies on. They differ for an edge between two items.
     owners: [&'a Placed<'a>; 2],
@@ -63,19 +67,19 @@ struct BoxedEdge<'a> {
 }
 
 impl<'a> BoxedEdge<'a> {
-    /// `None` if it misses the region.
-    fn new(screen: &Screen<'_>, owners: [&'a Placed<'a>; 2], cut: CutEdge) -> Option<Self> {
+    /// `None` if it misses the window.
+    fn new(window: &Window<'_>, owners: [&'a Placed<'a>; 2], cut: CutEdge) -> Option<Self> {
         let ends = cut.drawn_ends();
         let in_region =
-            segment::part(ends, screen.clip(ends.map(|end| screen.window.in_window(end)))?);
+            segment::part(ends, projected::clip(window, ends.map(|end| window.in_window(end)))?);
         // How far f32 can have moved it grows with its distance from its mesh's origin.
         let origin = owners[0].world_from_mesh().translation;
         let [from_first, from_second] = ends.map(|end| end.distance(origin));
         let rounding =
             (from_first.max(from_second) * f64::from(f32::EPSILON)).max(owners[0].grid_step());
 
-        let [first_depth, second_depth] = in_region.map(|end| screen.view().depth_of(end));
-        let gap = flush_gap(screen.view().world_per_px(first_depth.max(second_depth)), rounding);
+        let [first_depth, second_depth] = in_region.map(|end| window.view().depth_of(end));
+        let gap = flush_gap(window.view().world_per_px(first_depth.max(second_depth)), rounding);
         Some(Self { owners, cut, gap, bounds: Aabb::around(in_region).grown(gap) })
     }
 

@@ -6,6 +6,7 @@ mod face;
 mod intersection;
 mod midpoint;
 mod perpendicular;
+mod tube_axis;
 mod vertex;
 
 use crate::SnapMode;
@@ -22,5 +23,6 @@ pub(crate) fn run(mode: SnapMode, search: &mut Search<'_>) -> Option<Answer> {
         SnapMode::Intersection => intersection::snap,
         SnapMode::Perpendicular => perpendicular::snap,
     };
+    search.tracer.budget.renew();
     snap(search)
 }

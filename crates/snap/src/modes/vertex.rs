@@ -1,30 +1,42 @@
 //! Where curves end or meet, the tips of cones, and drawn points.
 
-use pick_scene::stage::is_made_by_seams;
+use pick_scene::stage::{Sought, Work, is_made_by_seams};
 
 use crate::SnapMode;
 use crate::answer::Answer;
 use crate::candidate::Candidate;
+use crate::nearby::Nearby;
 use crate::search::Search;
 
 pub(super) fn snap(search: &mut Search<'_>) -> Option<Answer> {
-    let (nearby, screen) = (search.nearby(), search.screen);
-    let mut candidates = Vec::new();
+    search.nearest_first(Sought::Corners, nearest)
+}
+
+fn nearest<'a>(search: &mut Search<'a>, nearby: &Nearby<'a>) -> Option<Answer> {
+    let (screen, mut candidates) = (search.screen, Vec::new());
     for features in &nearby.features {
-        features.vertices(&screen.window, nearby.depths, |point| {
-            candidates.extend(Candidate::in_region(&screen, features, point));
-        });
+        let mut add =
+            |point| candidates.extend(Candidate::in_region(&screen, &features.placed, point));
+        features.vertices(&nearby.window, nearby.depths, &mut add);
         // Where a clip plane ends an edge, the chain ends or meets the section's outline.
         if features.placed.section_planes().next().is_some() {
-            features.edges(&screen.window, nearby.depths, |cut| {
-                for end in (0..2).filter(|&end| cut.is_cut[end]) {
-                    candidates.extend(Candidate::in_region(&screen, features, cut.edge.ends[end]));
-                }
+            features.edges(&nearby.window, nearby.depths, |cut| {
+                nearby.tracer.budget.spend(Work::Placing, 1);
+                (0..2).filter(|&end| cut.is_cut[end]).for_each(|end| add(cut.edge.ends[end]));
             });
         }
     }
+    candidates.extend(
+        nearby.points().filter_map(|(placed, point)| Candidate::in_region(&screen, placed, point)),
+    );
+    nearby.tracer.budget.spend(Work::Placing, nearby.features.len() + candidates.len());
     search.nearest_that(SnapMode::Vertex, &candidates, |occlusion, vertex| {
+        let own = || {
+            nearby.features.iter().find(|features| std::ptr::eq(&features.placed, vertex.placed))
+        };
         occlusion.is_visible(vertex.point)
-            && !is_made_by_seams(&nearby.features, vertex.placed, &screen.window, vertex.point)
+            && own().is_none_or(|own| {
+                !is_made_by_seams(nearby.tracer, own, &screen.window, vertex.point)
+            })
     })
 }

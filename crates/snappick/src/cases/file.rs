@@ -67,6 +67,7 @@ pub(super) struct Fields {
     clip_planes: Option<Vec<[f64; 4]>>,
     hidden: Option<Vec<Hidden>>,
     pub(super) crease_degrees: Option<f64>,
+    pub(super) exhaustive: Option<bool>,
     pub(super) picks: Option<Vec<AtCursor>>,
     pub(super) snaps: Option<Vec<SnapFields>>,
     pub(super) drills: Option<Vec<AtCursor>>,

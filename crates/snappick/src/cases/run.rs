@@ -5,9 +5,9 @@ use std::time::Instant;
 
 use serde_json::{Value, json};
 
-use super::file::{SnapFields, unusable};
+use super::file::{Fields, SnapFields, unusable};
 use super::{Case, World};
-use crate::{Drill, Engine, Error, Filter, Pick, Picker, Query, Select, Snap, View};
+use crate::{Drill, Engine, Error, Filter, Pick, Picker, Query, ReportedSnap, Select, Snap, View};
 
 /// How a case is run.
 ///
@@ -28,8 +28,8 @@ impl RunOptions {
         Self { filter, ..self }
     }
 
-    /// Asks everything once untimed, then one at a time, and adds `micros` to each answer. On the
-    /// GPU the reply also gets `floor_micros`.
+    /// Asks everything twice, one at a time. Each answer gets its time as `micros`, and its time in
+    /// the first pass as `first_micros`. On the GPU the reply also gets `floor_micros`.
     #[must_use]
     pub fn with_timing(self, timing: bool) -> Self {
         Self { timing, ..self }
@@ -104,17 +104,16 @@ impl Case {
         options: &RunOptions,
     ) -> Result<Value, Error> {
         let engine = Cell::new(picker.engine_to_report(&Pick::at([0.0; 2])));
-        let asker = Asker { picker, world, view, timed: false, engine };
-        let reply = self.ask_all(&asker, options)?;
+        let asker = Asker { picker, world, view, timed: options.timing, engine };
+        let first = self.ask_all(&asker, options)?;
         if !options.timing {
-            return Ok(reply);
+            return Ok(first);
         }
-        let reply = self.ask_all(&Asker { timed: true, ..asker }, options)?;
+        let mut reply = self.ask_all(&asker, options)?;
+        add_first_micros(&mut reply, &first);
         #[cfg(feature = "gpu")]
         if reply["engine"] == Engine::Gpu.name() {
-            let mut reply = reply;
             reply["floor_micros"] = floor_micros(picker)?.into();
-            return Ok(reply);
         }
         Ok(reply)
     }
@@ -130,8 +129,14 @@ impl Case {
         let snaps = asker.ask(
             "snaps",
             fields.snaps.as_ref(),
-            |snap| snap_query(snap, fields.crease_degrees).with_filter(filter()).with_raw(options.raw),
-            |snap, hit| json!({ "cursor": snap.cursor, "hit": hit.map(|hit| world.snap_json(&hit)) }),
+            |snap| {
+                ReportedSnap(snap_query(snap, fields).with_filter(filter()).with_raw(options.raw))
+            },
+            |snap, report| {
+                let mut value = world.snap_report_json(&report);
+                value["cursor"] = json!(snap.cursor);
+                value
+            },
         )?;
         let drills = asker.ask(
             "drills",
@@ -156,9 +161,18 @@ impl Case {
     }
 }
 
-fn snap_query(fields: &SnapFields, crease_degrees: Option<f64>) -> Snap {
-    let mut snap = Snap::at(fields.cursor);
-    if let Some(degrees) = crease_degrees {
+/// Gives each answer the time that it took in the `first` reply to the same questions.
+fn add_first_micros(reply: &mut Value, first: &Value) {
+    for (list, answers) in reply.as_object_mut().into_iter().flatten() {
+        for (i, answer) in answers.as_array_mut().into_iter().flatten().enumerate() {
+            answer["first_micros"] = first[list][i]["micros"].clone();
+        }
+    }
+}
+
+fn snap_query(fields: &SnapFields, file: &Fields) -> Snap {
+    let mut snap = Snap::at(fields.cursor).with_exhaustive(file.exhaustive.unwrap_or(false));
+    if let Some(degrees) = file.crease_degrees {
         snap = snap.with_crease_degrees(degrees);
     }
     if let Some(modes) = &fields.modes {

@@ -6,8 +6,8 @@ use glam::DVec3;
 use serde_json::{Value, json};
 
 use crate::{
-    Error, Hit, Instance, ItemId, Loaded, Loader, LocalId, Model, ModelId, Scene, SnapHit, Target,
-    Warning, WarningKind,
+    Error, Hit, Instance, ItemId, Loaded, Loader, LocalId, Model, ModelId, Scene, SnapHit,
+    SnapReport, Target, Warning, WarningKind,
 };
 
 /// A scene and the files that it was loaded from. In JSON `model` is a file's position among these,
@@ -175,6 +175,27 @@ impl World {
         if !snap.face_outline.is_empty() {
             let ring = |ring: &Vec<DVec3>| ring.iter().copied().map(point).collect::<Value>();
             value["face_outline"] = snap.face_outline.iter().map(ring).collect();
+        }
+        value
+    }
+
+    /// `hit`, and `"complete": false` if the work budget cut the snap short.
+    ///
+    /// ```
+    /// # use snappick::*;
+    /// # let camera = Camera::perspective([0.0, 0.0, 10.0], [0.0; 3], [0.0, 1.0, 0.0], 1.0);
+    /// # let (world, view) = (cases::World::default(), View::new(camera, [800.0, 600.0])?);
+    /// let snap = ReportedSnap(Snap::at([400.0, 300.0]));
+    /// let mut report = Picker::cpu().query_blocking(world.scene(), &view, &snap)?;
+    /// assert_eq!(world.snap_report_json(&report).to_string(), r#"{"hit":null}"#);
+    /// report.is_complete = false;
+    /// assert_eq!(world.snap_report_json(&report)["complete"], false);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn snap_report_json(&self, report: &SnapReport) -> Value {
+        let mut value = json!({ "hit": report.hit.as_ref().map(|hit| self.snap_json(hit)) });
+        if !report.is_complete {
+            value["complete"] = false.into();
         }
         value
     }

@@ -27,7 +27,7 @@ impl Drill {
 
     with_filter!();
 
-    /// Keeps only this many of the nearest.
+    /// Keeps only this many of the nearest, and spares the search behind them.
     #[must_use]
     pub fn with_limit(self, limit: usize) -> Self {
         Self { limit, ..self }
@@ -40,9 +40,7 @@ impl Query for Drill {
 
 impl Run<Vec<Hit>> for Drill {
     fn on_cpu(&self, scene: &Scene, view: &View) -> Result<Vec<Hit>, Error> {
-        let mut hits = pick_cpu::drill(scene, view, self.cursor, &self.filter)?;
-        hits.truncate(self.limit);
-        Ok(hits)
+        Ok(pick_cpu::drill_to_limit(scene, view, self.cursor, &self.filter, self.limit)?)
     }
 
     #[cfg(feature = "gpu")]

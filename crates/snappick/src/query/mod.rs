@@ -16,3 +16,4 @@ pub use self::run::Query;
 #[cfg(feature = "gpu")]
 pub(crate) use self::run::{Run, Work};
 pub use self::select::{Select, SelectMode};
+pub use self::snap::ReportedSnap;

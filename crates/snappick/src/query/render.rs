@@ -54,7 +54,7 @@ impl Query for Render {
 
 impl Run<Image> for Render {
     fn on_cpu(&self, scene: &Scene, view: &View) -> Result<Image, Error> {
-        let (grid, snapshot) = (Grid::of_viewport(view)?, Snapshot::new(scene, view, &self.filter));
+        let (grid, snapshot) = (Grid::of_image(view)?, Snapshot::new(scene, view, &self.filter));
         Ok(self.image(&snapshot, &grid, pick_cpu::render(&snapshot.stage(), view, &grid)))
     }
 
@@ -71,7 +71,7 @@ impl Run<Image> for Render {
         view: &View,
         host: Host<'_>,
     ) -> Result<Pending<Image>, Error> {
-        let (grid, snapshot) = (Grid::of_viewport(view)?, Snapshot::new(scene, view, &self.filter));
+        let (grid, snapshot) = (Grid::of_image(view)?, Snapshot::new(scene, view, &self.filter));
         let (request, query) = (gpu.request_about(snapshot.clone()).with_host(host), self.clone());
         Ok(request.render(grid, move |texels| query.image(&snapshot, &grid, texels))?)
     }

@@ -13,6 +13,7 @@ use crate::{Error, Scene, View};
 /// | [`PickBatch`](crate::PickBatch) | `Vec<Option<Hit>>` |
 /// | [`PickRadius`](crate::PickRadius), [`Drill`](crate::Drill) | `Vec<Hit>` |
 /// | [`Snap`](crate::Snap) | `Option<SnapHit>` |
+/// | [`ReportedSnap`](crate::ReportedSnap) | [`SnapReport`](crate::SnapReport) |
 /// | [`Select`](crate::Select) | `Vec<Target>` |
 /// | [`Render`](crate::Render) | [`Image`](crate::Image) |
 pub trait Query: Run<Self::Answer> {

@@ -105,7 +105,8 @@ fn a_budget_that_is_set_before_the_device_opens_holds() {
     as_if_on_hardware(|| {
         let picker = Picker::new_blocking(Engine::Auto).unwrap();
         picker.set_gpu_budget(64 << 10);
-        assert_eq!(passes(&picker, &marquee()), 1);
+        let scene = scene();
+        picker.query_blocking(&scene, &front_ortho().view(), &marquee()).unwrap();
         assert!((1..=64 << 10).contains(&picker.gpu_stats().cluster_bytes));
     });
 }

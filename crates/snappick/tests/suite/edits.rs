@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use snappick::glam::{DAffine3, DMat4, DVec3};
 use snappick::*;
+use snappick_testkit::Random;
 use snappick_testkit::scenes::{front_ortho, model, plate, scene_of, soup};
 
 use crate::{ask, assert_near, hit, item, own_gpu, target_at};
@@ -167,6 +168,56 @@ fn one_feature_of_an_item_can_be_hidden() {
         let found = hit(&scene, &view, &Pick::at(CURSOR)).unwrap();
         assert_eq!((found.feature_id, found.primitive), expected);
     }
+}
+
+#[test]
+fn what_hidden_features_leave_is_picked_as_if_it_were_all() {
+    let mut random = Random(5);
+    let mut triangle = |_| {
+        let middle = random.point(4.0);
+        [(); 3].map(|()| (middle + random.point(0.6)).as_vec3())
+    };
+    let triangles: Vec<[glam::Vec3; 3]> = (0..600).map(&mut triangle).collect();
+    // Single triangles of feature 0, and whole branches of the tree for the others.
+    let feature = |i: usize| if i.is_multiple_of(5) { 0 } else { (triangles[i][0].x + 6.0) as u32 };
+    let mesh = soup(&triangles).with_feature_ids((0..600).map(feature).collect()).unwrap();
+    let (mut scene, view) = (Scene::new(), front_ortho().view());
+    scene.add_object(ObjectId(1), Object::new(mesh)).unwrap();
+    let batch = PickBatch::at((0..400).map(|_| random.cursor([1000.0; 2])));
+    for hidden in [0..1, 0..6, 0..11] {
+        scene.set_features_visible(ObjectId(1), hidden.clone(), false).unwrap();
+        let left: Vec<usize> = (0..600).filter(|&i| !hidden.contains(&feature(i))).collect();
+        let rest = scene_of(&[left.iter().map(|&i| triangles[i]).collect()]);
+        for (found, expected) in ask(&scene, &view, &batch).iter().zip(ask(&rest, &view, &batch)) {
+            assert_eq!(
+                found.map(|hit| (hit.point, hit.primitive as usize)),
+                expected.map(|hit| (hit.point, left[hit.primitive as usize]))
+            );
+        }
+        for snap in
+            (0..20).map(|_| Snap::at(random.cursor([1000.0; 2])).with_modes([SnapMode::Vertex]))
+        {
+            let point = |scene: &Scene| ask(scene, &view, &snap).map(|snap| snap.point);
+            assert_eq!(point(&scene), point(&rest));
+        }
+    }
+}
+
+#[test]
+fn hiding_a_feature_copies_a_shared_mesh_once_and_no_mesh_without_it() {
+    let meshes = [[4, 6], [6, 6]]
+        .map(|ids| Arc::new(soup(&sheet(0.0)).with_feature_ids(ids.into()).unwrap()));
+    let (mut builder, mut scene) = (ModelBuilder::new(), Scene::new());
+    let index = builder.add_item(LocalId(0), ItemInfo::default());
+    for mesh in [0, 0, 1] {
+        builder.add_instance(index, &meshes[mesh], DMat4::IDENTITY, Material::default()).unwrap();
+    }
+    let model = scene.add_model(builder.build());
+    scene.set_features_visible(item(0), [4], false).unwrap();
+    let drawn: Vec<&Arc<Mesh>> =
+        scene.drawn(model, &front_ortho().view()).map(|drawn| drawn.instance.mesh()).collect();
+    assert_eq!(drawn[0].len(), 1);
+    assert!(Arc::ptr_eq(drawn[0], drawn[1]) && Arc::ptr_eq(drawn[2], &meshes[1]));
 }
 
 #[test]

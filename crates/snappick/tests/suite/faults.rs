@@ -81,6 +81,36 @@ fn a_scene_larger_than_a_binding_and_the_budget_gives_the_same_image() {
 }
 
 #[test]
+fn a_removed_model_leaves_the_gpu_once_nothing_holds_it() {
+    const BUDGET_BYTES: u64 = 1 << 20;
+    const PAGE_BYTES: u64 = BUDGET_BYTES / 4;
+    // 7,200 triangles, which fill a page and a third.
+    let tiles = |left: f32| {
+        let corner = |i: u16| [left + f32::from(i % 60) / 16.0, f32::from(i / 60) / 16.0];
+        let tile = |i: u16| plate(corner(i), corner(i).map(|c| c + 1.0 / 16.0), 0.0);
+        scenes::model(&[(0..3600).flat_map(tile).collect()])
+    };
+    let (mut scene, picker, view) = (Scene::new(), own_gpu(), front_ortho().view());
+    let [first, second] = [-4.0, 0.0].map(|left| scene.add_model(tiles(left)));
+    picker.set_gpu_budget(BUDGET_BYTES);
+    let render = |scene: &Scene| picker.query_blocking(scene, &view, &Render::new()).unwrap();
+    let pages = || picker.gpu_stats().cluster_bytes.div_ceil(PAGE_BYTES);
+    let (image, snapshot) = (render(&scene), scene.clone());
+    let uploaded_bytes = picker.gpu_stats().uploaded_bytes;
+
+    scene.remove(first).unwrap();
+    assert_eq!(pages(), 3);
+    drop(snapshot);
+    assert_eq!(pages(), 2);
+    let after = render(&scene);
+    assert!((500..1000).all(|x| after.target([x, 300]) == image.target([x, 300])));
+    assert_eq!((after.targets().len(), picker.gpu_stats().uploaded_bytes), (1, uploaded_bytes));
+
+    scene.remove(second).unwrap();
+    assert_eq!(pages(), 0);
+}
+
+#[test]
 fn the_edge_cache_keeps_its_budget_and_picks_leave_it_empty() {
     let (scene, (_, camera)) = (scenes::building(), scenes::building_views().remove(0));
     crate::engines().iter().for_each(|picker| {

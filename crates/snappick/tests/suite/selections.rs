@@ -1,9 +1,12 @@
 //! Drill, radius, marquee and lasso.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+
 use snappick::glam::DVec3;
 use snappick::*;
-use snappick_testkit::LookAt;
 use snappick_testkit::scenes::{self, cuboid, front_ortho, plate, scene_of};
+use snappick_testkit::{LookAt, Random};
 
 use crate::{ask, assert_near, engines, item, own_gpu};
 
@@ -34,6 +37,54 @@ fn a_drill_lists_each_item_once_nearest_first() {
     assert_eq!(ask(&scene, &view, &drill.clone().with_limit(2)), hits[..2]);
     let cut = LookAt { clip_planes: vec![[0.0, 0.0, -1.0, -0.5]], ..front_ortho() };
     assert_eq!(targets(&ask(&scene, &cut.view(), &drill)), [item(1), item(2)]);
+}
+
+#[test]
+fn a_limited_drill_is_the_start_of_the_whole_one() {
+    let (mut scene, mut random) = (scenes::building(), Random(3));
+    // Every layer ties with a copy, and wide lines lie among them.
+    scene.add_model(scene.model(ModelId(0)).unwrap().clone());
+    let bounds = scene.bounds().unwrap();
+    for id in 0..40 {
+        let ends =
+            [(); 2].map(|()| (bounds.center() + bounds.size() * random.point(0.5)).as_vec3());
+        scene
+            .add_object(ObjectId(id), Object::new(Mesh::line_strip(&ends, 40.0).unwrap()))
+            .unwrap();
+    }
+    let mut kinds = Vec::new();
+    for (_, camera) in scenes::building_views() {
+        let view = camera.view().with_lod(Lod::default());
+        let ask = |drill: Drill| Picker::cpu().query_blocking(&scene, &view, &drill).unwrap();
+        for at in (0..300).map(|_| random.cursor(camera.size.map(|side| side / 4.0))) {
+            let drill = Drill::at([0, 1].map(|axis| at[axis] + 0.375 * camera.size[axis]));
+            let whole = ask(drill.clone());
+            for limit in 0..=whole.len() {
+                assert_eq!(ask(drill.clone().with_limit(limit)), whole[..limit]);
+            }
+            kinds.extend(whole.iter().skip(2).map(|hit| hit.on));
+        }
+    }
+    assert!([HitOn::Surface, HitOn::Line, HitOn::Lod].iter().all(|kind| kinds.contains(kind)));
+}
+
+#[test]
+fn a_limited_drill_does_not_look_far_behind_its_last_layer() {
+    let mut scene = scene_of(&[0.0, 1.0, 2.0].map(|z| plate([-1.0; 2], [1.0; 2], z)));
+    let casts = Arc::new(AtomicU32::new(0));
+    let counter = Arc::clone(&casts);
+    let behind =
+        Object::from_ray_callback(Aabb::new([-1.0, -1.0, -9.0], [1.0, 1.0, -8.0]), move |_| {
+            counter.fetch_add(1, Ordering::Relaxed);
+            None
+        });
+    scene.add_object(ObjectId(1), behind).unwrap();
+    let casts_after = |limit: usize| {
+        let drill = Drill::at([520.0, 470.0]).with_limit(limit);
+        Picker::cpu().query_blocking(&scene, &front_ortho().view(), &drill).unwrap();
+        casts.load(Ordering::Relaxed)
+    };
+    assert_eq!([1, 4].map(casts_after), [0, 1]);
 }
 
 #[test]

@@ -3,8 +3,8 @@
 use snappick::SnapMode::{Center, Edge, Vertex};
 use snappick::glam::{DAffine3, DVec3, Vec3};
 use snappick::*;
-use snappick_testkit::LookAt;
 use snappick_testkit::scenes::{self, front_ortho, front_perspective, plate, prism, scene_of};
+use snappick_testkit::{LookAt, Random};
 
 use crate::snap_modes::{near, round};
 use crate::{ask, assert_near};
@@ -180,4 +180,23 @@ fn a_slightly_squashed_loop_has_its_centre_in_its_middle() {
     let scene = scene_of(&[prism(&squashed, [-1.0, 0.0])]);
     let snap = Snap::at([603.0, 497.0]).with_modes([SnapMode::Center]);
     assert_near(ask(&scene, &front_ortho().view(), &snap).unwrap().point, [1.0, 0.0, 0.0]);
+}
+
+#[test]
+fn a_curved_wall_whose_triangles_share_no_corner_keeps_its_centre() {
+    // With 2 storeys it is traced whole, and with 40 in parts.
+    for storeys in [2_u8, 40] {
+        let at = |i: u8, storey: u8| {
+            let (sine, cosine) = (0.1 * f32::from(i) - 0.6).sin_cos();
+            Vec3::new(3.0 * cosine + 1.0, 3.0 * sine, -f32::from(storey) / f32::from(storeys))
+        };
+        let facet = |i, s| scenes::quad([at(i, s), at(i + 1, s), at(i + 1, s + 1), at(i, s + 1)]);
+        let facets = (0..12).flat_map(|i| (0..storeys).flat_map(move |storey| facet(i, storey)));
+        let mut random = Random(1);
+        let cracked = facets.map(|corners| corners.map(|c| c + random.point(4e-7).as_vec3()));
+        let scene = scene_of(&[cracked.collect()]);
+        let snap = near(&scene, &front_perspective(), [1.0, 0.0, 0.0], &[Center]);
+        let error = snap.map(|snap| snap.point.distance(DVec3::X));
+        assert!(error.is_some_and(|error| error < 1e-4), "{storeys} storeys: {error:?}");
+    }
 }

@@ -12,13 +12,16 @@ use crate::{gpu, item};
 
 const QUESTIONS_PER_SCENE: usize = 30;
 
+/// What makes a scene of a seed, and the seeds.
+type Scenes = (fn(u64) -> Sample, Range<u64>);
+
 /// Visits the questions of each scene.
 fn for_each_question(
-    seeds: Range<u64>,
+    (sample_of, seeds): Scenes,
     mut visit: impl FnMut(u64, &Sample, &SnapOracle<'_>, &Question),
 ) {
     for seed in seeds {
-        let sample = Sample::new(seed);
+        let sample = sample_of(seed);
         let (oracle, mut random) = (SnapOracle::new(&sample), Random(!seed));
         for _ in 0..QUESTIONS_PER_SCENE {
             visit(seed, &sample, &oracle, &Question::random(&oracle, &mut random));
@@ -26,8 +29,14 @@ fn for_each_question(
     }
 }
 
+/// With the budget lifted, which must change no complete snap.
 fn answer(picker: &Picker, sample: &Sample, question: &Question) -> Option<SnapHit> {
-    picker.query_blocking(&sample.scene, &sample.camera.view(), &question.snap()).unwrap()
+    let ask = |snap: Snap| {
+        picker.query_blocking(&sample.scene, &sample.camera.view(), &ReportedSnap(snap)).unwrap()
+    };
+    let [bounded, exhaustive] = [false, true].map(|all| ask(question.snap().with_exhaustive(all)));
+    assert!(!bounded.is_complete || bounded == exhaustive, "{question:?}");
+    exhaustive.hit
 }
 
 /// What the questions that begin with one mode have put to the test.
@@ -39,10 +48,10 @@ struct Tally {
     decoyed: usize,
 }
 
-fn sweep(picker: &Picker, seeds: Range<u64>) {
-    let questions_per_mode = seeds.clone().count() * QUESTIONS_PER_SCENE / SnapMode::ALL.len();
+fn sweep(picker: &Picker, scenes: Scenes) {
+    let questions_per_mode = scenes.1.clone().count() * QUESTIONS_PER_SCENE / SnapMode::ALL.len();
     let (mut tallies, mut faults) = (HashMap::<SnapMode, Tally>::new(), Vec::new());
-    for_each_question(seeds, |seed, sample, oracle, question| {
+    for_each_question(scenes, |seed, sample, oracle, question| {
         let (hit, mode) = (answer(picker, sample, question), question.modes[0]);
         match oracle.judge(question, hit.as_ref()) {
             Ok(decoys) => {
@@ -64,16 +73,23 @@ fn sweep(picker: &Picker, seeds: Range<u64>) {
 }
 
 /// `SNAPPICK_ORACLE_SCENES` asks for a longer run.
+fn seeds(usual_count: u64) -> Range<u64> {
+    0..std::env::var("SNAPPICK_ORACLE_SCENES").map_or(usual_count, |count| count.parse().unwrap())
+}
+
 #[test]
 fn the_cpu_misses_no_target_and_invents_none() {
-    let scenes =
-        std::env::var("SNAPPICK_ORACLE_SCENES").map_or(400, |count| count.parse().unwrap());
-    sweep(&Picker::cpu(), 0..scenes);
+    sweep(&Picker::cpu(), (Sample::new, seeds(400)));
+}
+
+#[test]
+fn the_cpu_misses_and_invents_none_on_meshes_that_are_traced_in_parts() {
+    sweep(&Picker::cpu(), (Sample::finely_meshed, seeds(40)));
 }
 
 #[test]
 fn the_gpu_misses_no_target_and_invents_none() {
-    sweep(&gpu(), 0..50);
+    sweep(&gpu(), (Sample::new, 0..50));
 }
 
 /// Wrong answers that can be made from a right one, each with the name of the fault that it has.
@@ -106,7 +122,7 @@ fn spoiled(
 #[test]
 fn the_oracle_refuses_wrong_answers() {
     let mut refused = HashMap::<(SnapMode, &str), usize>::new();
-    for_each_question(0..40, |seed, sample, oracle, question| {
+    for_each_question((Sample::new, 0..40), |seed, sample, oracle, question| {
         let Some(right) = answer(&Picker::cpu(), sample, question) else { return };
         for (expected, wrong) in spoiled(&right, &oracle.targets(question, right.kind), sample) {
             let verdict = match oracle.judge(question, wrong.as_ref()) {

@@ -99,8 +99,8 @@ fn a_half_hidden_edge_snaps_where_it_comes_into_view() {
 
 #[test]
 fn a_large_mesh_is_traced_only_once_an_edge_of_it_shows() {
-    let tile = |i: u8| [f32::from(i % 15), f32::from(i / 15)].map(|c| c / 4.0);
-    let tiles = (0..225).flat_map(|i| plate(tile(i), tile(i).map(|c| c + 0.25), 0.0));
+    let tile = |i: u16| [f32::from(i % 30), f32::from(i / 30)].map(|c| c / 8.0);
+    let tiles = (0..900).flat_map(|i| plate(tile(i), tile(i).map(|c| c + 0.125), 0.0));
     let (scene, view) = (scene_of(&[tiles.collect()]), front_ortho().view());
     assert_eq!(ask(&scene, &view, &Snap::at([700.0, 300.0])).unwrap().kind, Face);
     assert_eq!(scene.edge_cache_bytes(), 0);

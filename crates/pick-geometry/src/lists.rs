@@ -3,7 +3,7 @@
 use std::ops::Index;
 
 #[derive(Debug)]
-pub(super) struct Lists<T> {
+pub(crate) struct Lists<T> {
     /// Where each list starts in `values`, and where the last one ends.
     starts: Vec<u32>,
     values: Vec<T>,
@@ -11,7 +11,7 @@ pub(super) struct Lists<T> {
 
 impl<T> Lists<T> {
     /// `count` lists, from values that each come with the index of their list, in order of that.
-    pub(super) fn of_sorted(count: usize, entries: impl IntoIterator<Item = (u32, T)>) -> Self {
+    pub(crate) fn of_sorted(count: usize, entries: impl IntoIterator<Item = (u32, T)>) -> Self {
         let mut lists = Self { starts: Vec::with_capacity(count + 1), values: Vec::new() };
         for (index, value) in entries {
             debug_assert!(index as usize + 1 >= lists.starts.len(), "the entries are not sorted");
@@ -23,14 +23,18 @@ impl<T> Lists<T> {
     }
 
     /// Likewise in any order.
-    pub(super) fn of(count: usize, mut entries: Vec<(u32, T)>) -> Self {
+    pub(crate) fn of(count: usize, mut entries: Vec<(u32, T)>) -> Self {
         entries.sort_unstable_by_key(|entry| entry.0);
         Self::of_sorted(count, entries)
+    }
+
+    pub(crate) const fn heap_bytes(&self) -> usize {
+        self.starts.capacity() * size_of::<u32>() + self.values.capacity() * size_of::<T>()
     }
 }
 
 /// A stretch of border with a neighbour.
-pub(super) trait Contact {
+pub(crate) trait Contact {
     /// The neighbour's index.
     fn other(&self) -> u32;
     fn length(&self) -> f64;
@@ -40,7 +44,7 @@ pub(super) trait Contact {
 
 impl<T: Contact> Lists<T> {
     /// `count` lists, each with one contact for each neighbour, the longest first.
-    pub(super) fn of_contacts(count: usize, mut entries: Vec<(u32, T)>) -> Self {
+    pub(crate) fn of_contacts(count: usize, mut entries: Vec<(u32, T)>) -> Self {
         entries.sort_unstable_by_key(|(own, contact)| (*own, contact.other()));
         entries.dedup_by(|(own, contact), (kept_own, kept)| {
             let is_same = (*own, contact.other()) == (*kept_own, kept.other());

@@ -1,0 +1,37 @@
+//! What the walks of a snap ask of its occlusion culling, so that neither crate has to know the other.
+
+use pick_core::WindowPoint;
+use pick_geometry::Block;
+
+/// So many nodes of a tree are entered before any is held against the veil, which costs more.
+pub(super) const UNVEILED_NODES: usize = 40;
+
+/// Knows what is surely hidden in a window. It may say no in vain, but never yes by mistake.
+pub trait Veil {
+    /// Whether nothing in a box of the world shows.
+    fn hides_block(&mut self, block: &Block) -> bool;
+
+    /// Likewise anywhere on screen.
+    fn hides_block_everywhere(&mut self, block: &Block) -> bool;
+
+    /// Whether nothing shows of a point, a segment or a convex polygon that lies in the window.
+    fn hides(&mut self, corners: &[WindowPoint]) -> bool;
+}
+
+/// Hides nothing.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Unveiled;
+
+impl Veil for Unveiled {
+    fn hides_block(&mut self, _: &Block) -> bool {
+        false
+    }
+
+    fn hides_block_everywhere(&mut self, _: &Block) -> bool {
+        false
+    }
+
+    fn hides(&mut self, _: &[WindowPoint]) -> bool {
+        false
+    }
+}
