@@ -61,6 +61,12 @@ impl Aabb {
         self.max - self.min
     }
 
+    /// Half the area of its six faces.
+    pub(crate) fn half_area(&self) -> f64 {
+        let size = self.size();
+        size.dot(DVec3::new(size.y, size.z, size.x))
+    }
+
     /// Its eight corners.
     pub fn corners(&self) -> [DVec3; 8] {
         std::array::from_fn(|i| {

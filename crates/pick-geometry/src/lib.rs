@@ -5,9 +5,11 @@
 //! re-export, it may change in any release.
 
 mod aabb;
+pub mod bits;
 mod block;
 pub mod bvh;
 pub mod circle;
+mod disjoint_sets;
 pub mod lasso;
 pub mod lattice;
 mod least_squares;

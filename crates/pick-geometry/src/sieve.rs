@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use glam::{Vec3, Vec4};
 
+use crate::bits::set_bits;
 use crate::bvh::Line;
 use crate::tolerance::{BOX_PADDING_SHARE, F64_SHARE};
 use crate::triangle::shear_axes;
@@ -43,12 +44,8 @@ impl Sieve {
         // The lanes past the run hold other triangles, and are masked.
         let first = run.start.min(triangles.len().saturating_sub(4));
         let missed = triangles[first..].first_chunk().map_or(0, |four| self.missed(four));
-        let mut kept = (!missed >> (run.start - first)) & ((1 << run.len()) - 1);
-        std::iter::from_fn(move || {
-            let lane = (kept != 0).then(|| kept.trailing_zeros() as usize)?;
-            kept &= kept - 1;
-            Some(run.start + lane)
-        })
+        let kept = (!missed >> (run.start - first)) & ((1 << run.len()) - 1);
+        set_bits(kept).map(move |lane| run.start + lane as usize)
     }
 
     /// A bit for each triangle that is surely missed. An overflow gives NaN, which is sure of nothing.

@@ -16,6 +16,7 @@ use std::sync::Mutex;
 use glam::{DAffine3, DVec2, DVec3, Vec3};
 use pick_core::pixel::{IdPixel, Kind};
 use pick_core::{Window, WindowPoint, rank};
+use pick_geometry::bits::set_bits;
 use pick_geometry::{projected, segment};
 use pick_scene::stage::{Placed, strokes_in};
 
@@ -82,14 +83,6 @@ pub(crate) fn draw_list(
         }
     }
     Ok(list)
-}
-
-fn set_bits(mut mask: u32) -> impl Iterator<Item = u32> {
-    std::iter::from_fn(move || {
-        let lowest = (mask != 0).then(|| mask.trailing_zeros())?;
-        mask &= mask - 1;
-        Some(lowest)
-    })
 }
 
 /// In the mesh's frame, and exact in f32.

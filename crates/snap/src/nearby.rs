@@ -132,14 +132,11 @@ impl<'a> Nearby<'a> {
         cover: &mut Cover<'a>,
     ) -> Vec<Crossing<'n>> {
         let wanted = |ends: [DVec3; 2]| {
-            let in_window = ends.map(|end| window.in_window(end));
             let may_hold_target = match self.sought {
                 Sought::Feet(anchor) => (segment::foot(ends, anchor) - 0.5).abs() <= 1.0,
                 _ => true,
             };
-            may_hold_target
-                && projected::clip(window, in_window)
-                    .is_some_and(|span| !cover.hides(&segment::part(in_window, span)))
+            may_hold_target && cover.may_show_segment(window, ends.map(|end| window.in_window(end)))
         };
         crossings(self.tracer, window, faces, &self.features, wanted)
     }

@@ -112,10 +112,7 @@ fn edges_to_draw(nearby: &Nearby<'_>, cover: &mut Cover<'_>) -> Vec<EdgeStroke> 
     let (window, mut edges) = (&nearby.window, Vec::new());
     nearby.edges(|features, edge| {
         let ends = edge.drawn_ends();
-        let in_window = ends.map(|end| window.in_window(end));
-        if projected::clip(window, in_window)
-            .is_some_and(|span| !cover.hides(&segment::part(in_window, span)))
-        {
+        if cover.may_show_segment(window, ends.map(|end| window.in_window(end))) {
             edges.push(EdgeStroke { ends, id: features.placed.pixel(Kind::Edge, 0) });
         }
     });

@@ -8,7 +8,7 @@ use glam::{DVec3, Vec3, Vec3A};
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
-use super::node::{Child, Node};
+use super::node::{Child, Node, half_area};
 use crate::Aabb;
 
 const BINS: usize = 8;
@@ -85,8 +85,7 @@ impl Bin {
 
     #[inline]
     fn half_area(&self) -> f32 {
-        let size = self.max - self.min;
-        size.dot(Vec3A::new(size.y, size.z, size.x))
+        half_area(self.max - self.min)
     }
 }
 

@@ -109,3 +109,9 @@ impl Node {
         (min.into(), max.into())
     }
 }
+
+/// Half the area of a box of this size.
+#[inline]
+pub(super) fn half_area(size: Vec3A) -> f32 {
+    size.dot(Vec3A::new(size.y, size.z, size.x))
+}

@@ -4,7 +4,7 @@
 //! all its neighbours. Such primitives mostly lie side by side: the strips of a sloping pipe, or the
 //! walls of a building that was turned to the north. One rotation of the whole tree mends that.
 
-use glam::{DMat3, DVec3, Vec3};
+use glam::{DMat3, Vec3};
 
 use crate::Aabb;
 
@@ -36,8 +36,7 @@ pub fn snug_turn(vertices: &[Vec3], stride: usize) -> Option<DMat3> {
 }
 
 fn half_area(corners: &[Vec3], turn: &DMat3) -> f64 {
-    let size = Aabb::around(corners.iter().map(|corner| *turn * corner.as_dvec3())).size();
-    size.dot(DVec3::new(size.y, size.z, size.x))
+    Aabb::around(corners.iter().map(|corner| *turn * corner.as_dvec3())).half_area()
 }
 
 /// The rotation that lays a primitive along x and in the xy plane. The longest side of a triangle is

@@ -7,7 +7,7 @@
 
 use glam::Vec3A;
 
-use super::node::Node;
+use super::node::{Node, half_area};
 
 /// A subtree takes one insertion for this many leaves that it was built with.
 const LEAVES_PER_INSERTION: u32 = 2;
@@ -55,7 +55,6 @@ impl Wear {
 /// How many of its children a ray that meets a node's box meets on average: their area over its own.
 fn overlap(node: &Node) -> f32 {
     let (min, max) = node.bounds();
-    let size = (max - min).max(Vec3A::ZERO);
-    let half_area = size.dot(Vec3A::new(size.y, size.z, size.x));
-    node.half_areas().element_sum() / half_area.max(f32::MIN_POSITIVE)
+    let own = half_area((max - min).max(Vec3A::ZERO));
+    node.half_areas().element_sum() / own.max(f32::MIN_POSITIVE)
 }

@@ -9,7 +9,7 @@
 
 use std::ops::Range;
 
-use glam::{DMat3, DVec3, Vec3, Vec4};
+use glam::{DMat3, Vec3, Vec4};
 
 use super::node::{Child, Lanes, Node};
 use super::tree::Bvh;
@@ -108,8 +108,8 @@ impl Fitter<'_> {
         let in_tree = |corner: &Vec3| self.turn * corner.as_dvec3() - self.tree.origin;
         let corners @ [a, b, c] =
             self.triangles[run.start.midpoint(run.end)].each_ref().map(in_tree);
-        let (front, size) = ((b - a).cross(c - a), Aabb::around(corners).size());
-        if size.dot(DVec3::new(size.y, size.z, size.x)) < MIN_EMPTINESS * front.length() / 2.0 {
+        let front = (b - a).cross(c - a);
+        if Aabb::around(corners).half_area() < MIN_EMPTINESS * front.length() / 2.0 {
             return None;
         }
         let longest = [b - a, c - b, a - c]

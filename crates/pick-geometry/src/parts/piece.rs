@@ -1,3 +1,4 @@
+use crate::bits::set_bits;
 use crate::triangle::Sides;
 
 pub(super) const PRIMITIVES_PER_CELL: usize = u32::BITS as usize;
@@ -28,13 +29,9 @@ impl Piece {
         }
     }
 
-    fn primitives(&self, mut bits: u32) -> impl Iterator<Item = u32> + Clone + use<> {
+    fn primitives(&self, bits: u32) -> impl Iterator<Item = u32> + Clone + use<> {
         let first = self.first;
-        std::iter::from_fn(move || {
-            let bit = (bits != 0).then(|| bits.trailing_zeros())?;
-            bits &= bits - 1;
-            Some(first + bit)
-        })
+        set_bits(bits).map(move |bit| first + bit)
     }
 
     pub(super) const fn holds(&self, primitive: u32) -> bool {

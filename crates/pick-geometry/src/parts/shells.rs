@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::folds::Marks;
 use super::primitives::{Primitives, fingerprint};
+use crate::disjoint_sets::DisjointSets;
 use crate::triangle::Sides;
 
 /// Of two points within a cell's side over this, one of as many grids, each shifted along the
@@ -19,14 +20,14 @@ pub(super) fn first_of_each(
     joining: impl Fn(Marks) -> Sides,
     slack: f64,
 ) -> Vec<u32> {
-    let mut forest = Forest((0..marks.len() as u32).collect());
+    let mut shells = DisjointSets::apart(marks.len() as u32);
     let mut first_at: FxHashMap<u64, u32> = FxHashMap::default();
     let mut loose = Vec::new();
     for (index, &marks) in (0..).zip(marks).filter(|(_, marks)| joining(**marks).0 != 0) {
         let (corners, [joined, open]) =
             (primitives.corners(index), [joining(marks), marks.open].map(corners_of));
         for corner in (0..3).filter(|corner| joined >> corner & 1 == 1) {
-            forest.unite(index, *first_at.entry(fingerprint(corners[corner])).or_insert(index));
+            shells.join(index, *first_at.entry(fingerprint(corners[corner])).or_insert(index));
             loose.extend((open >> corner & 1 == 1).then_some((index, corners[corner])));
         }
     }
@@ -35,32 +36,13 @@ pub(super) fn first_of_each(
         let mut first_in = FxHashMap::default();
         for &(index, point) in &loose {
             let cell = fingerprint((point * cells_per_length + shift).floor());
-            forest.unite(index, *first_in.entry(cell).or_insert(index));
+            shells.join(index, *first_in.entry(cell).or_insert(index));
         }
     }
-    (0..marks.len() as u32).map(|index| forest.root(index)).collect()
+    (0..marks.len() as u32).map(|index| shells.root(index)).collect()
 }
 
 /// A bit for each corner at which one of some sides ends.
 const fn corners_of(Sides(bits): Sides) -> u8 {
     (bits | bits << 1 | bits >> 2) & 0b111
-}
-
-/// Each member's parent. A root is the least of its set.
-struct Forest(Vec<u32>);
-
-impl Forest {
-    /// With path halving.
-    fn root(&mut self, mut member: u32) -> u32 {
-        while self.0[member as usize] != member {
-            let grandparent = self.0[self.0[member as usize] as usize];
-            (self.0[member as usize], member) = (grandparent, grandparent);
-        }
-        member
-    }
-
-    fn unite(&mut self, first: u32, second: u32) {
-        let (first, second) = (self.root(first), self.root(second));
-        self.0[first.max(second) as usize] = first.min(second);
-    }
 }

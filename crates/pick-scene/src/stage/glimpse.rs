@@ -120,8 +120,7 @@ impl<'g, 'a> Glimpse<'g, 'a> {
         if self.outlook.sought == Sought::Corners {
             return ends.into_iter().any(|end| self.outcode(end) == 0 && !veil.hides(&[end]));
         }
-        projected::clip(&self.outlook.window, ends)
-            .is_some_and(|span| !veil.hides(&segment::part(ends, span)))
+        veil.may_show_segment(&self.outlook.window, ends)
     }
 
     /// If feet are sought, those of some sides that may hold one. Few do, so this is asked first.

@@ -1,7 +1,7 @@
 //! What the walks of a snap ask of its occlusion culling, so that neither crate has to know the other.
 
-use pick_core::WindowPoint;
-use pick_geometry::Block;
+use pick_core::{Window, WindowPoint};
+use pick_geometry::{Block, projected, segment};
 
 /// So many nodes of a tree are entered before any is held against the veil, which costs more.
 pub(super) const UNVEILED_NODES: usize = 40;
@@ -16,6 +16,12 @@ pub trait Veil {
 
     /// Whether nothing shows of a point, a segment or a convex polygon that lies in the window.
     fn hides(&mut self, corners: &[WindowPoint]) -> bool;
+
+    /// Whether some of a segment is in the window, and not surely hidden there.
+    #[inline]
+    fn may_show_segment(&mut self, window: &Window<'_>, ends: [WindowPoint; 2]) -> bool {
+        projected::clip(window, ends).is_some_and(|span| !self.hides(&segment::part(ends, span)))
+    }
 }
 
 /// Hides nothing.

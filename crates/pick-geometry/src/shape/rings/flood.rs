@@ -8,8 +8,8 @@ use glam::{DVec3, Vec3};
 use rustc_hash::FxHashSet;
 
 use super::edges::Edges;
-use super::patches::Patches;
 use crate::bvh::{Bvh, Within};
+use crate::disjoint_sets::DisjointSets;
 use crate::outlines::FaceRule;
 use crate::shape::weld::{Side, Welded};
 use crate::tolerance::FLAT_COSINE;
@@ -30,7 +30,7 @@ pub(super) struct Flood<'a> {
     rule: &'a FaceRule,
     /// The triangles that face the right way, as they were taken in. The first is the seed.
     members: Vec<u32>,
-    patches: Patches,
+    patches: DisjointSets,
     /// Only its points are used.
     welded: Welded,
     edges: Edges,

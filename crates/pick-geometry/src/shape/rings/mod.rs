@@ -2,7 +2,6 @@
 
 mod edges;
 mod flood;
-mod patches;
 
 use std::collections::BTreeMap;
 
