@@ -93,15 +93,9 @@ pub fn area_normal(corners: &[DVec3]) -> DVec3 {
     corners.windows(2).map(|side| (side[0] - corners[0]).cross(side[1] - corners[0])).sum()
 }
 
-/// The corners of a rectangle, in the order that gives a positive [`signed_area`].
+/// The corners of a rectangle, turning from x towards y.
 pub const fn rectangle([min, max]: [DVec2; 2]) -> [DVec2; 4] {
     [min, DVec2::new(max.x, min.y), max, DVec2::new(min.x, max.y)]
-}
-
-/// The shoelace formula. Positive if the corners turn from x towards y.
-pub fn signed_area(corners: &[DVec2]) -> f64 {
-    let fan = corners.windows(2).map(|side| (side[0] - corners[0]).perp_dot(side[1] - corners[0]));
-    fan.sum::<f64>() / 2.0
 }
 
 /// The mean of the corners, which lies inside.

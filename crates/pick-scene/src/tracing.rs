@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DAffine3, DMat3, DVec3};
 use pick_core::Plane;
 use pick_geometry::Aabb;
-use pick_geometry::bvh::{Probe, Slab, Within};
+use pick_geometry::bvh::{OnPlane, Probe, Within};
 use pick_geometry::parts::{self, Division, Parts, Primitives};
 use pick_geometry::shape::{Faces, Features, Method, Rules, Sketch, Survey};
 use pick_geometry::surface::Surface;
@@ -254,7 +254,7 @@ impl<'a> Tracing<'a> {
                 let bounds = primitives.bounds(parts.cell(cell));
                 (met_by(mesh, &Within(bounds)), Some(bounds))
             }
-            _ => (met_by(mesh, &Slab { plane: *plane, thickness: 0.0 }), None),
+            _ => (met_by(mesh, &OnPlane(*plane)), None),
         };
         self.outline(&triangles, &Faces::default(), plane, within)
     }

@@ -8,8 +8,8 @@ use pick_core::Window;
 
 use super::line::{Line, reciprocal};
 use super::node::Lanes;
+use super::plane::HalfSpace;
 use super::probe::{BoxTest, Probe};
-use super::slab::HalfSpace;
 use crate::tolerance::{BOX_PADDING_SHARE, F64_SHARE};
 
 /// What a window sees. t is the depth.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use glam::{DAffine3, DMat3, DVec2, DVec3, Vec3};
 use pick_core::{Camera, Plane, View, Window};
 use pick_geometry::Aabb;
-use pick_geometry::bvh::{Beam, Bvh, Line, Near, Probe, Slab, snug_turn};
+use pick_geometry::bvh::{Beam, Bvh, Line, Near, OnPlane, Probe, Within, snug_turn};
 use proptest::prelude::*;
 
 use crate::{point, rigid_move};
@@ -33,7 +33,7 @@ pub(crate) fn visited(tree: &Bvh, probe: &impl Probe, range: [f64; 2]) -> BTreeS
 
 /// Sorted, and as often as a walk comes to each.
 pub(crate) fn every_leaf(tree: &Bvh) -> Vec<usize> {
-    let everything = Slab { plane: Plane::new(DVec3::ONE, 0.0).unwrap(), thickness: 1e30 };
+    let everything = Within(Aabb::new([-1e30; 3], [1e30; 3]));
     let mut leaves = Vec::new();
     tree.walk(&everything, [0.0; 2], |leaf, _| leaves.extend(leaf));
     leaves.sort_unstable();
@@ -79,9 +79,9 @@ proptest! {
     }
 
     #[test]
-    fn a_slab_meets_the_boxes_that_its_plane_cuts_and_none_far_from_it((boxes, middle) in boxes(), normal in point(0.1..1.0)) {
+    fn a_plane_meets_the_boxes_that_it_cuts_and_none_far_from_it((boxes, middle) in boxes(), normal in point(0.1..1.0)) {
         let plane = Plane::through(middle, normal).unwrap();
-        let met = visited(&Bvh::over_each(boxes.iter().copied()), &Slab { plane, thickness: 0.0 }, [0.0; 2]);
+        let met = visited(&Bvh::over_each(boxes.iter().copied()), &OnPlane(plane), [0.0; 2]);
         for (index, bounds) in boxes.iter().enumerate() {
             let [least, greatest] = bounds.span(&plane);
             let gap = least.max(-greatest);
@@ -112,11 +112,11 @@ proptest! {
         let view = View::new(Camera::perspective(eye, far.translation, DVec3::Y, 1.5), [800.0, 600.0]).unwrap();
         for (index, vertex) in vertices.iter().map(|vertex| vertex.as_dvec3()).enumerate() {
             let beam = Beam::of(&Window::new(&view, view.project(vertex).unwrap() + 2.0, DVec2::splat(4.0)));
-            let slab = Slab { plane: Plane::through(vertex, from).unwrap(), thickness: 0.0 };
+            let plane = Plane::through(vertex, from).unwrap();
             let line = Line { origin: eye, step: vertex - eye };
             prop_assert!(visited(&tree, &line, [0.0, 1.0]).contains(&(index / 3)));
             prop_assert!(visited(&tree, &beam, EVERYWHERE).contains(&(index / 3)));
-            prop_assert!(visited(&tree, &slab, [0.0; 2]).contains(&(index / 3)));
+            prop_assert!(visited(&tree, &OnPlane(plane), [0.0; 2]).contains(&(index / 3)));
             prop_assert_eq!(tree.bounds().union(Aabb::around([vertex])), tree.bounds());
         }
     }

@@ -3,7 +3,7 @@
 use glam::DVec3;
 use pick_core::Plane;
 use pick_geometry::Aabb;
-use pick_geometry::bvh::{Bvh, Line, Slab};
+use pick_geometry::bvh::{Bvh, Line, OnPlane};
 use proptest::prelude::*;
 
 use crate::bvh::{boxes, every_leaf, visited};
@@ -83,7 +83,7 @@ proptest! {
             edited.assert_holds_its_boxes(middle + eye);
         }
         let plane = Plane::through(middle, normal).unwrap();
-        for leaf in visited(&edited.tree, &Slab { plane, thickness: 0.0 }, [0.0; 2]) {
+        for leaf in visited(&edited.tree, &OnPlane(plane), [0.0; 2]) {
             let [least, greatest] = edited.boxes[leaf].span(&plane);
             prop_assert!(least.max(-greatest) < 1e-3, "leaf {leaf} is not at the plane");
         }

@@ -61,7 +61,8 @@ proptest! {
 fn a_rectangle_keeps_what_is_inside_it() {
     let diamond = [[2.0, 0.0], [0.0, 2.0], [-2.0, 0.0], [0.0, -2.0]].map(DVec2::from);
     let kept = polygon::clip_to_rectangle(&diamond, [DVec2::ZERO, DVec2::splat(1.5)]);
-    assert_eq!(polygon::signed_area(&kept), 1.75);
+    let in_space: Vec<DVec3> = kept.iter().map(|corner| corner.extend(0.0)).collect();
+    assert_eq!(area_normal(&in_space).z / 2.0, 1.75);
     assert_eq!(polygon::bounds(&kept), [DVec2::ZERO, DVec2::splat(1.5)]);
 }
 

@@ -31,26 +31,20 @@ impl HalfSpace {
     }
 }
 
-/// The points within `thickness` of a plane. Everything is met at t = 0.
+/// The points of a plane. Everything is met at t = 0.
 #[derive(Clone, Copy, Debug)]
-pub struct Slab {
-    /// Its middle.
-    pub plane: Plane,
-    /// To each side.
-    pub thickness: f64,
-}
+pub struct OnPlane(pub Plane);
 
-impl Probe for Slab {
+impl Probe for OnPlane {
     type Test = [HalfSpace; 2];
 
     fn transformed(&self, local_from_outer: &DAffine3) -> Self {
-        Self { plane: self.plane.in_frame(&local_from_outer.inverse()), ..*self }
+        Self(self.0.in_frame(&local_from_outer.inverse()))
     }
 
     fn box_test(&self, origin: DVec3, reach: f64, _near: f64) -> Self::Test {
-        let (normal, distance) = (self.plane.normal(), self.plane.distance(origin));
-        [1.0, -1.0]
-            .map(|side| HalfSpace::new(normal * side, distance * side + self.thickness, reach))
+        let (normal, distance) = (self.0.normal(), self.0.distance(origin));
+        [1.0, -1.0].map(|side| HalfSpace::new(normal * side, distance * side, reach))
     }
 }
 
