@@ -18,7 +18,8 @@ struct Draw {
     id: vec4<u32>,
     // Its part of `planes`.
     plane_range: vec2<u32>,
-    padding: vec2<u32>,
+    // That part starts with two cutaways, of so many planes. Each cuts only what all its planes cut.
+    cutaway_sizes: vec2<u32>,
 }
 
 struct Corner {
@@ -60,7 +61,8 @@ struct SurfaceVarying {
     @location(4) @interpolate(flat, either) depth_range: vec2<f32>,
     // The size of the coordinates that went into `plane`, which bounds its rounding.
     @location(5) @interpolate(flat, either) magnitude: f32,
-    @location(6) @interpolate(flat, either) plane_range: vec2<u32>,
+    // In `planes`: where each cutaway starts, where the planes that cut alone do, and where those end.
+    @location(6) @interpolate(flat, either) plane_starts: vec4<u32>,
     @location(7) @interpolate(flat, either) normal_bits: u32,
 }
 
@@ -89,12 +91,27 @@ fn surface_vertex(@builtin(vertex_index) vertex: u32) -> SurfaceVarying {
     out.depth_range = vec2(min(depths.x, min(depths.y, depths.z)), max(depths.x, max(depths.y, depths.z)));
     let relative_origin = vec4(0.0, 0.0, 0.0, 1.0) * draw.anchored_from_relative;
     out.magnitude = dot(abs(anchored[0]) + abs(relative_origin), vec3(1.0));
-    out.plane_range = draw.plane_range;
+    let sizes = draw.cutaway_sizes;
+    out.plane_starts = vec4(draw.plane_range[0] + vec3(0u, sizes.x, sizes.x + sizes.y), draw.plane_range[1]);
 
     // The plane's value at the eye, which for an orthographic view is infinitely far back.
     let at_eye = select(-out.plane.z, out.plane.w - out.plane.z * depth_row.w, is_perspective());
     out.normal_bits = pick_encode_normal(draw.world_from_mesh_normal * select(-normal, normal, at_eye >= 0.0));
     return out;
+}
+
+// How many of a range of `planes` cut a point away.
+fn count_cutting(range: vec2<u32>, point: vec4<f32>, magnitude: f32) -> u32 {
+    var count = 0u;
+    for (var i = range[0]; i < range[1]; i++) {
+        let plane = planes[i];
+        count += u32(dot(plane, point) < -PLANE_SLACK_SHARE * (magnitude + dot(abs(plane), abs(point))));
+    }
+    return count;
+}
+
+fn all_cut(range: vec2<u32>, point: vec4<f32>, magnitude: f32) -> bool {
+    return range[1] > range[0] && count_cutting(range, point, magnitude) == range[1] - range[0];
 }
 
 @fragment
@@ -111,11 +128,12 @@ fn surface_fragment(in: SurfaceVarying) -> PickOutput {
     let past_anchor = clamp(-dot(in.plane, start) / rate, in.depth_range[0], in.depth_range[1]);
 
     let point = start + step * past_anchor;
-    for (var i = in.plane_range[0]; i < in.plane_range[1]; i++) {
-        let plane = planes[i];
-        if dot(plane, point) < -PLANE_SLACK_SHARE * (in.magnitude + dot(abs(plane), abs(point))) {
-            discard;
-        }
+    let starts = in.plane_starts;
+    if starts.w > starts.x && (
+        all_cut(starts.xy, point, in.magnitude) || all_cut(starts.yz, point, in.magnitude)
+        || count_cutting(starts.zw, point, in.magnitude) > 0u
+    ) {
+        discard;
     }
     let from_eye = in.anchor_past_eye + past_anchor;
     let from_origin = in.anchor_past_origin + past_anchor;

@@ -14,6 +14,8 @@ const POINT_MM: f64 = 1.1;
 const TUBE_POINT_MM: f64 = 20.0;
 const NORMAL_DEGREES: f64 = 1.0;
 const SNAP_MM: f64 = 0.02;
+const RADIUS_SHARE: f64 = 1e-3;
+const MEASURE_SHARE: f64 = 1e-5;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Tally {
@@ -193,6 +195,45 @@ pub(super) fn snaps<'a>(
     tallies
 }
 
+/// A radius is right within 0.1 %, or within the tolerance of its query or file.
+pub(super) fn radii(case: &Value, reply: &Value) -> Tally {
+    let mut tally = Tally::default();
+    for (snap, answer) in list(case, "snaps").iter().zip(list(reply, "snaps")) {
+        let (Some(want), got) = (snap["hit"]["radius"].as_f64(), &answer["hit"]["radius"]) else {
+            continue;
+        };
+        let given = ["radius_tolerance", "tolerance"]
+            .iter()
+            .find_map(|key| snap[key].as_f64().or(case[key].as_f64()));
+        let error = (got.as_f64().unwrap_or(f64::NAN) - want).abs();
+        let is_right = within(error, given.unwrap_or(0.0).max(RADIUS_SHARE * want));
+        tally.errors_mm.extend(error.is_finite().then_some(1000.0 * error));
+        tally.count(
+            &snap["cursor"],
+            (!is_right).then(|| format!("a radius of {got} in place of {want}")),
+        );
+    }
+    tally
+}
+
+/// A value is right within one part in 100,000. Where the case has none, there must be none.
+pub(super) fn measures(case: &Value, reply: &Value) -> Tally {
+    let mut tally = Tally::default();
+    for (index, measure) in list(case, "measures").iter().enumerate() {
+        let (Some(want), got) = (measure.get("value"), reply["measures"][index].get("value"))
+        else {
+            continue;
+        };
+        let is_right = match (want.as_f64(), got.and_then(Value::as_f64)) {
+            (Some(want), Some(got)) => within((got - want).abs(), MEASURE_SHARE * want.abs()),
+            _ => got == Some(want),
+        };
+        let question = format!("{} at {}", measure["measure"], measure["cursors"]);
+        tally.count(question, (!is_right).then(|| format!("{} in place of {want}", json!(got))));
+    }
+    tally
+}
+
 /// How far each winning edge pixel lies from the edge that it names. Nothing is right or wrong here.
 pub(super) fn raw_snaps(reply: &Value) -> Tally {
     let on_edges =
@@ -323,6 +364,38 @@ mod tests {
         let counts: Vec<_> =
             tallies.iter().map(|(class, tally)| (*class, tally.right(), tally.total)).collect();
         assert_eq!(counts, [(None, 0, 1), (Some("arc"), 1, 1), (Some("corner"), 1, 2)]);
+    }
+
+    #[test]
+    fn a_radius_is_right_within_a_thousandth_or_the_tolerance() {
+        let right = |file: Value, got: Value| {
+            let mut case = file;
+            case["snaps"] = json!([{ "hit": { "radius": 2.0 } }]);
+            radii(&case, &asked("snaps", &json!({ "radius": got }))).right()
+        };
+        assert_eq!(
+            [json!(2.0019), json!(2.0021), Value::Null].map(|got| right(json!({}), got)),
+            [1, 0, 0]
+        );
+        assert_eq!(
+            [2.009, 2.011].map(|got| right(json!({ "tolerance": 0.01 }), json!(got))),
+            [1, 0]
+        );
+    }
+
+    #[test]
+    fn a_measure_has_the_value_or_like_its_case_none() {
+        let right = |want: Value, got: Value| {
+            let [case, reply] =
+                [want, got].map(|value| json!({ "measures": [{ "value": value }] }));
+            measures(&case, &reply).right()
+        };
+        assert_eq!(
+            [json!(10.00009), json!(10.00011), Value::Null].map(|got| right(json!(10), got)),
+            [1, 0, 0]
+        );
+        assert_eq!([Value::Null, json!(0)].map(|got| right(Value::Null, got)), [1, 0]);
+        assert_eq!(measures(&json!({ "measures": [{ "value": null }] }), &json!({})).right(), 0);
     }
 
     #[test]

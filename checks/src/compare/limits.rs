@@ -20,6 +20,7 @@ pub(super) fn faults(question: &str, answer: &str, tally: &Tally, min_picks: f64
         ("picks" | "two-sided", _) => (min_picks, MAX_MEDIAN_MM),
         ("lod", _) => (min_picks, f64::INFINITY),
         ("snaps", _) => (MIN_SNAPS, f64::INFINITY),
+        ("radii", _) => (95.0, f64::INFINITY),
         // Snaps on parts that were tessellated from a B-rep, against that.
         (ALL_CLASSES, _) => (96.0, f64::INFINITY),
         ("· corner" | "· sharp" | "· circle" | "· smooth", _) => (99.0, f64::INFINITY),
@@ -62,7 +63,13 @@ mod tests {
 
     #[test]
     fn each_class_has_its_limit() {
-        for (class, allowed) in [("· smooth", 100), ("· tangent", 2000), (ALL_CLASSES, 400)] {
+        for (class, allowed) in [
+            ("· smooth", 100),
+            ("· tangent", 2000),
+            ("radii", 500),
+            ("measures", 0),
+            (ALL_CLASSES, 400),
+        ] {
             assert_eq!(
                 [allowed, allowed + 1].map(|wrong| passes(class, "cpu", wrong)),
                 [true, false]

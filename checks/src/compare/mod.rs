@@ -82,6 +82,10 @@ fn compare_view(
         judge::list(expected, "picks").iter().any(|pick| pick.get("two_sided").is_some());
     let cpu = Picker::cpu();
     for (answer, picker) in [("raw", gpu), ("gpu", gpu), ("cpu", &cpu)] {
+        // Caps are found in f64, so the attachments alone have none.
+        if answer == "raw" && view.has_caps() {
+            continue;
+        }
         let options = RunOptions::default().with_raw(answer == "raw");
         let reply = case.run(picker, &world, &view, &options)?;
         table.add("picks", answer, judge::picks(expected, &reply, &world, false));
@@ -96,6 +100,8 @@ fn compare_view(
                 None => table.add("snaps", answer, tally),
             }
         }
+        table.add("radii", answer, judge::radii(expected, &reply));
+        table.add("measures", answer, judge::measures(expected, &reply));
         table.add("drills", answer, judge::item_lists(expected, &reply, "drills"));
         table.add("selections", answer, judge::item_lists(expected, &reply, "selections"));
         if has_two_sided {

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
-use snappick::{Channel, Engine, Plane, SelectMode, SnapMode};
+use snappick::{Channel, ClipRule, Engine, Measure, Plane, SelectMode, SnapMode};
 
 use crate::parse;
 
@@ -13,10 +13,19 @@ Examples:
   snappick pick building.frag --at 640,360
   snappick snap a.frag b.glb --at 640,360 --modes vertex,midpoint,edge --json
   snappick measure building.frag --from 520,410 --to 700,300 --eye 24,16,32 --target 0,3,0
+  snappick measure building.frag --what area --at 640,360 --clip 0,-1,0,1.2 --caps
   snappick select building.frag --from 100,100 --to 900,500 --mode crossing
   snappick render tiles/tileset.json -o ids.png
 
 Cursors are pixels from the top left. A miss exits with 0, a refused file or request with 1.";
+
+const MEASURE_EXAMPLES: &str = "\
+Examples:
+  snappick measure building.frag --from 520,410 --to 700,300
+  snappick measure building.frag --from 520,410 --to 700,300 --lock y
+  snappick measure building.frag --what thickness --at 640,360
+  snappick measure building.frag --what angle --at 520,410 --at 700,300
+  snappick measure building.frag --what volume --item 2161";
 
 /// What is under the cursor, and exactly where, in .frag, glTF and 3D Tiles models.
 #[derive(Debug, Parser)]
@@ -37,6 +46,9 @@ pub(crate) enum Command {
         /// List everything that shows within this many pixels, thin things first
         #[arg(long, value_name = "PX", allow_hyphen_values = true)]
         radius: Option<f64>,
+        /// Add the face that it lies on: its kind, its axis and radius, and its rim
+        #[arg(long, conflicts_with = "radius")]
+        geometry: bool,
         #[command(flatten)]
         common: Common,
     },
@@ -53,22 +65,26 @@ pub(crate) enum Command {
         /// Add the outline of the adjacent face, with its holes
         #[arg(long)]
         outline: bool,
+        /// Add the curve and the face that it lies on
+        #[arg(long)]
+        geometry: bool,
         #[command(flatten)]
         common: Common,
     },
-    /// The distance between two snaps
-    #[command(
-        after_help = "Example:\n  snappick measure building.frag --from 520,410 --to 700,300"
-    )]
+    /// The distance between two snaps, or a radius, an angle, an area, a volume or a clearance
+    #[command(after_help = MEASURE_EXAMPLES)]
     Measure {
-        /// The first cursor. Its snap is the second one's anchor
-        #[arg(long, value_name = "X,Y", value_parser = parse::cursor, allow_hyphen_values = true)]
-        from: [f64; 2],
-        /// The second cursor
-        #[arg(long, value_name = "X,Y", value_parser = parse::cursor, allow_hyphen_values = true)]
-        to: [f64; 2],
+        #[command(flatten)]
+        measuring: Measuring,
         #[command(flatten)]
         snapping: Snapping,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// The faces that close solids where planes cut them, with their areas
+    #[command(after_help = "Example:\n  snappick caps building.frag --clip 0,-1,0,1.2 --json")]
+    #[command(mut_arg("clip", |clip| clip.required(true)))]
+    Caps {
         #[command(flatten)]
         common: Common,
     },
@@ -86,7 +102,8 @@ pub(crate) enum Command {
     },
     /// The items in a marquee or lasso
     #[command(
-        after_help = "Example:\n  snappick select building.frag --polygon \"500,200 800,250 600,500\" --mode window"
+        after_help = "Example:\n  snappick measure building.frag --what area --at 640,360 --clip 0,-1,0,1.2 --caps
+  snappick select building.frag --polygon \"500,200 800,250 600,500\" --mode window"
     )]
     Select {
         /// One corner of a marquee
@@ -173,10 +190,16 @@ pub(crate) struct Common {
     pub(crate) picking: Picking,
     /// Hide an item. MODEL counts the files from 0; CONTENT and FEATURE narrow it within a tileset
     #[arg(long, value_name = "[MODEL:[CONTENT:]]ID[/FEATURE]", value_parser = parse::hidden, value_delimiter = ',')]
-    pub(crate) hide: Vec<parse::Hidden>,
+    pub(crate) hide: Vec<parse::ItemName>,
     /// Keep what lies where NX·x + NY·y + NZ·z + D ≥ 0
     #[arg(long, value_name = "NX,NY,NZ,D", value_parser = parse::plane, allow_hyphen_values = true)]
     pub(crate) clip: Vec<Plane>,
+    /// What several planes cut away: what `any` of them cuts, or only what `all` do
+    #[arg(long, value_name = "RULE", default_value = "any")]
+    pub(crate) clip_rule: ClipRule,
+    /// Close each solid with a flat face where a plane cuts it
+    #[arg(long)]
+    pub(crate) caps: bool,
     #[command(flatten)]
     pub(crate) loading: Loading,
     /// Load only the tiles that the view needs for this screen-space error, not the finest
@@ -265,18 +288,45 @@ pub(crate) struct EdgeCache {
 }
 
 #[derive(Debug, Args)]
+pub(crate) struct Measuring {
+    /// distance, length, radius, diameter, angle, slope, gap, cover, clear, thickness, area, perimeter,
+    /// surface_area, volume, bounds or least
+    #[arg(long, value_name = "MEASURE", default_value = "distance")]
+    pub(crate) what: Measure,
+    /// The first cursor. Its snap is the second one's anchor
+    #[arg(long, value_name = "X,Y", value_parser = parse::cursor, allow_hyphen_values = true)]
+    #[arg(requires = "to", required_unless_present_any = ["at", "item", "point"])]
+    pub(crate) from: Option<[f64; 2]>,
+    /// The second cursor
+    #[arg(long, value_name = "X,Y", value_parser = parse::cursor, allow_hyphen_values = true, requires = "from")]
+    pub(crate) to: Option<[f64; 2]>,
+    /// A cursor; give it once for each. It is snapped where a point or an edge is measured, or with --modes
+    #[arg(long, value_name = "X,Y", value_parser = parse::cursor, allow_hyphen_values = true, conflicts_with = "from")]
+    pub(crate) at: Vec<[f64; 2]>,
+    /// A whole item, after any cursors
+    #[arg(long, value_name = "[MODEL:[CONTENT:]]ID", value_parser = parse::item)]
+    pub(crate) item: Vec<parse::ItemName>,
+    /// A point of the world, after any cursors and items
+    #[arg(long, value_name = "X,Y,Z", value_parser = parse::point, allow_hyphen_values = true)]
+    pub(crate) point: Vec<[f64; 3]>,
+}
+
+#[derive(Debug, Args)]
 pub(crate) struct Snapping {
-    /// In order of priority: vertex, edge, face, midpoint, center, intersection, perpendicular
-    #[arg(
-        long,
-        value_name = "MODE,...",
-        value_delimiter = ',',
-        default_value = "vertex,edge,face"
-    )]
+    /// In order of priority: vertex, edge, face, midpoint, center, intersection, perpendicular,
+    /// face_center, axis, silhouette, quadrant, tangent, keypoint [default: vertex,edge,face]
+    #[arg(long, value_name = "MODE,...", value_delimiter = ',')]
     pub(crate) modes: Vec<SnapMode>,
-    /// The point from which `perpendicular` is dropped
+    /// The point from which `perpendicular` and `tangent` are drawn, and that --lock passes through
     #[arg(long, value_name = "X,Y,Z", value_parser = parse::point, allow_hyphen_values = true)]
     pub(crate) anchor: Option<[f64; 3]>,
+    /// Keep the answer on a line through the anchor (x, y, z or DX,DY,DZ), in a plane through it (xy, yz
+    /// or xz), or with `measure` on the `edge` or the `face` of the snap before
+    #[arg(long, value_name = "LOCK", value_parser = parse::lock, allow_hyphen_values = true)]
+    pub(crate) lock: Option<parse::LockTo>,
+    /// Into how many parts `keypoint` divides an edge
+    #[arg(long, value_name = "N", default_value_t = 2)]
+    pub(crate) divisions: u32,
     /// The pixels around the cursor in which targets count
     #[arg(long, value_name = "WxH", default_value = "25x25", value_parser = parse::region)]
     pub(crate) region: [u32; 2],

@@ -5,27 +5,24 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use clap::CommandFactory;
 use serde_json::{Value, json};
-use snappick::cases::{Case, RunOptions};
-use snappick::{
-    Channel, Drill, Hit, Image, Pick, PickRadius, Render, ReportedSnap, Select, Snap, SnapMode,
-    SnapReport,
-};
+use snappick::cases::{Case, RunOptions, json};
+use snappick::{Channel, Drill, Hit, Image, Pick, PickRadius, Render, ReportedSnap, Select, Spot};
 
-use crate::args::{Cli, Command, Common, Snapping};
+use crate::answers::{Answer, nothing_at, picked, snapped};
+use crate::args::{Cli, Command, Common};
+use crate::measure::measure;
 use crate::report;
 use crate::session::{self, Session};
 
-/// An answer in both forms.
-type Answer = (Value, String);
-
 pub(crate) fn run(command: Command) -> Result<String> {
     match command {
-        Command::Pick { at, radius: None, common } => answer(&common, |session| {
+        Command::Pick { at, radius: None, geometry, common } => answer(&common, |session| {
             let hit = session.ask(|filter| Pick::at(at).with_filter(filter))?;
-            let value = json!({ "cursor": at, "hit": hit.map(|hit| session.world.hit_json(&hit)) });
-            Ok((value, list(session, at, hit.as_slice()).1))
+            let mut answer = picked(session, at, hit.as_ref());
+            add_geometry(session, hit.as_ref().filter(|_| geometry).map(Spot::from), &mut answer);
+            Ok(answer)
         }),
-        Command::Pick { at, radius: Some(radius), common } => answer(&common, |session| {
+        Command::Pick { at, radius: Some(radius), common, .. } => answer(&common, |session| {
             Ok(list(
                 session,
                 at,
@@ -36,13 +33,21 @@ pub(crate) fn run(command: Command) -> Result<String> {
             let drill = Drill::at(at).with_limit(limit.map_or(usize::MAX, usize::from));
             Ok(list(session, at, &session.ask(|filter| drill.with_filter(filter))?))
         }),
-        Command::Snap { at, snapping, outline, common } => answer(&common, |session| {
-            let snap = snapping.at(at).with_face_outline(outline);
-            Ok(snapped(session, at, &session.ask(|filter| ReportedSnap(snap.with_filter(filter)))?))
+        Command::Snap { at, snapping, outline, geometry, common } => answer(&common, |session| {
+            let snap = snapping.alone_at(at)?.with_face_outline(outline);
+            let report = session.ask(|filter| ReportedSnap(snap.with_filter(filter)))?;
+            let mut answer = snapped(session, at, &report);
+            add_geometry(
+                session,
+                report.hit.as_ref().filter(|_| geometry).map(Spot::from),
+                &mut answer,
+            );
+            Ok(answer)
         }),
-        Command::Measure { from, to, snapping, common } => {
-            answer(&common, |session| measure(session, &snapping, from, to))
+        Command::Measure { measuring, snapping, common } => {
+            answer(&common, |session| measure(session, &measuring, &snapping))
         }
+        Command::Caps { common } => answer(&common, |session| Ok(caps(session))),
         Command::Select { from, to, polygon, mode, common } => answer(&common, |session| {
             let select = match from.zip(to) {
                 Some((from, to)) => Select::marquee(from, to),
@@ -90,15 +95,6 @@ fn answer(common: &Common, ask: impl FnOnce(&Session) -> Result<Answer>) -> Resu
     Ok(if common.json { report::json_line(&value) } else { text })
 }
 
-fn nothing_at(session: &Session, [x, y]: [f64; 2]) -> String {
-    let size = session.view.viewport().size_px();
-    if session.view.viewport().contains([x, y]) {
-        format!("Nothing at {x}, {y}\n")
-    } else {
-        format!("Nothing at {x}, {y}, which is outside the {} × {} viewport\n", size.x, size.y)
-    }
-}
-
 fn list(session: &Session, cursor: [f64; 2], hits: &[Hit]) -> Answer {
     let mut value = session.world.hits_json(hits);
     value["cursor"] = json!(cursor);
@@ -106,61 +102,23 @@ fn list(session: &Session, cursor: [f64; 2], hits: &[Hit]) -> Answer {
     (value, if hits.is_empty() { nothing_at(session, cursor) } else { blocks.join("\n") })
 }
 
-fn snapped(session: &Session, cursor: [f64; 2], snap: &SnapReport) -> Answer {
-    let mut value = session.world.snap_report_json(snap);
-    value["cursor"] = json!(cursor);
-    let mut text = match &snap.hit {
-        Some(hit) => report::snap(&session.world, hit),
-        None => nothing_at(session, cursor),
-    };
-    if !snap.is_complete {
-        text += "Cut short by the work budget; --exhaustive may find a better target\n";
-    }
-    (value, text)
+/// Adds the curve and the face that a hit lies on.
+fn add_geometry(session: &Session, spot: Option<Spot>, (value, text): &mut Answer) {
+    let Some(spot) = spot else { return };
+    let has_curve = spot.edge.is_some() || spot.arc.is_some();
+    let curve = has_curve.then(|| session.ruler().curve(spot).ok()).flatten();
+    let face = session.ruler().face(spot).ok();
+    value["hit"]["curve"] = curve.as_ref().map(json::curve).into();
+    value["hit"]["face"] = face.as_ref().map(json::face).into();
+    *text += &report::geometry(curve.as_ref(), face.as_ref());
 }
 
-impl Snapping {
-    fn at(&self, cursor: [f64; 2]) -> Snap {
-        let snap = Snap::at(cursor)
-            .with_modes(self.modes.iter().copied())
-            .with_region(self.region[0], self.region[1])
-            .with_authored_edges_only(self.authored_edges)
-            .with_surfaces(!self.wireframe)
-            .with_exhaustive(self.exhaustive);
-        let snap = self.priority.into_iter().fold(snap, Snap::with_priority_px);
-        let snap = self.crease.into_iter().fold(snap, Snap::with_crease_degrees);
-        self.anchor.into_iter().fold(snap, Snap::with_anchor)
-    }
-}
-
-fn measure(session: &Session, snapping: &Snapping, from: [f64; 2], to: [f64; 2]) -> Result<Answer> {
-    // Without an anchor there is nothing to be perpendicular to, so that mode is passed over.
-    let snap = |cursor: [f64; 2], anchor: Option<[f64; 3]>| {
-        let mut modes = snapping.modes.clone();
-        modes.retain(|mode| anchor.is_some() || *mode != SnapMode::Perpendicular);
-        if modes.is_empty() {
-            modes = vec![SnapMode::Vertex, SnapMode::Edge, SnapMode::Face];
-        }
-        let snap = Snapping { modes, anchor, ..*snapping }.at(cursor);
-        session.ask(|filter| ReportedSnap(snap.with_filter(filter)))
-    };
-    let point = |snap: &SnapReport| snap.hit.as_ref().map(|hit| hit.point);
-    let start = snap(from, snapping.anchor)?;
-    let end = snap(to, snapping.anchor.or(point(&start).map(Into::into)))?;
-    let delta = point(&start).zip(point(&end)).map(|(start, end)| end - start);
-    let (start, end) = (snapped(session, from, &start), snapped(session, to, &end));
-    let value = json!({
-        "from": start.0, "to": end.0,
-        "distance": delta.map(|delta| delta.length()), "delta": delta.map(|delta| delta.to_array()),
-    });
-    let result = delta.map_or("No distance: an end has no snap".to_owned(), |delta| {
-        format!(
-            "Distance {}  (along the axes {})",
-            report::number(delta.length()),
-            report::vector(delta)
-        )
-    });
-    Ok((value, format!("{}\n{}\n{result}\n", start.1, end.1)))
+fn caps(session: &Session) -> Answer {
+    let (world, caps) =
+        (&session.world, session.world.scene().caps(&session.view, &session.filter));
+    let values: Vec<Value> =
+        caps.iter().map(|cap| json::cap(cap, world.target_json(cap.target))).collect();
+    (json!({ "caps": values }), report::caps(world, &caps))
 }
 
 fn render(session: &Session, common: &Common, channel: Channel, output: &Path) -> Result<Answer> {

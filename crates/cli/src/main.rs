@@ -1,10 +1,13 @@
 //! The `snappick` command.
 
+mod answers;
 mod args;
 mod commands;
+mod measure;
 mod parse;
 mod report;
 mod session;
+mod snapping;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;

@@ -64,9 +64,9 @@ pub(crate) fn polygon(text: &str) -> Result<Polygon, String> {
     Ok(Polygon(corners))
 }
 
-/// An item to hide.
+/// An item, or one of its features.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Hidden {
+pub(crate) struct ItemName {
     pub(crate) file: usize,
     pub(crate) content: Option<String>,
     pub(crate) local_id: LocalId,
@@ -74,7 +74,7 @@ pub(crate) struct Hidden {
 }
 
 /// `[MODEL:[CONTENT:]]ID[/FEATURE]`
-pub(crate) fn hidden(text: &str) -> Result<Hidden, String> {
+pub(crate) fn hidden(text: &str) -> Result<ItemName, String> {
     let whole = |word: &str| {
         let digits = word.trim().trim_start_matches('#');
         digits.parse::<u32>().map_err(|_| {
@@ -86,11 +86,45 @@ pub(crate) fn hidden(text: &str) -> Result<Hidden, String> {
         owner.split_once(':').map_or((owner, None), |(file, content)| (file, Some(content)));
     let (local_id, feature) =
         item.split_once('/').map_or((item, None), |(id, feature)| (id, Some(feature)));
-    Ok(Hidden {
+    Ok(ItemName {
         file: whole(file)? as usize,
         content: content.map(str::to_owned),
         local_id: LocalId(whole(local_id)?),
         feature_id: feature.map(whole).transpose()?,
+    })
+}
+
+/// `[MODEL:[CONTENT:]]ID`
+pub(crate) fn item(text: &str) -> Result<ItemName, String> {
+    let whole = Some(hidden(text)?).filter(|item| item.feature_id.is_none());
+    whole.ok_or_else(|| "only a whole item can be measured; leave out the feature".to_owned())
+}
+
+/// What a snap is locked to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum LockTo {
+    /// Through the anchor, with this direction.
+    Line([f64; 3]),
+    /// Likewise with this normal.
+    Plane([f64; 3]),
+    /// That of the snap before.
+    Edge,
+    /// Likewise.
+    Face,
+}
+
+pub(crate) fn lock(text: &str) -> Result<LockTo, String> {
+    let [x, y, z] = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+    Ok(match text.trim().to_ascii_lowercase().as_str() {
+        "x" => LockTo::Line(x),
+        "y" => LockTo::Line(y),
+        "z" => LockTo::Line(z),
+        "yz" | "zy" => LockTo::Plane(x),
+        "xz" | "zx" => LockTo::Plane(y),
+        "xy" | "yx" => LockTo::Plane(z),
+        "edge" => LockTo::Edge,
+        "face" => LockTo::Face,
+        _ => LockTo::Line(numbers(text, "x, y, z, xy, yz, xz, edge, face or DX,DY,DZ")?),
     })
 }
 
@@ -143,10 +177,10 @@ mod tests {
 
     #[test]
     fn items_to_hide() {
-        let plain = Hidden { file: 0, content: None, local_id: LocalId(7), feature_id: None };
+        let plain = ItemName { file: 0, content: None, local_id: LocalId(7), feature_id: None };
         assert_eq!(hidden("#7"), Ok(plain.clone()));
         let in_tile =
-            Hidden { file: 1, content: Some("a/b.b3dm".into()), feature_id: Some(3), ..plain };
+            ItemName { file: 1, content: Some("a/b.b3dm".into()), feature_id: Some(3), ..plain };
         assert_eq!(hidden("1:a/b.b3dm:7/3"), Ok(in_tile));
     }
 }

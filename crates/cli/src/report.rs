@@ -8,7 +8,10 @@ use snappick::cases::World;
 use snappick::fragments::FragError;
 use snappick::glam::DVec3;
 use snappick::gltf::GltfError;
-use snappick::{Aabb, Error, Hit, HitOn, LimitError, MeshKind, Model, SnapHit, Target};
+use snappick::{
+    Aabb, Cap, Curve, Error, Face, Hit, HitOn, ItemId, LimitError, Measure, Measurement, MeshKind,
+    Model, NoAnswer, SnapHit, Surface, Target,
+};
 
 /// Text from a file, with whatever could steer a terminal written out as an escape.
 pub(crate) fn printable(text: &str) -> String {
@@ -66,7 +69,7 @@ impl Block {
     }
 
     fn of_target(world: &World, target: Target) -> Self {
-        let Some(item) = target.item() else { return Self::new(&target.to_string()) };
+        let Some(item) = target.item() else { return Self::new("No item") };
         let info = world.scene().item(item).unwrap_or_default();
         let heading: Vec<&str> = [info.category, info.name].into_iter().flatten().collect();
         let file = world
@@ -91,6 +94,7 @@ pub(crate) fn hit(world: &World, hit: &Hit) -> String {
     let block = Block::of_target(world, hit.target)
         .with("feature id", hit.feature_id)
         .with("on", (hit.on != HitOn::Surface).then(|| hit.on.name()))
+        .with("on", hit.is_cap.then_some("cap"))
         .with("point", Some(vector(hit.point)))
         .with("normal", hit.normal.map(vector))
         .with("distance", Some(number(hit.distance)));
@@ -101,30 +105,121 @@ pub(crate) fn snap(world: &World, snap: &SnapHit) -> String {
     let block = Block::of_target(world, snap.target)
         .with("feature id", snap.feature_id)
         .with("snap", Some(snap.kind.name()))
+        .with("on", snap.is_cap.then_some("cap"))
         .with("point", Some(vector(snap.point)))
+        .with("unlocked", snap.unlocked_point.map(vector))
         .with("screen", Some(format!("{:.2}, {:.2}", snap.screen_px.x, snap.screen_px.y)))
-        .with("edge", snap.edge.map(|[a, b]| format!("{} to {}", vector(a), vector(b))))
+        .with("edge", snap.edge.map(ends))
+        .with("radius", snap.radius.map(number))
         .with("normal", snap.normal.map(vector));
     let rings = snap.face_outline.iter().enumerate().fold(block, |block, (i, ring)| {
-        let corners: Vec<String> =
-            ring.iter().map(|corner| format!("({})", vector(*corner))).collect();
-        block.with(if i == 0 { "outline" } else { "hole" }, Some(corners.join(" ")))
+        block.with(if i == 0 { "outline" } else { "hole" }, Some(points(ring)))
     });
     rings.0
 }
 
+fn ends([from, to]: [DVec3; 2]) -> String {
+    format!("{} to {}", vector(from), vector(to))
+}
+
+fn points(points: &[DVec3]) -> String {
+    Vec::from_iter(points.iter().map(|point| format!("({})", vector(*point)))).join(" ")
+}
+
+/// Lines to go under those of a hit.
+pub(crate) fn geometry(curve: Option<&Curve>, face: Option<&Face>) -> String {
+    let curve = curve.map(|curve| match curve {
+        Curve::Line(own) => format!("line from {}", ends(*own)),
+        Curve::Arc(arc) => format!(
+            "arc of {}° and radius {} about {}",
+            number(arc.span_radians.to_degrees()),
+            number(arc.radius),
+            vector(arc.center)
+        ),
+        _ => "freeform".to_owned(),
+    });
+    let surface = face.map(|face| match face.surface {
+        Surface::Plane { .. } => match face.rings.len() {
+            0 | 1 => "plane".to_owned(),
+            2 => "plane with a hole".to_owned(),
+            rings => format!("plane with {} holes", rings - 1),
+        },
+        Surface::Cylinder { axis, radius, .. } => {
+            format!("cylinder of radius {} from {}", number(radius), ends(axis))
+        }
+        Surface::Cone { axis, radii: [from, to], .. } => {
+            format!("cone of radius {} to {} from {}", number(from), number(to), ends(axis))
+        }
+        Surface::Sphere { center, radius, .. } => {
+            format!("sphere of radius {} about {}", number(radius), vector(center))
+        }
+        Surface::Torus { center, major_radius, minor_radius, .. } => format!(
+            "torus of radii {} and {} about {}",
+            number(major_radius),
+            number(minor_radius),
+            vector(center)
+        ),
+        _ => "freeform".to_owned(),
+    });
+    Block(String::new()).with("curve", curve).with("face", surface).0
+}
+
+/// One line.
+pub(crate) fn measurement(what: Measure, result: &Result<Measurement, NoAnswer>) -> String {
+    let noun = match what {
+        Measure::Clear => "clear distance".to_owned(),
+        Measure::Least => "least distance".to_owned(),
+        _ => what.name().replace('_', " "),
+    };
+    let (value, center, marks) = match result {
+        Ok(own) => (number(own.value), vector(own.center), &own.points[..]),
+        Err(NoAnswer::NoItem) if what == Measure::Distance => {
+            return "No distance: an end has no snap\n".to_owned();
+        }
+        Err(reason) => return format!("No {noun}: {reason}\n"),
+    };
+    let rest = match (what, marks) {
+        (Measure::Distance, [from, .., to]) => {
+            format!("{value}  (along the axes {})", vector(*to - *from))
+        }
+        (Measure::Angle | Measure::Slope, _) => format!("{value}°"),
+        (Measure::Radius | Measure::Diameter, _) => format!("{value}  (centre {center})"),
+        (Measure::Area | Measure::SurfaceArea | Measure::Volume, _) => {
+            format!("{value}  (centroid {center})")
+        }
+        (Measure::Bounds, &[min, max]) => {
+            format!("{}  (size {})", ends([min, max]), vector(max - min))
+        }
+        (Measure::Length | Measure::Perimeter, _) => value,
+        (_, &[from, to]) => format!("{value}  (from {})", ends([from, to])),
+        _ => value,
+    };
+    format!("{}{} {rest}\n", noun[..1].to_uppercase(), &noun[1..])
+}
+
+/// A line for each.
+pub(crate) fn caps(world: &World, caps: &[Cap]) -> String {
+    let line = |cap: &Cap| {
+        let area =
+            cap.triangles.iter().map(|[a, b, c]| (*b - *a).cross(*c - *a).length() / 2.0).sum();
+        Some(item_line(world, cap.target.item()?, &format!("area {:<12}", number(area))))
+    };
+    format!("{} capped\n", caps.len()) + &String::from_iter(caps.iter().filter_map(line))
+}
+
 /// A line for each.
 pub(crate) fn targets(world: &World, targets: &[Target]) -> String {
-    let mut text = format!("{} selected\n", targets.len());
-    for item in targets.iter().filter_map(|target| target.item()) {
-        let info = world.scene().item(item).unwrap_or_default();
-        let content = world.scene().model(item.model).and_then(Model::content);
-        let words: Vec<&str> = [content, info.category, info.name].into_iter().flatten().collect();
-        let id = format!("{}:{}", world.file_of(item.model).unwrap_or_default(), item.local_id.0);
-        text += printable(&format!("  {id:<12}{}", words.join("  "))).trim_end();
-        text.push('\n');
-    }
-    text
+    let lines = targets.iter().filter_map(|target| Some(item_line(world, target.item()?, "")));
+    format!("{} selected\n", targets.len()) + &String::from_iter(lines)
+}
+
+/// Its ids, then `more`, and then its names.
+fn item_line(world: &World, item: ItemId, more: &str) -> String {
+    let info = world.scene().item(item).unwrap_or_default();
+    let content = world.scene().model(item.model).and_then(Model::content);
+    let words: Vec<&str> = [content, info.category, info.name].into_iter().flatten().collect();
+    let id = format!("{}:{}", world.file_of(item.model).unwrap_or_default(), item.local_id.0);
+    printable(&format!("  {id:<12}{more}{}", words.join("  "))).trim_end().to_owned() + "\n"
 }
 
 /// The flag that lifts a refusal. The library's messages cannot know it.

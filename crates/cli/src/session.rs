@@ -10,7 +10,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 use snappick::cases::World;
 use snappick::glam::DVec3;
 use snappick::gltf::TilesetOptions;
-use snappick::{Camera, Engine, Filter, Limits, Loader, Lod, Picker, Query, Scene, View, Viewport};
+use snappick::{
+    Camera, Engine, Filter, Limits, Loader, Lod, Picker, Query, Ruler, Scene, View, Viewport,
+};
 
 use crate::args::{CameraArgs, Common, EdgeCache, Loading, Picking};
 use crate::report;
@@ -38,6 +40,7 @@ impl Session {
             world.hide(hidden.file, hidden.content.as_deref(), hidden.local_id, features)?;
         }
         let view = common.camera.view(world.scene())?.with_clip_planes(common.clip.iter().copied());
+        let view = view.with_clip_rule(common.clip_rule).with_caps(common.caps);
         Self::new(world, view, &common.picking, &common.edge_cache)
     }
 
@@ -72,6 +75,12 @@ impl Session {
         let view = view.with_lod(picking.lod.then(Lod::default));
         let picker = Picker::new_blocking(picking.engine)?;
         Ok(Self { world, view, filter, engine: Cell::new(picker.engine()), picker })
+    }
+
+    pub(crate) fn ruler(&self) -> Ruler {
+        let ruler =
+            Ruler::new(self.world.scene()).with_up(snappick::up_direction(self.world.scene()));
+        ruler.with_view(&self.view).with_filter(self.filter.clone())
     }
 
     pub(crate) fn ask<Q: Query>(&self, query: impl FnOnce(Filter) -> Q) -> Result<Q::Answer> {

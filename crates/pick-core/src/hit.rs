@@ -51,6 +51,8 @@ pub struct Hit {
     pub barycentrics: Option<DVec3>,
     /// The primitive's feature id or batch id, if its mesh has them.
     pub feature_id: Option<u32>,
+    /// Whether it is on the cap of a cut solid. `primitive` is then some triangle of that solid.
+    pub is_cap: bool,
 }
 
 impl Hit {
@@ -66,6 +68,7 @@ impl Hit {
             primitive: 0,
             barycentrics: None,
             feature_id: None,
+            is_cap: false,
         }
     }
 }

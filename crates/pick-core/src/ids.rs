@@ -47,6 +47,8 @@ pub enum Target {
     Item(ItemId),
     /// One of the host's objects.
     Object(ObjectId),
+    /// Neither. Only a locked snap that has found no target has this.
+    Nothing,
 }
 
 impl Target {
@@ -54,15 +56,15 @@ impl Target {
     pub const fn item(self) -> Option<ItemId> {
         match self {
             Self::Item(item) => Some(item),
-            Self::Object(_) => None,
+            _ => None,
         }
     }
 
     /// The object, if this is one.
     pub const fn object(self) -> Option<ObjectId> {
         match self {
-            Self::Item(_) => None,
             Self::Object(object) => Some(object),
+            _ => None,
         }
     }
 }
@@ -84,6 +86,7 @@ impl fmt::Display for Target {
         match self {
             Self::Item(item) => write!(f, "item {} of model {}", item.local_id.0, item.model.0),
             Self::Object(object) => write!(f, "object {}", object.0),
+            Self::Nothing => f.write_str("nothing"),
         }
     }
 }

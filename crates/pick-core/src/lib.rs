@@ -29,6 +29,7 @@
 //!   (0.5, 0.5) is the centre of the first pixel.
 //! - *Depth* is measured along the view axis; *distance* along the ray.
 
+mod arc;
 mod camera;
 #[doc(hidden)]
 pub mod disc;
@@ -46,10 +47,12 @@ pub mod rank;
 #[doc(hidden)]
 pub mod raster;
 mod ray;
+mod spot;
 mod view;
 mod viewport;
 mod window;
 
+pub use arc::CircularArc;
 pub use camera::{Camera, ClipDepth};
 pub use error::InputError;
 pub use glam;
@@ -58,10 +61,11 @@ pub use ids::{ItemId, ItemIndex, LocalId, ModelId, ObjectId, Target};
 pub use matrix::IntoMatrix;
 #[doc(hidden)]
 pub use matrix::is_affine;
-pub use plane::Plane;
 #[doc(hidden)]
 pub use plane::kept_span;
+pub use plane::{ClipRule, Plane};
 pub use ray::Ray;
+pub use spot::Spot;
 pub use view::{Lod, View};
 pub use viewport::Viewport;
 pub use window::Window;

@@ -79,6 +79,34 @@ impl Plane {
         }
     }
 
+    /// The same plane for points that rounding may have moved by so much along each axis.
+    #[doc(hidden)]
+    #[must_use]
+    #[inline]
+    pub fn for_rounding(&self, rounding: DVec3) -> Self {
+        Self { slack: self.slack + self.normal.abs().dot(rounding), ..*self }
+    }
+
+    /// How far from it a point still lies in it.
+    #[doc(hidden)]
+    pub const fn slack(&self) -> f64 {
+        self.slack
+    }
+
+    /// The same plane, keeping its other side.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn flipped(&self) -> Self {
+        Self { normal: -self.normal, offset: -self.offset, ..*self }
+    }
+
+    /// The `t` at which `origin + t · direction` is exactly in it. Not finite if they are parallel.
+    #[doc(hidden)]
+    #[inline]
+    pub fn crossing(&self, origin: DVec3, direction: DVec3) -> f64 {
+        -(self.normal.dot(origin) + self.offset) / self.normal.dot(direction)
+    }
+
     /// The part of a segment that every plane keeps, as a span from 0 to 1 along it.
     #[doc(hidden)]
     pub fn clip_segment(planes: &[Self], ends: [DVec3; 2]) -> Option<[f64; 2]> {
@@ -86,8 +114,9 @@ impl Plane {
     }
 
     /// Narrows `range` to the `t` for which `origin + t · direction` is kept.
+    #[doc(hidden)]
     #[inline]
-    pub(crate) fn clip_range(&self, origin: DVec3, direction: DVec3, range: [f64; 2]) -> [f64; 2] {
+    pub fn clip_range(&self, origin: DVec3, direction: DVec3, range: [f64; 2]) -> [f64; 2] {
         let start = self.normal.dot(origin) + self.offset + self.slack;
         let rate = self.normal.dot(direction);
         if rate > 0.0 {
@@ -99,6 +128,40 @@ impl Plane {
         } else {
             [f64::INFINITY, f64::NEG_INFINITY]
         }
+    }
+}
+
+/// What several clip planes cut away together.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ClipRule {
+    /// What any of them cuts, so that six planes leave a section box.
+    #[default]
+    Any,
+    /// Only what all of them cut, so that three planes take out a corner. This is CesiumJS's default,
+    /// and `clipIntersection` in three.js.
+    All,
+}
+
+impl std::str::FromStr for ClipRule {
+    type Err = InputError;
+
+    /// Reads `any` or `all`, whatever its case and surrounding spaces.
+    fn from_str(text: &str) -> Result<Self, InputError> {
+        match text.trim().to_ascii_lowercase().as_str() {
+            "any" => Ok(Self::Any),
+            "all" => Ok(Self::All),
+            _ => Err(InputError::value("clip_rule", format!("must be any or all, not {text:?}"))),
+        }
+    }
+}
+
+impl ClipRule {
+    /// Sorts some planes into those that cut alone, and those that cut only together: a *cutaway*.
+    #[doc(hidden)]
+    #[inline]
+    pub const fn split(self, planes: &[Plane]) -> (&[Plane], &[Plane]) {
+        if matches!(self, Self::All) && planes.len() > 1 { (&[], planes) } else { (planes, &[]) }
     }
 }
 

@@ -1,6 +1,10 @@
 use glam::DVec3;
 
-use crate::{InputError, Plane};
+use crate::{Hit, InputError, Plane};
+
+/// World units, and a share of the coordinates. A hit is no farther from its face, as f64 rounds it.
+const ON_FACE: f64 = 1e-9;
+const ON_FACE_SHARE: f64 = 1e-14;
 
 /// A ray in the world, and the range of distances along it that count.
 ///
@@ -33,6 +37,28 @@ impl Ray {
         }
     }
 
+    /// The ray that starts at a hit, and does not meet the face that it starts on.
+    ///
+    /// ```
+    /// # use pick_core::*;
+    /// # let mut floor = Hit::new(ObjectId(1).into(), HitOn::Surface, [2.0, 0.0, 3.0].into(), 9.0);
+    /// # floor.normal = Some(glam::DVec3::Y);
+    /// let up = Ray::from_hit(&floor, [0.0, 1.0, 0.0])?;
+    /// assert!(up.origin() == floor.point && up.range()[0] > 0.0);
+    /// # Ok::<(), InputError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`Ray::new`].
+    pub fn from_hit(hit: &Hit, direction: impl Into<DVec3>) -> Result<Self, InputError> {
+        /// A ray that leaves its face at less runs along it.
+        const MIN_SINE: f64 = 1e-4;
+        let ray = Self::new(hit.point, direction)?;
+        let sine = hit.normal.map_or(1.0, |normal| normal.dot(ray.direction).abs().max(MIN_SINE));
+        let rounding = ON_FACE + ON_FACE_SHARE * hit.point.abs().max_element();
+        ray.with_range(rounding / sine, f64::INFINITY)
+    }
+
     /// Counts only distances from `min` to `max`, which may be negative or infinite.
     ///
     /// # Errors
@@ -59,6 +85,14 @@ impl Ray {
             self.range = plane.clip_range(self.origin, self.direction, self.range);
         }
         self
+    }
+
+    /// The same ray with another range, neither end of which is NaN.
+    #[doc(hidden)]
+    #[must_use]
+    #[inline]
+    pub const fn within(self, range: [f64; 2]) -> Self {
+        Self { range, ..self }
     }
 
     /// A normal or its opposite, whichever faces the ray's origin.

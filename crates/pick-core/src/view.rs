@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DMat3, DVec2, DVec3};
 
-use crate::{Camera, InputError, Plane, Ray, Viewport};
+use crate::{Camera, ClipRule, InputError, Plane, Ray, Viewport};
 
 /// Turns on level of detail: small or thin items are then picked as wires, or not at all.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -52,6 +52,8 @@ pub struct View {
     /// The near and far planes, then the host's.
     planes: Arc<[Plane]>,
     depth_plane_count: usize,
+    clip_rule: ClipRule,
+    caps: bool,
     lod: Option<Lod>,
 }
 
@@ -80,11 +82,13 @@ impl View {
             viewport,
             depth_plane_count: projection.depth_planes.len(),
             planes: projection.depth_planes.into(),
+            clip_rule: ClipRule::Any,
+            caps: false,
             lod: None,
         })
     }
 
-    /// Cuts everything in the view by these planes, in place of any set before. Cuts have no caps.
+    /// Cuts everything in the view by these planes, in place of any set before.
     ///
     /// ```
     /// # use pick_core::*;
@@ -100,6 +104,37 @@ impl View {
         Self { planes, ..self }
     }
 
+    /// Says what the view's clip planes cut away together.
+    ///
+    /// ```
+    /// # use pick_core::*;
+    /// # let camera = Camera::perspective([0.0, 0.0, 10.0], [0.0; 3], [0.0, 1.0, 0.0], 1.0);
+    /// # let view = View::new(camera, [800.0, 600.0])?;
+    /// let planes = [Plane::new([-1.0, 0.0, 0.0], 0.0)?, Plane::new([0.0, -1.0, 0.0], 0.0)?];
+    /// let without_a_quarter = view.with_clip_planes(planes).with_clip_rule(ClipRule::All);
+    /// assert_eq!(without_a_quarter.clip_rule(), ClipRule::All);
+    /// # Ok::<(), InputError>(())
+    /// ```
+    #[must_use]
+    pub fn with_clip_rule(self, clip_rule: ClipRule) -> Self {
+        Self { clip_rule, ..self }
+    }
+
+    /// Closes each solid with a flat face where a clip plane cuts it, be that the view's or its model's.
+    ///
+    /// ```
+    /// # use pick_core::*;
+    /// # let camera = Camera::perspective([0.0, 0.0, 10.0], [0.0; 3], [0.0, 1.0, 0.0], 1.0);
+    /// # let view = View::new(camera, [800.0, 600.0])?;
+    /// let plan = view.with_clip_planes([Plane::new([0.0, -1.0, 0.0], 1.2)?]).with_caps(true);
+    /// assert!(plan.has_caps());
+    /// # Ok::<(), InputError>(())
+    /// ```
+    #[must_use]
+    pub fn with_caps(self, caps: bool) -> Self {
+        Self { caps, ..self }
+    }
+
     /// Turns level of detail on, or off with `None`.
     ///
     /// ```
@@ -113,6 +148,13 @@ impl View {
     #[must_use]
     pub fn with_lod(self, lod: impl Into<Option<Lod>>) -> Self {
         Self { lod: lod.into(), ..self }
+    }
+
+    /// The same view with no near or far plane, for questions that no cursor asks.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn without_depth_limits(self) -> Self {
+        Self { planes: self.clip_planes().into(), depth_plane_count: 0, ..self }
     }
 
     /// The centre of projection, or the origin of an orthographic camera.
@@ -145,22 +187,47 @@ impl View {
         &self.planes[self.depth_plane_count..]
     }
 
+    /// What [`View::with_clip_rule`] set.
+    pub const fn clip_rule(&self) -> ClipRule {
+        self.clip_rule
+    }
+
+    /// What [`View::with_caps`] set.
+    pub const fn has_caps(&self) -> bool {
+        self.caps
+    }
+
+    /// The clip planes that cut alone, and those that cut only together.
+    #[doc(hidden)]
+    #[inline]
+    pub fn split_planes(&self) -> (&[Plane], &[Plane]) {
+        self.clip_rule.split(self.clip_planes())
+    }
+
     /// The near plane, and the far plane unless it is infinite.
     #[doc(hidden)]
     pub fn depth_planes(&self) -> &[Plane] {
         &self.planes[..self.depth_plane_count]
     }
 
-    /// The depth planes, then the clip planes.
+    /// The depth planes, then the clip planes that cut alone.
     #[doc(hidden)]
+    #[inline]
     pub fn planes(&self) -> &[Plane] {
-        &self.planes
+        &self.planes[..self.depth_plane_count + self.split_planes().0.len()]
     }
 
     /// How far `point` lies along the view axis.
     #[inline]
     pub fn depth_of(&self, point: impl Into<DVec3>) -> f64 {
         self.forward().dot(point.into() - self.eye)
+    }
+
+    /// A step along the line of sight to a point.
+    #[doc(hidden)]
+    #[inline]
+    pub fn sight_to(&self, point: DVec3) -> DVec3 {
+        if self.perspective { point - self.eye } else { self.eye_from_screen.matrix3.z_axis }
     }
 
     /// The height of a pixel at `depth`, in world units.
@@ -181,8 +248,8 @@ impl View {
         self.eye + self.eye_from_screen.transform_point3(screen)
     }
 
-    /// The ray under `cursor`, between the near and far planes and cut by the clip planes.
-    /// `None` outside the viewport.
+    /// The ray under `cursor`, between the near and far planes and cut by the clip planes, unless
+    /// their rule is [`ClipRule::All`]. `None` outside the viewport.
     ///
     /// # Errors
     /// If the cursor is not finite.
@@ -210,7 +277,7 @@ impl View {
         let (origin, step) = self.line_under(cursor);
         let start = if self.perspective { 0.0 } else { f64::NEG_INFINITY };
         Ray { origin, direction: step.normalize(), range: [start, f64::INFINITY] }
-            .clipped_by(&self.planes)
+            .clipped_by(self.planes())
     }
 
     /// The point at depth 0 under `cursor`, and the step from it per unit of depth.

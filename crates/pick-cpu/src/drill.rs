@@ -38,7 +38,7 @@ pub fn drill_to_limit(
     // One more, since whether the last gives way to its real surface depends on the next.
     let (mut hits, end) = nearest_layers(&stage, &ray, limit.saturating_add(1));
     let far = if end.is_finite() { rank::stroke_reach(view.depth_of(ray.at(end))) } else { end };
-    let mut behind_wires = Vec::new();
+    let (mut behind_wires, surfaces) = (Vec::new(), hits.len());
     strokes_in(&stage, &window, far, |placed, stroke| {
         if stroke.covers_centre(&window) {
             hits.push(stroke.hit(placed, &window));
@@ -47,9 +47,11 @@ pub fn drill_to_limit(
             }
         }
     });
+    // The next sort is stable, so surfaces that tie keep the order in which a pick prefers them.
+    hits[surfaces..].sort_by(rank::by_distance);
     hits.sort_by(|a, b| {
         let [a_depth, b_depth] = [a, b].map(|hit| competing_depth(view, &ray, hit));
-        a_depth.total_cmp(&b_depth).then_with(|| rank::by_distance(a, b))
+        a_depth.total_cmp(&b_depth).then(a.distance.total_cmp(&b.distance))
     });
     rank::first_of_each_target(&mut hits);
     replace_wires(&mut hits, &behind_wires);

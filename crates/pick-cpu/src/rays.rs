@@ -1,10 +1,11 @@
 //! Rays that belong to no cursor. They meet surfaces only, since lines and points have their size
 //! on screen.
 
-use pick_core::{Hit, Ray, rank};
+use pick_core::{Hit, Ray};
 use pick_geometry::tolerance::F64_SHARE;
 use pick_scene::stage::{Fragment, Stage, nearest_hit};
 use pick_scene::{Filter, Scene};
+use rustc_hash::FxHashSet;
 
 use crate::parallel::each_ray;
 
@@ -66,26 +67,29 @@ pub fn cast_batch(scene: &Scene, rays: &[Ray], filter: &Filter) -> Vec<Option<Hi
 /// The nearest surface of each item and object along a ray, nearest first, and the distance up to
 /// which none is left out. That is past the first `count` of them and all that tie with those.
 pub(crate) fn nearest_layers(stage: &Stage<'_>, ray: &Ray, count: usize) -> (Vec<Hit>, f64) {
-    let tidy = |hits: &mut Vec<Hit>| {
-        hits.sort_by(rank::by_distance);
-        rank::first_of_each_target(hits);
+    let tidy = |layers: &mut Vec<Fragment<'_>>| {
+        let mut is_listed = FxHashSet::default();
+        layers.sort_by(|a, b| {
+            a.distance.total_cmp(&b.distance).then_with(|| a.tie_order().cmp(&b.tie_order()))
+        });
+        layers.retain(|layer| is_listed.insert(layer.placed.target()));
     };
-    let (mut hits, mut tidy_at, mut end) = (Vec::new(), count, f64::INFINITY);
+    let (mut layers, mut tidy_at, mut end) = (Vec::new(), count, f64::INFINITY);
     stage.along(ray, |placed, far| {
-        hits.extend(Fragment::cast(placed, &ray.up_to(*far)).map(|surface| surface.hit(ray)));
-        if hits.len() < tidy_at {
+        layers.extend(Fragment::cast(placed, &ray.up_to(*far)));
+        if layers.len() < tidy_at {
             return;
         }
-        tidy(&mut hits);
-        if let Some(Hit { distance, .. }) = hits.get(count - 1) {
+        tidy(&mut layers);
+        if let Some(&Fragment { distance, .. }) = layers.get(count - 1) {
             // A drill orders by depth, in which f64 may swap surfaces that all but coincide.
             end = distance + F64_SHARE * (ray.origin().abs().element_sum() + distance.abs());
             *far = far.min(end);
-            hits.retain(|hit| hit.distance <= end);
+            layers.retain(|layer| layer.distance <= end);
         }
         // Waiting until the list has doubled keeps all the sorting within twice that of the last.
-        tidy_at = count.max(2 * hits.len());
+        tidy_at = count.max(2 * layers.len());
     });
-    tidy(&mut hits);
-    (hits, end)
+    tidy(&mut layers);
+    (layers.iter().map(|layer| layer.hit(ray)).collect(), end)
 }

@@ -7,10 +7,11 @@ use std::ops::Range;
 
 use glam::{DAffine3, DVec2, DVec3, Vec3};
 use pick_core::{InputError, Target, View, Window, WindowPoint};
+use pick_geometry::clip::{Clip, Planes};
 use pick_geometry::lasso::Lasso;
 use pick_geometry::polygon::{self, Polygon};
 use pick_geometry::tolerance::EDGE_ON_COSINE;
-use pick_scene::stage::{Placed, Planes, Stage, Strokes};
+use pick_scene::stage::{Placed, Stage, Strokes};
 use pick_scene::{Filter, Scene};
 use rustc_hash::FxHashSet;
 
@@ -119,18 +120,19 @@ impl<'a> Selector<'a> {
         let [min, max] = self.shown_px;
         if instance.box_px.is_some_and(|[low, high]| low.cmpge(min).all() && high.cmple(max).all())
         {
-            return instance.any_drawn_touches(0..placed.triangles().len());
+            return instance.any_drawn_touches(0..placed.triangles().len())
+                || instance.any_cap_touches();
         }
         // What lies off the screen must not count, although the lasso may go there.
         let sides = self.window_sides.iter().map(|side| side.in_frame(placed.world_from_mesh()));
-        instance.planes.extend(sides);
+        instance.clip.planes.extend(sides);
         let mut is_crossed = false;
         if !placed.triangles().is_empty() {
             placed.runs(&self.window, self.depths, |run| {
                 is_crossed = is_crossed || instance.any_drawn_touches(run);
             });
         }
-        is_crossed
+        is_crossed || instance.any_cap_touches()
     }
 
     fn is_within(&self, placed: &Placed<'_>) -> bool {
@@ -141,7 +143,9 @@ impl<'a> Selector<'a> {
         match Strokes::of(placed, &self.window) {
             Some(strokes) => strokes.all().all(|s| instance.is_inside(&s.corners_px(&self.window))),
             None => (placed.triangles().iter())
-                .filter_map(|triangle| instance.shape(triangle))
+                .map(|triangle| triangle.map(Vec3::as_dvec3))
+                .chain(instance.cap_triangles())
+                .flat_map(|triangle| instance.shapes(triangle))
                 .all(|shape| instance.is_inside(&shape)),
         }
     }
@@ -154,7 +158,7 @@ struct OnScreen<'s> {
     window_from_mesh: DAffine3,
     mesh_from_window: DAffine3,
     /// Those that cut it, in the mesh's frame.
-    planes: Planes,
+    clip: Clip,
     /// The rectangle around its box, unless that reaches behind the eye or it has strokes.
     box_px: Option<[DVec2; 2]>,
 }
@@ -162,14 +166,14 @@ struct OnScreen<'s> {
 impl<'s> OnScreen<'s> {
     /// `None` if the clip planes leave nothing.
     fn new(selector: &'s Selector<'s>, placed: &'s Placed<'s>) -> Option<Self> {
-        let (window, planes) = (&selector.window, placed.cutting_planes()?);
+        let (window, clip) = (&selector.window, placed.clip_in_mesh()?);
         let window_from_mesh = window.window_from(placed.world_from_mesh());
         let corners = placed.bounds().corners().map(|c| WindowPoint::of(&window_from_mesh, c));
         let is_ahead = corners.iter().all(|corner| window.is_ahead(*corner));
         let box_px = (is_ahead && !placed.triangles().is_empty())
             .then(|| polygon::bounds(&corners.map(|c| window.screen_px(c))));
         let mesh_from_window = window_from_mesh.inverse();
-        Some(Self { selector, placed, window_from_mesh, mesh_from_window, planes, box_px })
+        Some(Self { selector, placed, window_from_mesh, mesh_from_window, clip, box_px })
     }
 
     /// Whether its box is wholly inside the lasso, or wholly outside. `None` if neither is sure.
@@ -196,21 +200,41 @@ impl<'s> OnScreen<'s> {
     }
 
     fn any_drawn_touches(&self, run: Range<usize>) -> bool {
-        let drawn = self.placed.triangles()[run].iter().filter(|triangle| self.is_drawn(triangle));
-        drawn.filter_map(|triangle| self.shape(triangle)).any(|shape| self.touches(&shape))
+        self.placed.triangles()[run]
+            .iter()
+            .any(|own| self.touches_if_drawn(own.map(Vec3::as_dvec3)))
     }
 
-    /// The cursors at the corners of what the planes leave of a triangle.
-    fn shape(&self, triangle: &[Vec3; 3]) -> Option<Polygon<DVec2>> {
-        let window = &self.selector.window;
-        let kept = polygon::clip(&triangle.map(Vec3::as_dvec3), &self.planes);
-        let in_window = kept.iter().map(|corner| WindowPoint::of(&self.window_from_mesh, *corner));
-        (kept.len() >= 3).then(|| in_window.map(|c| window.screen_px(c)).collect())
+    fn any_cap_touches(&self) -> bool {
+        self.cap_triangles().into_iter().any(|triangle| self.touches_if_drawn(triangle))
+    }
+
+    fn touches_if_drawn(&self, triangle: [DVec3; 3]) -> bool {
+        self.is_drawn(triangle) && self.shapes(triangle).any(|shape| self.touches(&shape))
+    }
+
+    /// In the mesh's frame.
+    fn cap_triangles(&self) -> Vec<[DVec3; 3]> {
+        let caps = if self.placed.may_have_caps() { self.placed.caps() } else { Vec::new() };
+        let mesh_from_world = || self.placed.world_from_mesh().inverse();
+        let pieces =
+            caps.into_iter().flat_map(|(_, cap)| cap.transformed(&mesh_from_world()).pieces);
+        pieces.flat_map(|piece| polygon::fan(&piece).collect::<Vec<[DVec3; 3]>>()).collect()
+    }
+
+    /// The cursors at the corners of each piece that the planes leave of a triangle.
+    fn shapes(&self, triangle: [DVec3; 3]) -> impl Iterator<Item = Polygon<DVec2>> {
+        let on_screen = |corner: DVec3| {
+            self.selector.window.screen_px(WindowPoint::of(&self.window_from_mesh, corner))
+        };
+        self.clip
+            .pieces(&triangle)
+            .into_iter()
+            .map(move |piece| piece.into_iter().map(on_screen).collect())
     }
 
     /// A face that is seen edge on counts, so that the cut walls of a plan can be selected.
-    fn is_drawn(&self, triangle: &[Vec3; 3]) -> bool {
-        let [a, b, c] = triangle.map(Vec3::as_dvec3);
+    fn is_drawn(&self, [a, b, c]: [DVec3; 3]) -> bool {
         let Some(normal) = (b - a).cross(c - a).try_normalize() else { return false };
         let line_of_sight: DVec3 = if self.selector.window.view().is_perspective() {
             a - self.mesh_from_window.translation

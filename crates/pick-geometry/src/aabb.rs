@@ -108,6 +108,13 @@ impl Aabb {
         !self.intersection(other).is_empty()
     }
 
+    /// The least distance between its points and those of another.
+    #[doc(hidden)]
+    #[inline]
+    pub fn gap(&self, other: &Self) -> f64 {
+        (self.min - other.max).max(other.min - self.max).max(DVec3::ZERO).length()
+    }
+
     /// Whether a point lies in it.
     #[doc(hidden)]
     #[inline]

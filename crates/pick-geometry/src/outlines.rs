@@ -3,7 +3,8 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use glam::DVec3;
-use pick_core::Plane;
+
+use crate::clip::Clip;
 
 /// A face of fewer triangles is traced in a small part of a frame.
 const MIN_TRIANGLES: usize = 512;
@@ -17,7 +18,7 @@ pub type Rings = Vec<Vec<DVec3>>;
 #[derive(Debug, PartialEq)]
 pub(crate) struct FaceRule {
     pub(crate) normal: DVec3,
-    pub(crate) clip_planes: Vec<Plane>,
+    pub(crate) clip: Clip,
 }
 
 #[derive(Debug)]
@@ -74,7 +75,7 @@ mod tests {
 
     #[test]
     fn the_last_used_large_faces_are_recalled_from_their_own_triangles_and_rule() {
-        let rule = |normal: DVec3| FaceRule { normal, clip_planes: Vec::new() };
+        let rule = |normal: DVec3| FaceRule { normal, clip: Clip::default() };
         let (known, rings_of) =
             (Outlines::default(), |face: u32| vec![vec![DVec3::splat(face.into())]]);
         let remember = |face: u32, size: u32| {

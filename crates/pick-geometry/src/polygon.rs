@@ -2,11 +2,12 @@
 //!
 //! Clipping is by Sutherland and Hodgman, "Reentrant Polygon Clipping" (1974): one plane at a time.
 
-use glam::{DVec2, DVec3};
+use glam::{DAffine3, DVec2, DVec3};
 use pick_core::Plane;
 use smallvec::SmallVec;
 
 use crate::segment::Point;
+use crate::triangle;
 
 /// The corners of a convex polygon, in order.
 pub type Polygon<P = DVec3> = SmallVec<[P; 8]>;
@@ -110,4 +111,47 @@ pub fn bounds(points: &[DVec2]) -> [DVec2; 2] {
         (min, max) = (min.min(point), max.max(point));
     }
     [min, max]
+}
+
+/// Whether a polygon of any shape holds a point, by the even–odd rule.
+pub fn holds(corners: &[DVec2], point: DVec2) -> bool {
+    let sides = corners.iter().zip(corners.iter().cycle().skip(1));
+    let passes_left = |(a, b): &(&DVec2, &DVec2)| {
+        (a.y <= point.y) != (b.y <= point.y)
+            && a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x) < point.x
+    };
+    sides.filter(passes_left).count() % 2 == 1
+}
+
+/// The triangles from its first corner to each other side.
+pub fn fan(corners: &[DVec3]) -> impl Iterator<Item = [DVec3; 3]> + '_ {
+    corners.get(1..).unwrap_or_default().array_windows().map(|&[b, c]| [corners[0], b, c])
+}
+
+/// How far a point is from it.
+pub fn distance(corners: &[DVec3], point: DVec3) -> f64 {
+    let distances = fan(corners).map(|own| triangle::distance(own, triangle::normal(own), point));
+    distances.fold(f64::INFINITY, f64::min)
+}
+
+/// Moves its corners. A mirror would turn its front to the inside of a solid, so that reverses them.
+pub fn transform(corners: &mut [DVec3], transform: &DAffine3) {
+    corners.iter_mut().for_each(|corner| *corner = transform.transform_point3(*corner));
+    if transform.matrix3.determinant() < 0.0 {
+        corners.reverse();
+    }
+}
+
+/// A square in a plane, which reaches so far from the foot of a point.
+pub fn square_in(plane: &Plane, point: DVec3, reach: f64) -> [DVec3; 4] {
+    let normal = plane.normal().normalize();
+    let (centre, (x, y)) =
+        (point + normal * plane.crossing(point, normal), normal.any_orthonormal_pair());
+    [-x - y, x - y, x + y, y - x].map(|way| centre + way * reach)
+}
+
+/// The mean of its corners. It is summed from one of them, so that a face at x = 2 gives exactly 2.
+#[inline]
+pub fn inner_point(corners: &[DVec3]) -> DVec3 {
+    crate::least_squares::mean(corners)
 }

@@ -84,3 +84,15 @@ pub fn closest_points(first: [DVec3; 2], second: [DVec3; 2]) -> Option<[DVec3; 2
     let [s, t] = [v, u].map(|other| gap.cross(other).dot(normal) / normal.length_squared());
     Some([point_at(first, s.clamp(0.0, 1.0)), point_at(second, t.clamp(0.0, 1.0))])
 }
+
+/// The points of two segments that are nearest each other, by Lumelsky's "On fast computation of
+/// distance between line segments" (1985): clamp on one, project onto the other, and back.
+#[inline]
+pub fn nearest_points(first: [DVec3; 2], second: [DVec3; 2]) -> [DVec3; 2] {
+    let (u, v) = (first[1] - first[0], second[1] - second[0]);
+    let normal = u.cross(v);
+    let free = (second[0] - first[0]).cross(v).dot(normal)
+        / normal.length_squared().max(f64::MIN_POSITIVE);
+    let on_second = point_at(second, nearest(second, point_at(first, free.clamp(0.0, 1.0))));
+    [point_at(first, nearest(first, on_second)), on_second]
+}

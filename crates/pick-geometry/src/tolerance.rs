@@ -47,6 +47,10 @@ pub const FACE_NORMAL_STEP: f64 = 1.0 / 2048.0;
 pub const CREASE_COSINE_MARGIN: f64 = 1e-6;
 /// A face whose normal has a smaller cosine with the line of sight is seen edge on.
 pub const EDGE_ON_COSINE: f64 = 1e-6;
+/// Places on a circle that are nearer each other are one, as f32 vertices have rounded them.
+pub const SAME_RADIANS: f64 = 1e-5;
+/// Faces that lean by less, 0.06°, are parallel, and a polygon that is bent by less is flat.
+pub const PARALLEL_SINE: f64 = 1e-3;
 /// Edges that meet at less than half a degree run together, and do not cross.
 pub const MIN_CROSSING_SINE: f64 = 0.01;
 /// For each of two faces that is curved: 16°, by which a coarse facet leans from its true surface.

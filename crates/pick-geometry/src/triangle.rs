@@ -38,6 +38,8 @@ pub struct Intersection {
     pub t: f64,
     /// The weights of the three corners.
     pub barycentrics: DVec3,
+    /// Whether it comes from behind the triangle.
+    pub is_back: bool,
 }
 
 /// A line, prepared for testing many triangles.
@@ -62,14 +64,23 @@ impl ShearedLine {
 
     /// The corners relative to the line's origin, and as they appear along it with it at (0, 0).
     #[inline]
-    fn look_at(&self, corners: &[Vec3; 3]) -> ([DVec3; 3], [DVec2; 3]) {
-        let relative = corners.map(|corner| corner.as_dvec3() - self.origin);
+    fn look_at(&self, corners: [DVec3; 3]) -> ([DVec3; 3], [DVec2; 3]) {
+        let relative = corners.map(|corner| corner - self.origin);
         (relative, relative.map(|p| DVec2::new(self.across[0].dot(p), self.across[1].dot(p))))
     }
 
     /// Where the line meets a triangle's front, or with `two_sided` either side.
     #[inline]
     pub fn intersect(&self, corners: &[Vec3; 3], two_sided: bool) -> Option<Intersection> {
+        self.intersect_f64(corners.map(Vec3::as_dvec3), two_sided)
+    }
+
+    #[inline]
+    pub(crate) fn intersect_f64(
+        &self,
+        corners: [DVec3; 3],
+        two_sided: bool,
+    ) -> Option<Intersection> {
         let (relative, flat) = self.look_at(corners);
         let weights = edge_functions(flat);
         let is_inside =
@@ -79,7 +90,7 @@ impl ShearedLine {
         }
         let barycentrics = weights / weights.element_sum();
         let t = barycentrics.dot(DVec3::from(relative.map(|p| self.along.dot(p))));
-        Some(Intersection { t, barycentrics })
+        Some(Intersection { t, barycentrics, is_back: weights.element_sum() < 0.0 })
     }
 
     /// The barycentrics of the point that stands for a line on or just beside the triangle: where
@@ -89,7 +100,7 @@ impl ShearedLine {
     pub fn approach(&self, corners: &[Vec3; 3]) -> DVec3 {
         /// How many times the gap the plane may be met from the rim: down to an angle of 0.6°.
         const MAX_SLIDE: f64 = 100.0;
-        let (relative, flat) = self.look_at(corners);
+        let (relative, flat) = self.look_at(corners.map(Vec3::as_dvec3));
         let weights = edge_functions(flat);
         let on_plane = weights / weights.element_sum();
         if on_plane.cmpge(DVec3::ZERO).all() && !is_edge_on(weights, &relative) {
@@ -142,6 +153,18 @@ pub fn normal([a, b, c]: [DVec3; 3]) -> DVec3 {
     (b - a).cross(c - a).normalize_or_zero()
 }
 
+/// Its area.
+#[inline]
+pub fn area([a, b, c]: [DVec3; 3]) -> f64 {
+    (b - a).cross(c - a).length() / 2.0
+}
+
+/// The volume of the tetrahedron that it makes with a point behind it, and negative for one before.
+#[inline]
+pub fn volume_under([a, b, c]: [DVec3; 3], apex: DVec3) -> f64 {
+    (b - a).cross(c - a).dot(a - apex) / 6.0
+}
+
 /// Whether its least height is under `width`.
 #[inline]
 pub fn is_narrower([a, b, c]: [DVec3; 3], width: f64) -> bool {
@@ -171,11 +194,26 @@ pub fn cut(corners: [DVec3; 3], heights: [f64; 3]) -> Option<[DVec3; 2]> {
     Some([ends.next()?, ends.next()?])
 }
 
+/// Whether a point lies over a triangle with this normal, and over none of its sides.
+#[inline]
+pub fn is_under(corners: [DVec3; 3], normal: DVec3, point: DVec3) -> bool {
+    Sides::ALL.of(corners).all(|[from, to]| normal.cross(to - from).dot(point - from) > 0.0)
+}
+
+/// The point of a triangle with this normal that is nearest to `point`.
+pub fn nearest(corners: [DVec3; 3], normal: DVec3, point: DVec3) -> DVec3 {
+    if is_under(corners, normal, point) {
+        return point - normal * normal.dot(point - corners[0]);
+    }
+    let on_sides =
+        Sides::ALL.of(corners).map(|side| segment::point_at(side, segment::nearest(side, point)));
+    let nearer = |a: DVec3, b: DVec3| {
+        if b.distance_squared(point) < a.distance_squared(point) { b } else { a }
+    };
+    on_sides.fold(corners[0], nearer)
+}
+
 /// How far a point is from a triangle with this normal.
 pub fn distance(corners: [DVec3; 3], normal: DVec3, point: DVec3) -> f64 {
-    let sides = [0, 1, 2].map(|side| [corners[side], corners[(side + 1) % 3]]);
-    if sides.iter().all(|&[from, to]| normal.cross(to - from).dot(point - from) > 0.0) {
-        return normal.dot(point - corners[0]).abs();
-    }
-    sides.map(|side| segment::distance(side, point)).into_iter().fold(f64::INFINITY, f64::min)
+    nearest(corners, normal, point).distance(point)
 }

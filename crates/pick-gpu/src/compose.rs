@@ -15,7 +15,7 @@ use std::sync::Mutex;
 
 use glam::{DAffine3, DVec2, DVec3, Vec3};
 use pick_core::pixel::{IdPixel, Kind};
-use pick_core::{Window, WindowPoint, rank};
+use pick_core::{Plane, Window, WindowPoint, rank};
 use pick_geometry::bits::set_bits;
 use pick_geometry::{projected, segment};
 use pick_scene::stage::{Placed, strokes_in};
@@ -113,10 +113,10 @@ fn depth_origins(job: &Job<'_>, culled: &Culled<'_>, strokes: &[Vec<Stroke>]) ->
     origins
 }
 
-/// An instance in a window, and the planes that cut it.
+/// An instance in a window, and its clip as `planes` in `surface.wgsl` has it.
 fn draw<'a>(
     window: &Window<'_>,
-    CulledInstance { placed, planes, .. }: &'a CulledInstance<'_>,
+    CulledInstance { placed, clip, .. }: &'a CulledInstance<'_>,
     depth_origin: f32,
 ) -> (Draw, impl Iterator<Item = [f32; 4]> + use<'a>) {
     let anchor = anchor(window, placed);
@@ -138,16 +138,19 @@ fn draw<'a>(
         anchor_past_origin: (anchor_depth - f64::from(depth_origin)) as f32,
         id: placed.pixel(Kind::Surface, 0).encode(),
         plane_range: [0; 2],
-        padding: [0; 2],
+        cutaway_sizes: [0; 2],
     };
     let mesh_from_relative = mesh_from_anchored * anchored_from_relative;
-    let planes = planes.iter().map(move |plane| {
+    let in_f32 = move |plane: &Plane| {
         // Scaled to give distances in the mesh's units, in which its rounding is known.
         let (relative, scale) =
             (plane.in_frame(&mesh_from_relative), plane.normal().length_recip());
-        vec4(relative.normal() * scale, relative.offset() * scale)
-    });
-    (draw, planes)
+        vec4(relative.normal() * scale, (relative.offset() + plane.slack()) * scale)
+    };
+    let cutaways = clip.cutaways.iter().flatten();
+    let in_first = clip.cutaways.first().map_or(0, |cutaway| cutaway.len());
+    let cutaway_sizes = [in_first, cutaways.clone().count() - in_first].map(|size| size as u32);
+    (Draw { cutaway_sizes, ..draw }, cutaways.chain(&clip.planes).map(in_f32))
 }
 
 fn vec4(xyz: DVec3, w: f64) -> [f32; 4] {

@@ -1,7 +1,8 @@
 //! Which triangles a job has to draw. This holds no lock, and makes no call to the GPU.
 
 use pick_core::Window;
-use pick_scene::stage::{Placed, Planes};
+use pick_geometry::clip::Clip;
+use pick_scene::stage::Placed;
 
 use crate::job::Job;
 use crate::sieve::Sieve;
@@ -15,7 +16,7 @@ pub(crate) struct CulledInstance<'a> {
     pub(crate) window: u32,
     pub(crate) placed: Placed<'a>,
     /// Those that cut it, in the mesh's frame.
-    pub(crate) planes: Planes,
+    pub(crate) clip: Clip,
 }
 
 /// The triangles to draw of one cluster.
@@ -47,9 +48,9 @@ impl<'a> Culled<'a> {
             let depths = [near, job.region.map_or(far, |region| far.min(region.far))];
             let mut add = |placed: &Placed<'a>| {
                 if !placed.triangles().is_empty()
-                    && let Some(planes) = placed.cutting_planes()
+                    && let Some(clip) = placed.clip_in_mesh()
                 {
-                    let instance = CulledInstance { window: index, placed: *placed, planes };
+                    let instance = CulledInstance { window: index, placed: *placed, clip };
                     culled.add(job, &window, depths, instance);
                 }
             };
@@ -75,7 +76,7 @@ impl<'a> Culled<'a> {
     ) {
         let (placed, first) = (&instance.placed, self.clusters.len());
         let (sieve, triangles) =
-            (Sieve::new(window, job, placed, &instance.planes), placed.triangles());
+            (Sieve::new(window, job, placed, &instance.clip.planes), placed.triangles());
         placed.runs(window, depths, |run| {
             for primitive in run.filter(|&primitive| sieve.passes(&triangles[primitive])) {
                 let (index, bit) =

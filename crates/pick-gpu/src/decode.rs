@@ -12,7 +12,7 @@ use pick_core::raster::Texel;
 use pick_core::{Hit, Ray, View};
 use pick_geometry::tolerance::F64_SHARE;
 use pick_scene::stage::{
-    Found, Fragment, Placed, Sampler, Snapshot, Stage, nearest_callback_hit, nearest_hit,
+    Found, Fragment, Placed, Sampler, Snapshot, Stage, nearest_hit, nearest_undrawn_hit,
 };
 
 use crate::GpuError;
@@ -46,7 +46,7 @@ impl<'a> Decoder<'a> {
     pub(crate) fn hit(&self, index: usize, cursor: DVec2) -> Result<Option<Hit>, GpuError> {
         let sampler = Sampler::new(&self.stage, self.view, cursor);
         let Some(id) = self.pixels.id(index) else {
-            // A ray callback draws no pixel, and a sliver may not either.
+            // A ray callback or a cap draws no pixel, and a sliver may not either.
             return Ok(sampler.nearest().map(|found| sampler.hit(&found)));
         };
         let Some(placed) = self.stage.drawer_of(&id) else {
@@ -80,7 +80,7 @@ impl<'a> Decoder<'a> {
             .or_else(|| if self.host_drew { Some(named) } else { nearest_hit(&self.stage, ray) }))
     }
 
-    /// The pixel as it is, unless a ray callback is nearer.
+    /// The pixel as it is, unless a ray callback or a cap is nearer.
     fn hit_on_host(
         &self,
         sampler: &Sampler<'_, 'a>,
@@ -89,23 +89,18 @@ impl<'a> Decoder<'a> {
     ) -> Result<Option<Hit>, GpuError> {
         let drawn = self.raw_hit(index, cursor)?;
         let depth = drawn.map_or(f64::INFINITY, |hit| self.view.depth_of(hit.point));
-        let callback = nearest_callback_hit(&self.stage, sampler.ray());
-        let nearer = callback.filter(|callback| sampler.depth_of(callback) < depth);
-        Ok(nearer.map(|callback| callback.hit(sampler.ray())).or(drawn))
+        let undrawn = nearest_undrawn_hit(&self.stage, sampler.ray());
+        let nearer = undrawn.filter(|surface| sampler.depth_of(surface) < depth);
+        Ok(nearer.map(|surface| surface.hit(sampler.ray())).or(drawn))
     }
 
-    /// An image of all three attachments, with the ray callbacks added.
+    /// An image of all three attachments, with the ray callbacks and caps added.
     pub(crate) fn texels(&self, grid: &Grid) -> Result<Vec<Option<Texel>>, GpuError> {
         let mut texels = Vec::new();
         texels.try_reserve_exact(grid.texel_count()).map_err(|_| GpuError::OutOfMemory)?;
         for index in 0..grid.texel_count() {
-            let mut texel = self.drawn_texel(index)?;
-            if let Some(callback) = self.callback_texel(grid, index)
-                && texel.is_none_or(|drawn| callback.depth < drawn.depth)
-            {
-                texel = Some(callback);
-            }
-            texels.push(texel);
+            let drawn = self.drawn_texel(index)?;
+            texels.push(self.undrawn_texel(grid.cursor(index), drawn).or(drawn));
         }
         Ok(texels)
     }
@@ -117,12 +112,14 @@ impl<'a> Decoder<'a> {
         Ok(Some(Texel { target, depth, normal_bits, is_edge: false }))
     }
 
-    fn callback_texel(&self, grid: &Grid, index: usize) -> Option<Texel> {
-        if !self.stage.has_callbacks() {
+    /// The ray callback or cap at a cursor, if that is before what was drawn there.
+    fn undrawn_texel(&self, cursor: DVec2, drawn: Option<Texel>) -> Option<Texel> {
+        if !self.stage.has_undrawn_surfaces() {
             return None;
         }
-        let sampler = Sampler::new(&self.stage, self.view, grid.cursor(index));
-        let hit = nearest_callback_hit(&self.stage, sampler.ray())?.hit(sampler.ray());
-        Some(Texel::of(&hit, self.view))
+        let ray = *Sampler::new(&self.stage, self.view, cursor).ray();
+        let depth = drawn.map_or(f64::INFINITY, |drawn| drawn.depth.into());
+        let before = ray.up_to(depth / ray.direction().dot(self.view.forward()));
+        Some(Texel::of(&nearest_undrawn_hit(&self.stage, &before)?.hit(&ray), self.view))
     }
 }

@@ -22,7 +22,7 @@ pub(crate) struct Draw {
     pub(crate) anchor_past_origin: f32,
     pub(crate) id: [u32; 4],
     pub(crate) plane_range: [u32; 2],
-    pub(crate) padding: [u32; 2],
+    pub(crate) cutaway_sizes: [u32; 2],
 }
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -85,7 +85,7 @@ mod tests {
     #[test]
     fn structs_match_the_shader() {
         assert_layout!(Frame: half_size_px, size_texels, clip_depth, serial, padding);
-        assert_layout!(Draw: window_from_anchored, anchored_from_relative, world_from_mesh_normal, anchor, anchor_past_origin, id, plane_range, padding);
+        assert_layout!(Draw: window_from_anchored, anchored_from_relative, world_from_mesh_normal, anchor, anchor_past_origin, id, plane_range, cutaway_sizes);
         assert_layout!(Corner: position, normal_component);
         assert_layout!(Listed: triangle, draw, primitive);
         assert_layout!(Stroke: a, half_length_px, b, half_width_px, id, bias, depth_origin, padding);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::DAffine3;
-use pick_core::{IntoMatrix, ItemIndex, ModelId, ObjectId, Plane, Target};
+use pick_core::{ClipRule, IntoMatrix, ItemIndex, ModelId, ObjectId, Plane, Target};
 
 use crate::owner::{Owner, OwnerId, state};
 use crate::scene::Version;
@@ -60,8 +60,8 @@ impl Scene {
         let owner = version.owner_mut(slot);
         owner.delta = Some(id);
         let mut child = Owner::new(OwnerId::Model(id), delta.clone(), owner.world_from_model);
-        (child.parent, child.state, child.planes) =
-            (Some(parent), owner.state, owner.planes.clone());
+        (child.parent, child.state) = (Some(parent), owner.state);
+        (child.planes, child.clip_rule) = (owner.planes.clone(), owner.clip_rule);
         for (local_id, _) in delta.items() {
             if let Some(item) = owner.model.item_index(local_id) {
                 owner.set_item_state(item, state::REPLACED, true);
@@ -250,12 +250,39 @@ impl Scene {
         subject: impl Into<Subject>,
         planes: impl IntoIterator<Item = Plane>,
     ) -> Result<(), SceneError> {
-        let subject = subject.into();
+        let planes: Arc<[Plane]> = planes.into_iter().collect();
+        self.edit_clipping(subject.into(), |owner| owner.planes = Arc::clone(&planes))
+    }
+
+    /// Says what the planes of [`Scene::set_clip_planes`] cut away together.
+    ///
+    /// ```
+    #[doc = include_str!("example_scene.txt")]
+    /// let corner = [Plane::new([-1.0, 0.0, 0.0], 0.5)?, Plane::new([0.0, -1.0, 0.0], 1.0)?];
+    /// scene.set_clip_planes(ModelId(0), corner)?;
+    /// scene.set_clip_rule(ModelId(0), ClipRule::All)?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`Scene::set_clip_planes`].
+    pub fn set_clip_rule(
+        &mut self,
+        subject: impl Into<Subject>,
+        rule: ClipRule,
+    ) -> Result<(), SceneError> {
+        self.edit_clipping(subject.into(), |owner| owner.clip_rule = rule)
+    }
+
+    fn edit_clipping(
+        &mut self,
+        subject: Subject,
+        edit: impl Fn(&mut Owner),
+    ) -> Result<(), SceneError> {
         let (slot, _, None) = self.0.find(subject)? else {
             return Err(SceneError::NotForItems(subject));
         };
-        let planes: Arc<[Plane]> = planes.into_iter().collect();
-        Arc::make_mut(&mut self.0).edit_family(slot, |owner| owner.planes = Arc::clone(&planes));
+        Arc::make_mut(&mut self.0).edit_family(slot, edit);
         Ok(())
     }
 

@@ -25,7 +25,7 @@ pub(crate) struct Key {
     /// `None` for the mesh's parts.
     scope: Option<Scope>,
     /// The plane, if it is of a section.
-    section: Option<[u64; 4]>,
+    section: Option<[u64; 5]>,
 }
 
 impl Key {
@@ -41,8 +41,10 @@ impl Key {
     }
 
     pub(crate) fn of_shape(tracing: &Tracing<'_>, scope: Scope, section: Option<&Plane>) -> Self {
-        let bits =
-            |plane: &Plane| plane.normal().extend(plane.offset()).to_array().map(f64::to_bits);
+        let bits = |plane: &Plane| {
+            let [x, y, z] = plane.normal().to_array();
+            [x, y, z, plane.offset(), plane.slack()].map(f64::to_bits)
+        };
         Self { scope: Some(scope), section: section.map(bits), ..Self::of_parts(tracing) }
     }
 }

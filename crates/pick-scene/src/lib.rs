@@ -14,6 +14,7 @@
 //! # Ok::<(), pick_scene::SceneError>(())
 //! ```
 
+mod cap;
 mod edit;
 mod error;
 mod feature_cache;
@@ -38,6 +39,7 @@ mod tube;
 mod warm;
 mod warning;
 
+pub use cap::Cap;
 pub use error::SceneError;
 pub use filter::Filter;
 pub use items::ItemInfo;

@@ -12,7 +12,7 @@ use pick_core::pixel::PRIMITIVE_BITS;
 use pick_geometry::bvh::{Bvh, snug_turn};
 use pick_geometry::outlines::Outlines;
 use pick_geometry::parts::Parts;
-use pick_geometry::shape::Survey;
+use pick_geometry::shape::{Solid, Survey};
 use pick_geometry::tolerance::BOX_PADDING_SHARE;
 use rustc_hash::FxHashSet;
 
@@ -110,6 +110,8 @@ pub struct Mesh {
     /// What [`Mesh::parts`] and [`Mesh::centre_reach`] give.
     pub(crate) parts: OnceLock<Arc<Parts>>,
     pub(crate) centre_reach: OnceLock<Option<f32>>,
+    /// Found when it is first capped or measured.
+    pub(crate) solid: OnceLock<Box<Solid>>,
 }
 
 impl Mesh {
@@ -225,6 +227,7 @@ impl Mesh {
             survey: OnceLock::new(),
             parts: OnceLock::new(),
             centre_reach: OnceLock::new(),
+            solid: OnceLock::new(),
         })
     }
 

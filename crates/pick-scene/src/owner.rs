@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::DAffine3;
-use pick_core::{ItemId, ItemIndex, LocalId, ModelId, ObjectId, Plane, Target};
+use pick_core::{ClipRule, ItemId, ItemIndex, LocalId, ModelId, ObjectId, Plane, Target};
 use pick_geometry::bvh::Bvh;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -44,6 +44,7 @@ pub(crate) struct Owner {
     pub(crate) model_from_world: DAffine3,
     pub(crate) state: u8,
     pub(crate) planes: Arc<[Plane]>,
+    pub(crate) clip_rule: ClipRule,
     /// Empty until an item is edited.
     item_states: Arc<Vec<u8>>,
     moves: Arc<FxHashMap<ItemIndex, DAffine3>>,
@@ -66,6 +67,7 @@ impl Owner {
             model_from_world: world_from_model.inverse(),
             state: 0,
             planes: Arc::default(),
+            clip_rule: ClipRule::Any,
             item_states: Arc::default(),
             moves: Arc::default(),
             hidden_features: Arc::default(),

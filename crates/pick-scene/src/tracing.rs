@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use glam::{DAffine3, DMat3, DVec3};
+use glam::{DAffine3, DMat3, DVec3, Vec3};
 use pick_core::Plane;
 use pick_geometry::Aabb;
 use pick_geometry::bvh::{OnPlane, Probe, Within};
 use pick_geometry::parts::{self, Division, Parts, Primitives};
-use pick_geometry::shape::{Faces, Features, Method, Rules, Sketch, Survey};
+use pick_geometry::shape::{Faces, Features, Method, Rules, Sketch, Solid, Survey};
 use pick_geometry::surface::Surface;
 use pick_geometry::triangle::Sides;
 
@@ -66,6 +66,22 @@ impl Shape {
         own.map_or(&Surface::Freeform, |own| self.faces.surface_under(own as u32))
     }
 
+    /// The number of a triangle's face.
+    pub(crate) fn face_of(&self, triangle: u32) -> Option<u32> {
+        self.faces.of_triangle(self.triangles.binary_search(&triangle).ok()? as u32)
+    }
+
+    /// Each triangle that has a face, with the number of that.
+    pub(crate) fn triangles_with_faces(&self) -> impl Iterator<Item = (u32, u32)> {
+        let numbered = self.triangles.iter().zip(0..);
+        numbered.filter_map(|(&triangle, own)| Some((triangle, self.faces.of_triangle(own)?)))
+    }
+
+    /// What each face lies on, by its number.
+    pub(crate) fn surfaces(&self) -> &[Surface] {
+        self.faces.surfaces()
+    }
+
     pub(crate) fn bytes(&self) -> usize {
         size_of::<Self>()
             + size_of_val(&*self.triangles)
@@ -108,6 +124,16 @@ impl Mesh {
             .get_or_init(|| parts::centre_reach(&self.traceable(), &self.known_rules()))
     }
 
+    /// Its closed shells.
+    pub(crate) fn solid(&self) -> &Solid {
+        self.solid.get().unwrap_or_else(|| {
+            let triangles = self.traceable().triangles.iter();
+            let solid =
+                Solid::of(triangles.map(|own| own.map(Vec3::as_dvec3)), &self.known_rules());
+            self.solid.get_or_init(|| Box::new(solid))
+        })
+    }
+
     fn surveyed_method(&self) -> Method {
         if self.tube().is_some() || self.survey().is_rough {
             Method::Freeform
@@ -128,7 +154,7 @@ impl Mesh {
     }
 
     /// The rules before any survey.
-    fn known_rules(&self) -> Rules {
+    pub(crate) fn known_rules(&self) -> Rules {
         Rules::new(&self.bounds(), self.grid_step(), CREASE_DEGREES, Method::Faces)
     }
 }
@@ -224,6 +250,14 @@ impl<'a> Tracing<'a> {
             Some(bounds) => Features::within(&bounds, sketch, &rules),
             None => Features::new(sketch, faces, &rules),
         }
+    }
+
+    /// Some lines in the mesh's frame, which has no distortion.
+    pub(crate) fn lines(&self, lines: Vec<[DVec3; 2]>) -> Shape {
+        let (mut sketch, faces) = (Sketch::default(), Faces::default());
+        sketch.add_lines(lines);
+        let features = self.features(sketch, &faces, None);
+        Shape::new(Box::default(), faces, features)
     }
 
     /// The outline that a plane in the mesh's frame cuts from the faces of a shape.

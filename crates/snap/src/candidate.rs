@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use glam::DVec3;
+use pick_core::CircularArc;
 use pick_core::rank::TIE_PX;
 use pick_geometry::segment;
 use pick_geometry::shape::Edge;
@@ -14,6 +15,14 @@ use crate::screen::Screen;
 /// Of a piece of a bent edge. The next piece leaves its line by less.
 const JOINT_SHARE: f64 = 0.01;
 
+/// One face of an instance.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Face {
+    Triangle(u32),
+    /// With its outward normal.
+    Cap(DVec3),
+}
+
 /// A possible answer.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Candidate<'a> {
@@ -23,6 +32,10 @@ pub(crate) struct Candidate<'a> {
     pub(crate) edge: Option<[DVec3; 2]>,
     /// Where it touches its mesh: the point itself, or for a centre a point of the rim.
     pub(crate) touch: DVec3,
+    /// Set if it belongs to one face, whatever else is at `touch`.
+    pub(crate) face: Option<Face>,
+    /// The whole arc that it is on, or is the centre of.
+    pub(crate) arc: Option<CircularArc>,
     /// From the cursor. This and the depth are of what it is found by: for a centre, perhaps its rim.
     pub(crate) distance_px: f64,
     pub(crate) depth: f64,
@@ -34,7 +47,16 @@ impl<'a> Candidate<'a> {
     pub(crate) fn new(screen: &Screen<'_>, placed: &'a Placed<'a>, point: DVec3) -> Option<Self> {
         let in_window = screen.window.in_window(point);
         let (distance_px, depth) = (screen.window.offset_px(in_window).length(), in_window.depth);
-        let candidate = Self { placed, point, edge: None, touch: point, distance_px, depth };
+        let candidate = Self {
+            placed,
+            point,
+            edge: None,
+            touch: point,
+            face: None,
+            arc: None,
+            distance_px,
+            depth,
+        };
         screen.window.is_ahead(in_window).then_some(candidate)
     }
 
@@ -45,7 +67,8 @@ impl<'a> Candidate<'a> {
         placed: &'a Placed<'a>,
         point: DVec3,
     ) -> Option<Self> {
-        (screen.contains(point) && placed.keeps(point)).then(|| Self::new(screen, placed, point))?
+        (screen.contains(point) && placed.keeps(point, 0.0))
+            .then(|| Self::new(screen, placed, point))?
     }
 
     /// A candidate at a share along an edge, if that is drawn and in the region.
@@ -84,10 +107,19 @@ impl<'a> Candidate<'a> {
         Self { edge: Some(edge.whole.unwrap_or(edge.ends)), ..self }
     }
 
-    /// The centre of the rim that this candidate is on. `None` behind the eye.
-    pub(crate) fn standing_for(self, screen: &Screen<'_>, centre: DVec3) -> Option<Self> {
-        let is_ahead = screen.window.is_ahead(screen.window.in_window(centre));
-        is_ahead.then_some(Self { point: centre, ..self })
+    pub(crate) const fn on_arc(self, arc: Option<CircularArc>) -> Self {
+        Self { arc, ..self }
+    }
+
+    pub(crate) const fn on_face(self, face: Face) -> Self {
+        Self { face: Some(face), ..self }
+    }
+
+    /// A fitted point that this one of the mesh stands for, such as the centre of its rim. `None`
+    /// behind the eye.
+    pub(crate) fn standing_for(self, screen: &Screen<'_>, fitted: DVec3) -> Option<Self> {
+        let is_ahead = screen.window.is_ahead(screen.window.in_window(fitted));
+        is_ahead.then_some(Self { point: fitted, ..self })
     }
 
     pub(crate) const fn touching(self, touch: DVec3) -> Self {

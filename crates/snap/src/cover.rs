@@ -150,10 +150,11 @@ impl<'a> Cover<'a> {
             too_fine.update(|earlier| earlier.or(is_narrow.then_some((*placed, middle))));
             !is_narrow
         };
-        let surface = inquiry.rays.any_that(&self.screen.ray_to(middle), is_wide);
+        let ray = self.screen.ray_to(middle);
+        let surface = inquiry.rays.any_that(&ray, is_wide);
         inquiry.too_fine = too_fine.get();
-        inquiry.rays.budget.spend(Work::Clipping, usize::from(surface.is_some()));
-        let found = Occluder::new(&self.screen, &surface?).filter(|found| found.hides(middle))?;
+        let found = Occluder::new(&self.screen, &surface?, &ray, inquiry.rays.budget)
+            .filter(|found| found.hides(middle))?;
         Some(self.occluders.add(found))
     }
 

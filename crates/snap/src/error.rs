@@ -2,6 +2,7 @@ use pick_core::InputError;
 
 /// The greatest width and height of a region.
 pub const MAX_REGION_PX: u32 = 512;
+pub(crate) const MAX_DIVISIONS: u32 = 1000;
 
 /// A snap request that cannot be answered.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -12,11 +13,12 @@ pub enum SnapError {
     NoModes,
     /// A name is no mode.
     #[error(
-        "{0:?} is no snap mode; use vertex, edge, face, midpoint, center, intersection or perpendicular"
+        "{0:?} is no snap mode; use vertex, edge, face, midpoint, center, intersection, perpendicular, \
+         face_center, axis, silhouette, quadrant, tangent or keypoint"
     )]
     UnknownMode(String),
-    /// `perpendicular` is the only mode and there is no anchor, or its anchor is not finite.
-    #[error("the mode `perpendicular` needs a finite `anchor`")]
+    /// Every mode needs an anchor and there is none, or one does and it is not finite.
+    #[error("the mode `tangent` or `perpendicular` needs a finite `anchor`")]
     NoAnchor,
     /// The region is empty or too large.
     #[error("a snap region must be 1 to {MAX_REGION_PX} px wide and high, not {0} × {1}")]
@@ -33,4 +35,10 @@ pub enum SnapError {
     /// The priority is negative, or no number.
     #[error("the priority of earlier modes must be 0 px or more, not {0}")]
     Priority(f64),
+    /// The number of an edge's divisions is out of range.
+    #[error("an edge has 1 to {MAX_DIVISIONS} `divisions`, not {0}")]
+    Divisions(u32),
+    /// A lock's point is not finite, or its direction or normal is zero or not finite.
+    #[error("a `lock` needs a finite point, and a finite direction or normal that is not zero")]
+    Lock,
 }

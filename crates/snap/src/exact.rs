@@ -1,4 +1,4 @@
-//! A whole snap: the modes in order, and then whether the previous target is held.
+//! A whole snap: the modes in order, whether the previous target is held, and then any lock.
 
 use std::cmp::Ordering;
 
@@ -45,7 +45,11 @@ pub(crate) fn report(
         (Some(best), Some(held)) if !displaces(request, &best, &held) => Some(held),
         (best, held) => best.or(held),
     };
-    SnapReport { hit: answer.map(|answer| answer.hit), is_complete: tracer.budget.is_complete() }
+    let hit = match (answer.map(|answer| answer.hit), &request.lock) {
+        (found, Some(lock)) => lock.apply(view, request.cursor, found),
+        (found, None) => found,
+    };
+    SnapReport { hit, is_complete: tracer.budget.is_complete() }
 }
 
 /// The first mode's answer, unless a later one's is nearer by more than the priority.

@@ -1,5 +1,5 @@
 use glam::{DVec2, DVec3};
-use pick_core::{Hit, Target};
+use pick_core::{CircularArc, Hit, Spot, Target};
 
 use crate::SnapMode;
 
@@ -7,7 +7,7 @@ use crate::SnapMode;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SnapHit {
-    /// The item or object.
+    /// The item or object. It is [`Target::Nothing`] only if `kind` is [`SnapMode::Lock`].
     pub target: Target,
     /// The mode that found it.
     pub kind: SnapMode,
@@ -15,7 +15,7 @@ pub struct SnapHit {
     pub point: DVec3,
     /// The cursor that points at it.
     pub screen_px: DVec2,
-    /// The ends of the straight edge or tube axis on which it lies, as the clip planes leave that.
+    /// The ends of the straight edge, chord or axis on which it lies, as the clip planes leave that.
     /// The lesser end, by x, then y, then z, is first.
     pub edge: Option<[DVec3; 2]>,
     /// Of an adjacent face, towards the eye: that under the cursor, or else the one that faces the
@@ -29,6 +29,14 @@ pub struct SnapHit {
     pub instance: u32,
     /// The feature id or batch id of that face, or of the line or point, if its mesh has them.
     pub feature_id: Option<u32>,
+    /// The circle or arc that it lies on or is the centre of, as the clip planes leave that.
+    pub arc: Option<CircularArc>,
+    /// Of that arc, or else of the cylinder or sphere that it lies on or is on the axis of.
+    pub radius: Option<f64>,
+    /// Whether its face is the cap of a cut solid.
+    pub is_cap: bool,
+    /// Under a [`Lock`](crate::Lock): the target itself, of which `point` is the foot.
+    pub unlocked_point: Option<DVec3>,
 }
 
 impl SnapHit {
@@ -53,13 +61,27 @@ impl SnapHit {
             face_outline: Vec::new(),
             instance: 0,
             feature_id: None,
+            arc: None,
+            radius: None,
+            is_cap: false,
+            unlocked_point: None,
         }
     }
 
     pub(crate) fn on_face(hit: &Hit, screen_px: DVec2) -> Self {
         let snap = Self::new(hit.target, SnapMode::Face, hit.point, screen_px);
-        let &Hit { normal, point, instance, feature_id, .. } = hit;
-        Self { normal, face_point: Some(point), instance, feature_id, ..snap }
+        let &Hit { normal, point, instance, feature_id, is_cap, .. } = hit;
+        Self { normal, face_point: Some(point), instance, feature_id, is_cap, ..snap }
+    }
+}
+
+impl From<&SnapHit> for Spot {
+    fn from(snap: &SnapHit) -> Self {
+        let mut spot = Self::from(snap.target);
+        (spot.instance, spot.point, spot.is_cap) = (snap.instance, Some(snap.point), snap.is_cap);
+        (spot.face_point, spot.normal, spot.edge, spot.arc) =
+            (snap.face_point, snap.normal, snap.edge, snap.arc);
+        spot
     }
 }
 

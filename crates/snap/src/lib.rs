@@ -27,6 +27,7 @@ mod error;
 mod exact;
 mod hit;
 mod host;
+mod lock;
 mod mode;
 mod modes;
 mod nearby;
@@ -44,6 +45,7 @@ mod visible_points;
 pub use error::{MAX_REGION_PX, SnapError};
 pub use exact::{snap, snap_report};
 pub use hit::{SnapHit, SnapReport};
+pub use lock::Lock;
 pub use mode::SnapMode;
 #[doc(hidden)]
 pub use pass::PassSnap;

@@ -27,6 +27,7 @@ pub(crate) struct Nearby<'a> {
     pub(crate) instances: Vec<Placed<'a>>,
     pub(crate) features: Vec<InstanceFeatures<'a>>,
     points: Vec<(usize, DVec3)>,
+    triangles: Vec<(usize, u32)>,
     sought: Sought,
 }
 
@@ -49,7 +50,8 @@ impl<'a> Nearby<'a> {
     ) -> Option<Self> {
         let nearby = Self::with_margin(tracer, screen, cover, round, MARGIN_PX)?;
         // A border is a seam if another lies across a crack from it, which may be outside the window.
-        let may_lack_some = nearby.reach_px.is_finite() && round.sought != Sought::Corners;
+        let may_lack_some = nearby.reach_px.is_finite()
+            && !matches!(round.sought, Sought::Corners | Sought::FaceCentres);
         match may_lack_some.then(|| nearby.crack_px()).flatten() {
             Some(crack_px) if crack_px > MARGIN_PX => {
                 Self::with_margin(tracer, screen, cover, round, crack_px)
@@ -70,12 +72,27 @@ impl<'a> Nearby<'a> {
         let [near, far] = window.depth_range();
         let depths = [near, far.min(cover.far())];
         let outlook = Outlook { window, depths, sought, limit };
-        let Sight { instances, sightings, points } = Sight::of(tracer, &outlook, cover)?;
+        let Sight { instances, sightings, points, triangles, cap_creases } =
+            Sight::of(tracer, &outlook, cover)?;
         let trace = |sighting| (!tracer.budget.cuts_short()).then(|| tracer.features(sighting));
-        let features = sightings.iter().map(trace).collect::<Option<_>>()?;
+        let features = sightings
+            .iter()
+            .map(trace)
+            .chain(cap_creases.into_iter().map(Some))
+            .collect::<Option<_>>()?;
         let is_all = reach_px >= screen.window.half_size_px().max_element();
         let reach_px = if is_all { f64::INFINITY } else { reach_px };
-        Some(Self { tracer, reach_px, window, depths, instances, features, points, sought })
+        Some(Self {
+            tracer,
+            reach_px,
+            window,
+            depths,
+            instances,
+            features,
+            points,
+            triangles,
+            sought,
+        })
     }
 
     /// How wide on screen a crack beside an open border may be, if there may be a seam.
@@ -101,6 +118,14 @@ impl<'a> Nearby<'a> {
     /// The drawn points in the window, each with its instance.
     pub(crate) fn points(&self) -> impl Iterator<Item = (&Placed<'a>, DVec3)> {
         self.points.iter().map(|&(instance, point)| (&self.instances[instance], point))
+    }
+
+    /// The triangles that may hold what is sought on faces, instance by instance.
+    pub(crate) fn triangles(
+        &self,
+    ) -> impl Iterator<Item = (&Placed<'a>, impl Iterator<Item = u32>)> {
+        let of_each = self.triangles.chunk_by(|a, b| a.0 == b.0);
+        of_each.map(|own| (&self.instances[own[0].0], own.iter().map(|&(_, triangle)| triangle)))
     }
 
     /// Visits the meshes' own edges that may show, each with the features that it is of.

@@ -1,11 +1,12 @@
-//! A drawn triangle, as the part of screen space that it hides: behind its plane and inside its sides.
+//! A drawn triangle or a piece of a cap, as the part of screen space that it hides: behind its plane and inside its sides.
 
 use glam::{DVec2, DVec3, Vec3, Vec4};
+use pick_core::Ray;
 use pick_geometry::polygon::{self, Polygon};
 use pick_geometry::segment::kept_span;
 use pick_geometry::tolerance::{EDGE_ON_AREA_PX2, SHADOW_RIM_PX, TOUCH_PX};
 use pick_geometry::triangle;
-use pick_scene::stage::{Fragment, Placed};
+use pick_scene::stage::{Budget, Fragment, Placed, Work};
 use smallvec::SmallVec;
 
 use crate::screen::{Screen, ScreenPoint};
@@ -46,11 +47,16 @@ pub(crate) struct Occluder {
 }
 
 impl Occluder {
-    /// The triangle that a ray has met. `None` for a ray callback, and if it is seen edge on.
-    pub(crate) fn new(screen: &Screen<'_>, surface: &Fragment<'_>) -> Option<Self> {
-        let (placed, primitive) = (&surface.placed, surface.triangle()?);
+    /// What a ray has met. `None` for a ray callback, and if it is seen edge on.
+    pub(crate) fn new(
+        screen: &Screen<'_>,
+        surface: &Fragment<'_>,
+        ray: &Ray,
+        budget: &Budget,
+    ) -> Option<Self> {
+        budget.spend(Work::Clipping, 1);
         let mut corners: Polygon<ScreenPoint> = Polygon::new();
-        for corner in polygon::clip(&placed.world_triangle(primitive), placed.planes()) {
+        for corner in surface.polygon(ray, &screen.window, budget)? {
             let in_window = screen.window.in_window(corner);
             corners.push(screen.window.is_ahead(in_window).then(|| screen.project(in_window))?);
         }
@@ -65,8 +71,10 @@ impl Occluder {
 
         let depth = screen.depth_of(level);
         let (mut extra_tolerance, mut extra_level) = (0.0, 0.0);
-        if depth > 0.0 || !screen.view().is_perspective() {
-            let rounding = rounding_in_depth(screen, placed, primitive);
+        if let Some(triangle) =
+            surface.triangle().filter(|_| depth > 0.0 || !screen.view().is_perspective())
+        {
+            let rounding = rounding_in_depth(screen, &surface.placed, triangle);
             extra_tolerance = screen.extra_tolerance(depth, rounding);
         }
         if extra_tolerance > 0.0 {

@@ -23,7 +23,7 @@ pub(crate) struct Occlusion<'a> {
     pub(crate) budget: &'a Budget,
     /// `None` in a wireframe view, where nothing hides and there are no surfaces.
     rays: Option<CountedRays<'a, 'a>>,
-    host: Option<HostPixels<'a>>,
+    pub(crate) host: Option<HostPixels<'a>>,
     occluders: Occluders,
     /// Copies in one place ask about the same point many times.
     last_clear: Option<ScreenPoint>,
@@ -53,6 +53,12 @@ impl<'a> Occlusion<'a> {
     pub(crate) fn surface_at(&self, offset_px: DVec2) -> Option<(Fragment<'a>, Ray)> {
         let ray = self.screen.window.ray(offset_px);
         Some((self.rays?.nearest(&ray)?, ray))
+    }
+
+    /// Likewise, unless the host has drawn something before it.
+    pub(crate) fn visible_surface_at(&self, offset_px: DVec2) -> Option<(Fragment<'a>, Ray)> {
+        let by_host = self.host_surface_at(offset_px).map_or(f64::INFINITY, |hit| hit.distance);
+        self.surface_at(offset_px).filter(|(surface, _)| surface.distance <= by_host)
     }
 
     /// The scene's nearest surface before a lifted point.
@@ -92,14 +98,14 @@ impl<'a> Occlusion<'a> {
     /// `None` if nothing in the scene hides a lifted point, and else its shape if that is known.
     fn occluder_before(&self, lifted: ScreenPoint) -> Option<Option<Occluder>> {
         // A ray knows only the usual tolerance, and a coarsely rounded triangle has more.
+        let ray = self.screen.ray_to(lifted);
         let if_it_hides = |surface: Fragment<'_>| {
-            self.budget.spend(Work::Clipping, 1);
-            let shape = Occluder::new(&self.screen, &surface);
+            let shape = Occluder::new(&self.screen, &surface, &ray, self.budget);
             let hides =
                 |shape: &Occluder| shape.extra_tolerance == 0.0 || shape.plane_is_before(lifted);
             shape.as_ref().is_none_or(hides).then_some(shape)
         };
-        let any = self.rays?.any(&self.screen.ray_to(lifted))?;
+        let any = self.rays?.any(&ray)?;
         if_it_hides(any).or_else(|| if_it_hides(self.surface_before(lifted)?))
     }
 
@@ -120,15 +126,12 @@ impl<'a> Occlusion<'a> {
         let pixel_size = self.screen.view().world_per_px(in_window.depth);
         for aside in [ASIDE, -ASIDE, ASIDE.perp(), -ASIDE.perp()] {
             let offset_px = lifted.offset_px + aside * SILHOUETTE_PX;
-            let Some(surface) = self.surface_before(ScreenPoint { offset_px, ..lifted }) else {
-                continue;
-            };
+            let ray = self.screen.ray_to(ScreenPoint { offset_px, ..lifted });
+            let Some(surface) = self.rays.and_then(|rays| rays.nearest(&ray)) else { continue };
             // Along a grazing ray the point's own face is far before it too, but not across its plane.
-            if let Some(triangle) = surface.triangle() {
-                let [corner, ..] = surface.placed.world_triangle(triangle);
-                if surface.placed.front_normal(triangle).dot(point - corner).abs() > pixel_size {
-                    return true;
-                }
+            let behind = surface.front_normal().dot(point - surface.point(&ray)).abs();
+            if behind > pixel_size && !surface.placed.is_callback() {
+                return true;
             }
         }
         false

@@ -3,7 +3,8 @@ use pick_scene::Filter;
 use pick_scene::stage::{Budget, EdgeRule, Linework, Stage, Tracer};
 use smallvec::SmallVec;
 
-use crate::{MAX_REGION_PX, SnapError, SnapHit, SnapMode};
+use crate::error::MAX_DIVISIONS;
+use crate::{Lock, MAX_REGION_PX, SnapError, SnapHit, SnapMode};
 
 /// Asks for the nearest visible corner, edge or other target around a cursor.
 ///
@@ -22,6 +23,8 @@ use crate::{MAX_REGION_PX, SnapError, SnapHit, SnapMode};
 /// assert_eq!((last.kind, last.point), (SnapMode::Vertex, [0.0; 3].into()));
 ///
 /// let square_on = Snap::at(cursor).with_modes([SnapMode::Perpendicular]).with_anchor(last.point);
+/// let thirds = Snap::at(cursor).with_modes([SnapMode::Keypoint]).with_divisions(3);
+/// let plumb = Snap::at(cursor).with_lock(Lock::line(last.point, [0.0, 1.0, 0.0]));
 /// let steady = Snap::at(cursor).with_previous(&last, 4.0);
 /// let area = Snap::at(cursor).with_modes([SnapMode::Face]).with_face_outline(true);
 /// let wireframe = Snap::at(cursor).with_surfaces(false).with_crease_degrees(10.0);
@@ -37,6 +40,8 @@ pub struct Snap {
     pub(crate) modes: SmallVec<[SnapMode; 8]>,
     pub(crate) region_px: [u32; 2],
     pub(crate) anchor: Option<DVec3>,
+    pub(crate) divisions: u32,
+    pub(crate) lock: Option<Lock>,
     pub(crate) priority_px: f64,
     crease_degrees: Option<f64>,
     authored_edges_only: bool,
@@ -56,6 +61,8 @@ impl Snap {
             modes: SmallVec::from_slice(&[SnapMode::Vertex, SnapMode::Edge, SnapMode::Face]),
             region_px: [25, 25],
             anchor: None,
+            divisions: 2,
+            lock: None,
             priority_px: f64::INFINITY,
             crease_degrees: None,
             authored_edges_only: false,
@@ -89,11 +96,24 @@ impl Snap {
         Self { priority_px, ..self }
     }
 
-    /// The point from which [`SnapMode::Perpendicular`] is dropped. Without one, that mode is passed
-    /// over.
+    /// The point from which [`SnapMode::Perpendicular`] and [`SnapMode::Tangent`] are drawn. Without
+    /// one, those modes are passed over.
     #[must_use]
     pub fn with_anchor(self, anchor: impl Into<DVec3>) -> Self {
         Self { anchor: Some(anchor.into()), ..self }
+    }
+
+    /// Into how many equal parts [`SnapMode::Keypoint`] divides an edge: 1 to 1,000, and 2 by default.
+    #[must_use]
+    pub fn with_divisions(self, divisions: u32) -> Self {
+        Self { divisions, ..self }
+    }
+
+    /// Keeps the answer on a line or in a plane. It is the target's foot there, or without a target
+    /// the point under the cursor.
+    #[must_use]
+    pub fn with_lock(self, lock: Lock) -> Self {
+        Self { lock: Some(lock), ..self }
     }
 
     /// Takes each mesh's own edges by this angle alone, in place of its recovered shape: triangles
@@ -169,7 +189,7 @@ impl Snap {
     pub(crate) fn validate(&self) -> Result<(), SnapError> {
         let [width, height] = self.region_px;
         let margin = self.previous.as_ref().map_or(0.0, |(_, margin)| *margin);
-        let needs_anchor = |mode: &SnapMode| *mode == SnapMode::Perpendicular;
+        let needs_anchor = |mode: &SnapMode| mode.needs_anchor();
         let lacks_anchor = match self.anchor {
             Some(anchor) => !anchor.is_finite() && self.modes.iter().any(needs_anchor),
             None => self.modes.iter().all(needs_anchor),
@@ -186,6 +206,10 @@ impl Snap {
             Err(SnapError::Priority(self.priority_px))
         } else if !(0.0..=f64::from(MAX_REGION_PX)).contains(&margin) {
             Err(SnapError::Margin(margin))
+        } else if !(1..=MAX_DIVISIONS).contains(&self.divisions) {
+            Err(SnapError::Divisions(self.divisions))
+        } else if self.lock.is_some_and(|lock| !lock.is_usable()) {
+            Err(SnapError::Lock)
         } else {
             Ok(())
         }

@@ -6,7 +6,7 @@
 use glam::{DVec2, DVec3, UVec2};
 use pick_core::{Ray, View, Window, WindowPoint};
 use pick_geometry::projected;
-use pick_geometry::segment::Point;
+use pick_geometry::segment::{self, Point};
 use pick_geometry::tolerance::flush_gap;
 
 /// A point of screen space.
@@ -45,10 +45,19 @@ pub(crate) struct Screen<'a> {
 
 impl<'a> Screen<'a> {
     pub(crate) fn new(view: &'a View, cursor: DVec2, region_px: [u32; 2], margin_px: f64) -> Self {
-        let window = Window::new(view, cursor, UVec2::from(region_px).as_dvec2()).grown(margin_px);
-        let (corner, half) = (view.viewport().offset_px() - cursor, window.half_size_px());
-        let bounds_px = [corner.max(-half), (corner + view.viewport().size_px()).min(half)];
-        Self { window, bounds_px }
+        Self::of_window(
+            Window::new(view, cursor, UVec2::from(region_px).as_dvec2()).grown(margin_px),
+        )
+    }
+
+    pub(crate) fn grown(&self, margin_px: f64) -> Self {
+        Self::of_window(self.window.grown(margin_px))
+    }
+
+    fn of_window(window: Window<'a>) -> Self {
+        let (viewport, half) = (window.view().viewport(), window.half_size_px());
+        let corner = viewport.offset_px() - window.center_px();
+        Self { window, bounds_px: [corner.max(-half), (corner + viewport.size_px()).min(half)] }
     }
 
     /// All of a view.
@@ -115,6 +124,12 @@ impl<'a> Screen<'a> {
         let (point, [min, max]) = (self.window.in_window(point), self.bounds_px);
         let offset_px = self.window.offset_px(point);
         self.window.is_ahead(point) && offset_px.cmpge(min).all() && offset_px.cmple(max).all()
+    }
+
+    /// The point of a segment that appears nearest the cursor. Both ends must be ahead of the eye.
+    pub(crate) fn nearest_on(&self, ends: [DVec3; 2]) -> DVec3 {
+        let in_window = ends.map(|end| self.window.in_window(end));
+        segment::point_at(ends, projected::nearest(&self.window, in_window, DVec2::ZERO))
     }
 
     /// The span of a segment that appears in the region.

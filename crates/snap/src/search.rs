@@ -4,10 +4,10 @@ use glam::DVec3;
 use pick_core::rank::TIE_PX;
 use pick_core::{View, Window};
 use pick_geometry::shape::Edge;
-use pick_scene::stage::{CountedRays, CutEdge, Sought, Tracer, Work};
+use pick_scene::stage::{CountedRays, CutEdge, Placed, Sought, Tracer, Work};
 
 use crate::answer::{Answer, describe};
-use crate::candidate::{Candidate, Contest};
+use crate::candidate::{Candidate, Contest, Face};
 use crate::cover::Cover;
 use crate::host::HostPixels;
 use crate::nearby::{Nearby, Round};
@@ -63,7 +63,33 @@ impl<'a> Search<'a> {
         host: Option<HostPixels<'a>>,
         margin_px: f64,
     ) -> Self {
-        let screen = Screen::new(view, request.cursor, request.region_px, margin_px);
+        Self::of_screen(
+            tracer,
+            Screen::new(view, request.cursor, request.region_px, margin_px),
+            request,
+            host,
+        )
+    }
+
+    /// The same search of a wider region, for targets that are fitted to what is drawn beside them.
+    pub(crate) fn widened_for_facets(&self) -> Self {
+        /// The facets of a curve lie inside it by no more, unless they are seen very close.
+        const SAGITTA_PX: f64 = 12.0;
+        let search = Self::of_screen(
+            self.tracer,
+            self.screen.grown(SAGITTA_PX),
+            self.request,
+            self.occlusion.host,
+        );
+        Self { held: self.held, ..search }
+    }
+
+    fn of_screen(
+        tracer: &'a Tracer<'a>,
+        screen: Screen<'a>,
+        request: &'a Snap,
+        host: Option<HostPixels<'a>>,
+    ) -> Self {
         let rays =
             request.surfaces.then_some(CountedRays { stage: tracer.stage, budget: &tracer.budget });
         let (cover, occlusion) =
@@ -110,43 +136,55 @@ impl<'a> Search<'a> {
         let Some(held) = self.held else { return true };
         let tolerance = self.screen.tolerance(candidate.depth);
         let same = |a: DVec3, b: DVec3| a.distance(b) <= tolerance;
-        let slides_along_edge = matches!(held.kind, SnapMode::Edge | SnapMode::Center);
+        let slides_along_edge = matches!(
+            held.kind,
+            SnapMode::Edge | SnapMode::Center | SnapMode::Axis | SnapMode::Silhouette
+        );
         held.target == candidate.placed.target()
             && match (held.edge, candidate.edge) {
                 (Some([a, b]), Some([c, d])) if slides_along_edge => {
                     (same(a, c) && same(b, d)) || (same(a, d) && same(b, c))
                 }
-                _ => same(held.point, candidate.point),
+                _ => same(held.unlocked_point.unwrap_or(held.point), candidate.point),
             }
     }
 
-    /// The answer at the visible one nearest the cursor, of the points that `place` gives on straight
+    /// Whether a face is drawn at one of its points, and not culled as a back face.
+    pub(crate) fn draws(&self, placed: &Placed<'_>, face: Face, point: DVec3) -> bool {
+        let faces_the_eye = face.normal(placed).dot(self.screen.view().sight_to(point)) < 0.0;
+        faces_the_eye || placed.is_two_sided() || !self.request.surfaces
+    }
+
+    /// The answer at the visible one nearest the cursor, of the points that `place` gives as shares of straight
     /// edges: those of the meshes, and those between items.
-    pub(crate) fn nearest_on_edges(
+    pub(crate) fn nearest_on_edges<Shares: IntoIterator<Item = f64>>(
         &mut self,
         kind: SnapMode,
         sought: Sought,
-        place: impl Fn(&Edge) -> Option<f64>,
+        place: impl Fn(&Edge) -> Shares,
     ) -> Option<Answer> {
         self.nearest_first(sought, |search, nearby| {
             let screen = search.screen;
-            let on = |placed, cut: &CutEdge| {
-                Candidate::along_whole(&screen, placed, cut, place(&cut.edge)?)
+            let on = |placed, cut: CutEdge| {
+                let shares = place(&cut.edge).into_iter();
+                shares.filter_map(move |share| Candidate::along_whole(&screen, placed, &cut, share))
             };
             let mut candidates = Vec::new();
-            nearby.edges(|features, cut| candidates.extend(on(&features.placed, &cut)));
+            nearby.edges(|features, cut| {
+                candidates.extend(
+                    on(&features.placed, cut).map(|own| own.on_arc(features.arc(cut.edge.curve))),
+                );
+            });
             let own = search.nearest_visible(kind, &candidates);
             search.or_between_items(own, |search, window| {
                 let faces = nearby.faces(window, &mut search.cover, |_| true);
                 let crossings = nearby.crossings(window, &faces, &mut search.cover);
                 let candidates: Vec<Candidate<'_>> = (crossings.iter())
                     .take_while(|_| !nearby.tracer.budget.cuts_short())
-                    .filter_map(|crossing| {
-                        let candidate = on(
-                            crossing.faces[0].placed,
-                            &crossing.whole(screen.view(), &nearby.tracer.budget),
-                        );
-                        candidate.filter(|_| crossing.is_straight(nearby.tracer))
+                    .flat_map(|crossing| {
+                        let whole = crossing.whole(screen.view(), &nearby.tracer.budget);
+                        on(crossing.faces[0].placed, whole)
+                            .filter(|_| crossing.is_straight(nearby.tracer))
                     })
                     .collect();
                 search.nearest_visible(kind, &candidates)
@@ -219,6 +257,6 @@ impl<'a> Search<'a> {
 
     /// The answer at a contest's winner.
     pub(crate) fn answer(&self, kind: SnapMode, contest: &Contest<'_>) -> Option<Answer> {
-        Some(describe(&self.screen, self.request, kind, contest.winner.as_ref()?))
+        Some(describe(self.tracer, &self.screen, self.request, kind, contest.winner.as_ref()?))
     }
 }

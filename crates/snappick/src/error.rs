@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use crate::{InputError, SceneError, SnapError};
+use crate::{InputError, NoAnswer, SceneError, SnapError};
 
 /// Why there is no answer. Every message is one line, and includes its cause.
 #[derive(Debug, thiserror::Error)]
@@ -72,6 +72,9 @@ pub enum Error {
         /// What went wrong.
         cause: Box<Error>,
     },
+    /// A measure has no value.
+    #[error(transparent)]
+    Measure(#[from] NoAnswer),
 }
 
 impl From<InputError> for Error {

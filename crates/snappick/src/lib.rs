@@ -1,7 +1,8 @@
 //! What is under the cursor, and exactly where, for BIM, CAD and geospatial viewers.
 //!
 //! A [`Scene`] holds models and the host's own objects. A [`Picker`] answers a [`Query`] about it in
-//! a [`View`], on the GPU or the CPU. Either way the point comes from f64 geometry.
+//! a [`View`], on the GPU or the CPU. Either way the point comes from f64 geometry. A [`Ruler`] measures
+//! what it has found.
 //!
 //! ```
 //! use snappick::{Camera, Engine, Mesh, Object, ObjectId, Pick, Picker, Scene, Snap, View};
@@ -67,8 +68,8 @@ pub use image::{Channel, Image};
 pub use load::{Loaded, Loader};
 pub use pick_core::rank::Ranking;
 pub use pick_core::{
-    Camera, ClipDepth, Hit, HitOn, InputError, IntoMatrix, ItemId, ItemIndex, LocalId, Lod,
-    ModelId, ObjectId, Plane, Ray, Target, View, Viewport,
+    Camera, CircularArc, ClipDepth, ClipRule, Hit, HitOn, InputError, IntoMatrix, ItemId,
+    ItemIndex, LocalId, Lod, ModelId, ObjectId, Plane, Ray, Spot, Target, View, Viewport,
 };
 pub use pick_cpu::{cast, cast_all, cast_batch};
 #[cfg(feature = "fragments")]
@@ -79,12 +80,13 @@ pub use pick_fragments as fragments;
 pub use pick_gltf as gltf;
 #[cfg(feature = "gpu")]
 pub use pick_gpu::{GpuError, GpuStats, Host, HostPass};
+pub use pick_measure::{Curve, Face, Measure, Measurement, NoAnswer, Ruler, Surface};
 pub use pick_scene::{
-    Aabb, Detail, DrawnInstance, Filter, Instance, ItemInfo, Limit, LimitError, Limits, LodRule,
-    LodShape, LodSizes, Material, Mesh, MeshKind, Model, ModelBuilder, Object, RayHit, Scene,
-    SceneError, SpriteSize, Subject, Warning, WarningKind,
+    Aabb, Cap, Detail, DrawnInstance, Filter, Instance, ItemInfo, Limit, LimitError, Limits,
+    LodRule, LodShape, LodSizes, Material, Mesh, MeshKind, Model, ModelBuilder, Object, RayHit,
+    Scene, SceneError, SpriteSize, Subject, Warning, WarningKind,
 };
-pub use pick_snap::{Snap, SnapError, SnapHit, SnapMode, SnapReport};
+pub use pick_snap::{Lock, Snap, SnapError, SnapHit, SnapMode, SnapReport};
 pub use picker::Picker;
 pub use query::{
     Drill, Pick, PickBatch, PickRadius, Query, Render, ReportedSnap, Select, SelectMode,

@@ -11,7 +11,7 @@ fn allowed(package: &str) -> Vec<&'static str> {
         "pick-core" | "pick-formats" | "pick-shaders" | "xtask" => vec![],
         "pick-geometry" => vec!["pick-core"],
         "pick-scene" => vec!["pick-core", "pick-geometry"],
-        "pick-cpu" | "pick-snap" => scene_and(&[]),
+        "pick-cpu" | "pick-measure" | "pick-snap" => scene_and(&[]),
         "pick-gpu" => scene_and(&["pick-shaders", "wgpu"]),
         "pick-fragments" | "pick-gltf" => scene_and(&["pick-formats"]),
         "snappick" => scene_and(&[
@@ -20,6 +20,7 @@ fn allowed(package: &str) -> Vec<&'static str> {
             "pick-fragments",
             "pick-gltf",
             "pick-gpu",
+            "pick-measure",
             "pick-shaders",
             "pick-snap",
             "wgpu",

@@ -25,6 +25,7 @@ pub use divider::Division;
 use glam::{DMat3, DVec3, Vec3};
 pub use piece::Piece;
 pub use primitives::Primitives;
+pub(crate) use primitives::fingerprint;
 use rayon::prelude::*;
 pub use reach::{MAX_RADIUS_PER_LENGTH, centre_reach};
 
@@ -72,6 +73,8 @@ pub struct Parts {
     pub open: Bvh,
     /// Its leaves are the parts, each as far as its centres reach.
     pub round: Bvh,
+    /// Its leaves are the parts, if the mesh was designed.
+    pub designed: Bvh,
     parts: Vec<Part>,
     /// In the order of their cells.
     pieces: Vec<Piece>,
@@ -142,7 +145,20 @@ impl Parts {
         let round = Bvh::over_each(parts.iter().map(|part| {
             part.centre_reach.map_or(Aabb::EMPTY, |reach| part.bounds().grown(reach.into()))
         }));
-        Self { division, marked, tips, open, round, parts, pieces, pieces_of_part, cell_starts }
+        let designed = parts.iter().filter(|_| division == Division::Designed);
+        let designed = Bvh::over_each(designed.map(Part::bounds));
+        Self {
+            division,
+            marked,
+            tips,
+            open,
+            round,
+            designed,
+            parts,
+            pieces,
+            pieces_of_part,
+            cell_starts,
+        }
     }
 
     /// Every part, by its number.
@@ -185,7 +201,8 @@ impl Parts {
 
     /// The memory that it takes beside its own size.
     pub fn heap_bytes(&self) -> usize {
-        let trees = [&self.marked, &self.open, &self.round].into_iter().chain(&self.tips);
+        let trees =
+            [&self.marked, &self.open, &self.round, &self.designed].into_iter().chain(&self.tips);
         trees.map(Bvh::heap_bytes).sum::<usize>()
             + self.parts.capacity() * size_of::<Part>()
             + self.pieces.capacity() * size_of::<Piece>()

@@ -42,7 +42,7 @@ impl Primitives<'_> {
 
 /// Stands for a point in hash maps. Two points share one by a chance of 2⁻⁶⁴.
 #[inline]
-pub(super) fn fingerprint(point: DVec3) -> u64 {
+pub(crate) fn fingerprint(point: DVec3) -> u64 {
     // Adding zero makes −0 and 0 one. The mixing is the finaliser of SplitMix64.
     (point + 0.0).to_array().into_iter().fold(0, |sum: u64, coordinate| {
         let mixed =

@@ -33,6 +33,8 @@ pub(super) struct Traced {
     /// Where curves end or meet.
     pub(super) vertices: Vec<(DVec3, Fronts)>,
     pub(super) arcs: Vec<(Arc, Fronts)>,
+    /// The number of the last curve.
+    curve: u32,
 }
 
 pub(super) fn trace(segments: Vec<Segment>, faces: &Faces, rules: &Rules) -> Traced {
@@ -125,9 +127,9 @@ impl TracedEdge {
 
     /// Itself, or its pieces.
     pub(super) fn into_drawn(self) -> impl Iterator<Item = (Edge, Fronts)> {
-        let Self { edge: edge @ Edge { centre, is_chord, .. }, pieces, fronts, .. } = self;
+        let Self { edge: edge @ Edge { centre, curve, is_chord, .. }, pieces, fronts, .. } = self;
         let whole = pieces.is_empty().then_some(edge);
-        let pieces = pieces.into_iter().map(move |piece| Edge { centre, is_chord, ..piece });
+        let pieces = pieces.into_iter().map(move |piece| Edge { centre, curve, is_chord, ..piece });
         whole.into_iter().chain(pieces).map(move |drawn| (drawn, fronts.clone()))
     }
 
@@ -186,14 +188,17 @@ impl Traced {
     }
 
     fn add_arc(&mut self, arc: Arc, chords: &[TracedEdge]) {
+        let arc = Arc { curve: self.curve, ..arc };
         self.arcs.push((arc, united(chords.iter().map(|chord| &chord.fronts))));
     }
 
     /// Gives a loop with corners its centre if it is a regular polygon, and says whether it was.
     fn add_regular_ring(&mut self, ring: &mut [TracedEdge], rules: &Rules) -> bool {
         let Some(arc) = curves::regular_ring(&points_of(ring), rules) else { return false };
-        for traced in &mut *ring {
-            (traced.edge.centre, traced.edge.goes_on) = (Some(arc.circle.centre), [true; 2]);
+        self.curve += 1;
+        for TracedEdge { edge, .. } in &mut *ring {
+            (edge.centre, edge.curve, edge.goes_on) =
+                (Some(arc.circle.centre), self.curve, [true; 2]);
         }
         self.add_arc(arc, ring);
         true
@@ -205,9 +210,10 @@ impl Traced {
         let readings = curves::read(&points, course, surfaces, rules);
         let is_one_loop = readings.len() == 1 && points[0] == points[run.len()];
         for Reading { edges, arc, is_curve } in &readings {
+            self.curve += 1;
             for i in edges.clone() {
                 let edge = &mut run[i].edge;
-                edge.centre = arc.map(|arc| arc.circle.centre);
+                (edge.centre, edge.curve) = (arc.map(|arc| arc.circle.centre), self.curve);
                 edge.is_chord = *is_curve && rules.method != Method::Angle;
                 edge.goes_on =
                     [i > edges.start, i + 1 < edges.end].map(|inner| inner || is_one_loop);

@@ -1,6 +1,7 @@
 //! What a snap learns of one straight edge, and of an arc.
 
 use glam::{DAffine3, DVec3, Vec3};
+use pick_core::CircularArc;
 
 use crate::circle::Circle;
 use crate::surface::Surface;
@@ -12,6 +13,8 @@ pub struct Edge {
     pub ends: [DVec3; 2],
     /// The centre of the circle or arc that it is a piece of.
     pub centre: Option<DVec3>,
+    /// Tells the curves of one [`Features`](super::Features) apart. The chords of a curve share it.
+    pub curve: u32,
     /// Whether it stands for a piece of a curve, so that its middle means nothing.
     pub is_chord: bool,
     /// Whether its curve goes on past each end.
@@ -61,7 +64,15 @@ impl SurfaceKind {
 impl Edge {
     /// A whole straight line.
     pub const fn line(ends: [DVec3; 2]) -> Self {
-        Self { ends, centre: None, is_chord: false, goes_on: [false; 2], whole: None, border: None }
+        Self {
+            ends,
+            centre: None,
+            curve: 0,
+            is_chord: false,
+            goes_on: [false; 2],
+            whole: None,
+            border: None,
+        }
     }
 
     /// The same edge after a transform. One that has a centre or a round border must keep angles.
@@ -92,6 +103,8 @@ pub struct Arc {
     pub start: DVec3,
     /// How far it turns. A whole circle has 2π.
     pub span_radians: f64,
+    /// The [`Edge::curve`] of its chords.
+    pub curve: u32,
 }
 
 impl Arc {
@@ -103,6 +116,20 @@ impl Arc {
         };
         let span: f64 = points.array_windows().map(turn).sum();
         circle.normal *= span.signum();
-        Self { circle, start: points[0], span_radians: span.abs() }
+        Self { circle, start: points[0], span_radians: span.abs(), curve: 0 }
+    }
+
+    /// The same arc after a transform that keeps angles, starting on its circle.
+    pub fn transformed(&self, transform: &DAffine3) -> CircularArc {
+        let (Circle { centre, normal, radius }, linear) = (self.circle, transform.matrix3);
+        let spoke = (self.start - centre).reject_from_normalized(normal).normalize_or_zero();
+        let [x, y] = [spoke, normal.cross(spoke)].map(|axis| linear * axis);
+        let (centre, scale) = (transform.transform_point3(centre), x.length().midpoint(y.length()));
+        let start = centre + x.normalize_or_zero() * radius * scale;
+        let mut arc =
+            CircularArc::new(centre, x.cross(y).normalize_or_zero(), start, self.span_radians);
+        // Far from the origin, the difference of two points has fewer digits.
+        arc.radius = radius * scale;
+        arc
     }
 }

@@ -85,6 +85,8 @@ pub struct Features {
     edges: Indexed<Edge>,
     vertices: Indexed<DVec3>,
     arcs: Indexed<Arc>,
+    /// The indices of those, in the order of their [`Arc::curve`].
+    arcs_by_curve: Vec<u32>,
     has_borders: bool,
 }
 
@@ -114,11 +116,15 @@ impl Features {
     fn indexed(traced: Traced) -> Self {
         let edges: Vec<(Edge, Fronts)> =
             traced.edges.into_iter().flat_map(TracedEdge::into_drawn).collect();
+        let arcs = Indexed::new(&traced.arcs, |arc| Aabb::around([arc.circle.centre]));
+        let mut arcs_by_curve: Vec<u32> = (0..arcs.all.len() as u32).collect();
+        arcs_by_curve.sort_unstable_by_key(|&index| arcs.all[index as usize].curve);
         Self {
             has_borders: edges.iter().any(|(edge, _)| edge.border.is_some()),
             edges: Indexed::new(&edges, |edge| Aabb::around(edge.ends)),
             vertices: Indexed::new(&traced.vertices, |point| Aabb::around([*point])),
-            arcs: Indexed::new(&traced.arcs, |arc| Aabb::around([arc.circle.centre])),
+            arcs,
+            arcs_by_curve,
         }
     }
 
@@ -142,6 +148,14 @@ impl Features {
         &self.arcs.all
     }
 
+    /// The arc that a curve is, if it is one.
+    pub fn arc_of(&self, curve: u32) -> Option<&Arc> {
+        let arc = |index: &u32| &self.arcs.all[*index as usize];
+        let found =
+            self.arcs_by_curve.binary_search_by_key(&curve, |index| arc(index).curve).ok()?;
+        Some(arc(&self.arcs_by_curve[found]))
+    }
+
     /// Visits the edges that a look may meet.
     pub fn edges_in(&self, look: &Look, visit: impl FnMut(Edge)) {
         self.edges.search(look, |edge| edge.ends[0], visit);
@@ -159,6 +173,9 @@ impl Features {
 
     /// The memory that it takes beside its own size.
     pub fn heap_bytes(&self) -> usize {
-        self.edges.heap_bytes() + self.vertices.heap_bytes() + self.arcs.heap_bytes()
+        self.edges.heap_bytes()
+            + self.vertices.heap_bytes()
+            + self.arcs.heap_bytes()
+            + size_of_val(&*self.arcs_by_curve)
     }
 }

@@ -16,6 +16,8 @@
 //! continue each other, `chains` joins those into edges with their vertices, and `curves` tells lines
 //! from arcs and free curves.
 //!
+//! **Solids.** `solid` finds the shells that are closed, and `rings` the outlines of faces and caps.
+//!
 //! A `Survey` of a few samples first says how precise the mesh is, and whether it has faces at all.
 //! Each step looks only at neighbours, and takes about linear time. None needs a closed mesh, so a
 //! part of a large one can be read alone.
@@ -40,6 +42,7 @@ mod rounds;
 mod rules;
 mod section;
 mod sketch;
+mod solid;
 mod straighten;
 mod strays;
 mod survey;
@@ -49,7 +52,8 @@ mod weld;
 pub use edge::{Arc, Edge, OpenBorder, SurfaceKind};
 pub use faces::Faces;
 pub use features::{Features, Look};
-pub use rings::face_rings;
+pub use rings::{Region, cap_regions, face_rings, polyline_through};
 pub use rules::{Method, Rules, split_distortion};
 pub use sketch::Sketch;
+pub use solid::Solid;
 pub use survey::Survey;

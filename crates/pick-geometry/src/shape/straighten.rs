@@ -2,7 +2,6 @@
 
 use glam::DVec3;
 
-use super::rules::Rules;
 use crate::segment;
 
 /// The indices of the points that stay, the first and the last included. `tolerance` gives how far a
@@ -33,10 +32,10 @@ pub(super) fn surest_corner(points: &[DVec3]) -> usize {
 }
 
 /// The corners of a ring that has its first point again at the end.
-pub(super) fn straight_ring(mut ring: Vec<DVec3>, rules: &Rules) -> Vec<DVec3> {
+pub(super) fn straight_ring(mut ring: Vec<DVec3>, noise: f64) -> Vec<DVec3> {
     ring.pop();
     let start = surest_corner(&ring);
     ring.rotate_left(start);
     ring.push(ring[0]);
-    kept_points(&ring, |_| rules.noise)[1..].iter().map(|&i| ring[i]).collect()
+    kept_points(&ring, |_| noise)[1..].iter().map(|&i| ring[i]).collect()
 }

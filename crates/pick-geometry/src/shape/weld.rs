@@ -92,6 +92,28 @@ impl Welded {
         self.split_at_t_junctions(reach, is_open);
     }
 
+    /// For the sides of loops in a plane: makes one point of the ends within `reach` of each other at
+    /// which a loop would stop, and sorts. The nearest are joined first.
+    pub(super) fn join_loose_ends(&mut self, reach: f64) {
+        const ROUNDS: i32 = 4;
+        self.sort();
+        for round in (0..ROUNDS).rev() {
+            let mut balances = vec![0; self.points.len()];
+            for side in &self.sides {
+                balances[side.from as usize] += 1;
+                balances[side.to as usize] -= 1;
+            }
+            let loose = (0..).zip(balances).filter(|&(_, balance)| balance != 0);
+            // Where a plane is askew to a crack, the two ends are farther apart than that is wide.
+            let reach = 8.0 * reach / 16_f64.powi(round);
+            let loose: Vec<Loose> = loose.map(|(point, _)| Loose { point, reach }).collect();
+            if loose.is_empty() {
+                return;
+            }
+            self.merge_near(loose);
+        }
+    }
+
     /// Splits each open edge at the ends of other open edges that lie on it.
     fn split_at_t_junctions(
         &mut self,

@@ -23,7 +23,7 @@ impl Axis {
     }
 
     /// The way to a point from the nearest one of its own.
-    pub(crate) fn spoke(&self, point: DVec3) -> DVec3 {
+    pub fn spoke(&self, point: DVec3) -> DVec3 {
         point - self.at(self.height(point))
     }
 

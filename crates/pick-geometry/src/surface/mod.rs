@@ -4,17 +4,20 @@
 //! are fitted.
 
 mod axis;
+mod silhouette;
 mod taper;
 mod torus;
 
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
 
 pub use axis::Axis;
+pub use silhouette::Eye;
 pub use taper::Taper;
 pub use torus::Torus;
 
 use self::taper::{CONE, CYLINDER, UPRIGHT_CONE};
 use crate::least_squares::{LeastSquares, common_normal, mean};
+use crate::tolerance::FACET_LEAN_SINE;
 
 /// What a face lies on.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,6 +58,72 @@ impl Surface {
             Self::Cylinder(taper) | Self::Cone(taper) => Some(taper),
             _ => None,
         }
+    }
+
+    /// Its radius, if it is a cylinder or a sphere.
+    pub const fn radius(&self) -> Option<f64> {
+        match *self {
+            Self::Cylinder(Taper { radius, .. }) | Self::Sphere { radius, .. } => Some(radius),
+            _ => None,
+        }
+    }
+
+    /// Whether it is a cylinder, a cone, a sphere or a torus.
+    pub const fn is_round(&self) -> bool {
+        !matches!(self, Self::Plane { .. } | Self::Freeform)
+    }
+
+    /// The same surface after a transform, which must keep angles unless it is a plane.
+    #[must_use]
+    pub fn transformed(&self, transform: &DAffine3) -> Self {
+        let linear = transform.matrix3;
+        let placed = |axis: Axis| {
+            let (direction, stretch) = (linear * axis.direction).normalize_and_length();
+            let across = (linear.determinant().abs() / stretch).sqrt();
+            (Axis { origin: transform.transform_point3(axis.origin), direction }, stretch, across)
+        };
+        let placed_taper = |taper: Taper| {
+            let (axis, along, across) = placed(taper.axis);
+            Taper { axis, radius: taper.radius * across, slope: taper.slope * across / along }
+        };
+        match *self {
+            Self::Plane { point, normal } => Self::Plane {
+                point: transform.transform_point3(point),
+                normal: (linear.inverse().transpose() * normal).normalize(),
+            },
+            Self::Cylinder(taper) => Self::Cylinder(placed_taper(taper)),
+            Self::Cone(taper) => Self::Cone(placed_taper(taper)),
+            Self::Sphere { centre, radius } => Self::Sphere {
+                centre: transform.transform_point3(centre),
+                radius: radius * linear.determinant().abs().cbrt(),
+            },
+            Self::Torus(Torus { axis, major_radius, minor_radius }) => {
+                let (axis, _, scale) = placed(axis);
+                Self::Torus(Torus {
+                    axis,
+                    major_radius: major_radius * scale,
+                    minor_radius: minor_radius * scale,
+                })
+            }
+            Self::Freeform => Self::Freeform,
+        }
+    }
+
+    /// Its point that is nearest to one near it. NaN if it is freeform.
+    pub fn nearest(&self, point: DVec3) -> DVec3 {
+        point - self.normal(point) * self.distance(point)
+    }
+
+    /// Where a line meets it, found by Newton's method from a point of the line that is near there.
+    /// `None` if it is freeform, or the line only grazes it.
+    pub fn met_near(&self, mut point: DVec3, direction: DVec3) -> Option<DVec3> {
+        const STEPS: usize = 6;
+        for _ in 0..STEPS {
+            let rate = Some(self.normal(point).dot(direction))
+                .filter(|rate| rate.abs() > FACET_LEAN_SINE)?;
+            point -= direction * (self.distance(point) / rate);
+        }
+        Some(point)
     }
 
     /// Its axis, if it is a cylinder, a cone or a torus.

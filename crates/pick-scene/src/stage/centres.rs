@@ -4,13 +4,14 @@ use std::ops::ControlFlow;
 
 use pick_core::Plane;
 use pick_geometry::bvh::{Beam, Near, Probe};
+use pick_geometry::clip::Planes;
 use pick_geometry::parts::{Division, MAX_RADIUS_PER_LENGTH};
 use pick_geometry::{Aabb, Block};
 
 use super::budget::Work;
 use super::lookout::{Lookout, is_cut_away, passes_through};
 use super::outlook::Outlook;
-use super::placed::{Placed, Planes};
+use super::placed::Placed;
 use super::veil::Veil;
 use crate::tracing::Scope;
 
@@ -37,8 +38,10 @@ impl<'a, V: Veil> Lookout<'_, 'a, V> {
             let zone = in_world(bounds.grown(f64::from(reach) + margin));
             lookout.tracer.budget.spend(Work::Glance, 2);
             if is_cut_away(&zone, sides)
-                || lookout.is_known(placed, scope, None) && placed.section_planes().next().is_none()
-                || is_cut_away(&in_world(bounds), placed.planes())
+                || lookout.is_known(placed, scope, None) && !placed.has_clip_planes()
+                || placed
+                    .clip_in_view()
+                    .is_none_or(|clip| is_cut_away(&in_world(bounds), &clip.planes))
                 || lookout.veil.hides_block(&zone)
                 || lookout.veil.hides_block_everywhere(&in_world(bounds.grown(margin)))
             {
@@ -48,7 +51,9 @@ impl<'a, V: Veil> Lookout<'_, 'a, V> {
             // A scan's sections are not those of its parts.
             let is_scan = mesh.parts().is_some_and(|parts| parts.division != Division::Designed);
             for (number, plane) in lookout.sections_of(placed) {
-                if !is_scan && passes_through(bounds.span(&plane)) {
+                if !is_scan
+                    && passes_through(bounds.span(&plane.in_frame(placed.world_from_mesh())))
+                {
                     lookout.add(placed, scope, Some((number, plane)));
                 }
             }

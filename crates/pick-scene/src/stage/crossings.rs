@@ -5,8 +5,9 @@
 //! by the other's plane, and the two cuts overlap on one line.
 
 use glam::DVec3;
-use pick_core::{Plane, View, Window};
+use pick_core::{CircularArc, Plane, View, Window};
 use pick_geometry::bvh::{Line, Probe};
+use pick_geometry::clip::Clip;
 use pick_geometry::shape::Edge;
 use pick_geometry::tolerance::{FACET_LEAN_SINE, FLAT_COSINE, MIN_CROSSING_SINE};
 use pick_geometry::{Aabb, projected, segment, triangle};
@@ -51,46 +52,47 @@ pub fn crossings<'a>(
         let is_lesser = a.placed.target() < b.placed.target();
         if (is_lesser || a.placed.target() == largest) && !tracer.budget.cuts_short() {
             let faces = if is_lesser { [a, b] } else { [b, a] };
-            if let Some(crossing) = Crossing::of(tracer, window.view(), faces, &mut wanted) {
-                tracer.budget.spend(Work::Ray, 3);
-                found.extend((!crossing.is_own_edge(window, features)).then_some(crossing));
+            let Some(ends) = crossing_of(tracer, faces, &mut wanted) else { return };
+            for piece in CutEdge::pieces(window.view(), &clip_of(faces), Edge::line(ends)) {
+                let crossing = Crossing { faces: faces.map(|face| *face), piece };
+                if crossing.is_long(window.view(), &tracer.budget) {
+                    tracer.budget.spend(Work::Ray, 3);
+                    found.extend((!crossing.is_own_edge(window, features)).then_some(crossing));
+                }
             }
         }
     });
     found
 }
 
+/// The ends of the segment in which two triangles cross, if that is `wanted`.
+fn crossing_of<'a>(
+    tracer: &Tracer<'a>,
+    [a, b]: [&Shown<'a>; 2],
+    wanted: impl FnOnce([DVec3; 2]) -> bool,
+) -> Option<[DVec3; 2]> {
+    let (along, sine) = a.normal.cross(b.normal).normalize_and_length();
+    if sine < MIN_CROSSING_SINE {
+        return None;
+    }
+    let (first, second) = (cut_by(a.corners, b)?, cut_by(b.corners, a)?);
+    let line = Line { origin: first[0], step: along };
+    let [[from, to], [other_from, other_to]] = [first, second].map(|cut| range_on(&line, cut));
+    let range = [from.max(other_from), to.min(other_to)];
+    let ends = range.map(|t| line.origin + line.step * t);
+    let lean = |face: &Shown<'a>| {
+        if tracer.is_on_plane(face.placed, face.triangle) { 0.0 } else { FACET_LEAN_SINE }
+    };
+    let only_touch = || sine < 2.0 * FACET_LEAN_SINE && sine < lean(a) + lean(b);
+    (range[0] < range[1] && wanted(ends) && !only_touch()).then_some(ends)
+}
+
 impl<'a> Crossing<'a> {
-    fn of(
-        tracer: &Tracer<'a>,
-        view: &View,
-        [a, b]: [&Shown<'a>; 2],
-        wanted: impl FnOnce([DVec3; 2]) -> bool,
-    ) -> Option<Self> {
-        let (along, sine) = a.normal.cross(b.normal).normalize_and_length();
-        if sine < MIN_CROSSING_SINE {
-            return None;
-        }
-        let (first, second) = (cut_by(a.corners, b)?, cut_by(b.corners, a)?);
-        let line = Line { origin: first[0], step: along };
-        let [[from, to], [other_from, other_to]] = [first, second].map(|cut| range_on(&line, cut));
-        let range = [from.max(other_from), to.min(other_to)];
-        let lean = |face: &Shown<'a>| {
-            if tracer.is_on_plane(face.placed, face.triangle) { 0.0 } else { FACET_LEAN_SINE }
-        };
-        if range[0] >= range[1]
-            || !wanted(range.map(|t| line.origin + line.step * t))
-            || (sine < 2.0 * FACET_LEAN_SINE && sine < lean(a) + lean(b))
-        {
-            return None;
-        }
-        let crossing = Self { faces: [*a, *b], piece: clipped(view, [a, b], &line, range)? };
-        // Faces that stand flush on each other cross for as long as rounding lets them.
-        let is_long = |CutEdge { edge: Edge { ends: [from, to], .. }, .. }| {
-            from.distance(to) > a.flush_gap.max(b.flush_gap)
-        };
-        (is_long(crossing.piece) || is_long(crossing.whole(view, &tracer.budget)))
-            .then_some(crossing)
+    /// Faces that stand flush on each other cross for as long as rounding lets them.
+    fn is_long(&self, view: &View, budget: &Budget) -> bool {
+        let gap = self.faces[0].flush_gap.max(self.faces[1].flush_gap);
+        let is_long = |CutEdge { edge: Edge { ends: [from, to], .. }, .. }| from.distance(to) > gap;
+        is_long(self.piece) || is_long(self.whole(view, budget))
     }
 
     /// Whether one face only stands on the other, with an edge of its own.
@@ -127,7 +129,11 @@ impl<'a> Crossing<'a> {
         let line = Line { origin: from.midpoint(to), step: a.normal.cross(b.normal).normalize() };
         let [first, second] = [extent(a, b, &line, budget), extent(b, a, &line, budget)];
         let range = [first[0].max(second[0]), first[1].min(second[1])];
-        clipped(view, [a, b], &line, range).filter(|_| range[0] < range[1]).unwrap_or(self.piece)
+        let (edge, clip) =
+            (Edge::line(range.map(|t| line.origin + line.step * t)), clip_of([a, b]));
+        let off_piece = |cut: &CutEdge| segment::distance(cut.edge.ends, line.origin);
+        let pieces = CutEdge::pieces(view, &clip, edge).filter(|_| range[0] < range[1]);
+        pieces.min_by(|a, b| off_piece(a).total_cmp(&off_piece(b))).unwrap_or(self.piece)
     }
 
     /// Whether both faces are flat, so that it is no chord.
@@ -135,40 +141,38 @@ impl<'a> Crossing<'a> {
         self.faces.iter().all(|face| tracer.is_on_plane(face.placed, face.triangle))
     }
 
-    /// Where something round passes through a plane: that instance, and the centre of the circle.
-    pub fn centre(
+    /// Where something round passes through a plane: that instance, and the whole arc.
+    pub fn arc(
         &self,
         tracer: &Tracer<'a>,
         window: &Window<'_>,
-    ) -> Option<(&'a Placed<'a>, DVec3)> {
+    ) -> Option<(&'a Placed<'a>, CircularArc)> {
         let [a, b] = &self.faces;
         let of = |[own, flat]: [&Shown<'a>; 2]| {
-            Some((own.placed, self.centre_of(tracer, window, own, flat)?))
+            Some((own.placed, self.arc_of(tracer, window, own, flat)?))
         };
         [[a, b], [b, a]].into_iter().find_map(of)
     }
 
-    fn centre_of(
+    fn arc_of(
         &self,
         tracer: &Tracer<'a>,
         window: &Window<'_>,
         own: &Shown<'a>,
         flat: &Shown<'a>,
-    ) -> Option<DVec3> {
+    ) -> Option<CircularArc> {
         if !tracer.is_on_plane(flat.placed, flat.triangle) {
             return None;
         }
         let plane = Plane::through(flat.corners[0], flat.normal).ok()?;
         let outline = tracer.round_section(own.placed, own.triangle, &plane)?;
-        let (middle, mut centre) = (segment::point_at(self.piece.edge.ends, 0.5), None);
-        outline.edges(window, window.depth_range(), |chord| {
-            let reach = own.flush_gap;
-            centre = centre.or(chord
-                .edge
-                .centre
-                .filter(|_| segment::distance(chord.edge.ends, middle) <= reach));
+        let (middle, mut arc) = (segment::point_at(self.piece.edge.ends, 0.5), None);
+        outline.edges(window, window.depth_range(), |CutEdge { edge: chord, .. }| {
+            if segment::distance(chord.ends, middle) <= own.flush_gap {
+                arc = arc.or_else(|| outline.arc(chord.curve));
+            }
         });
-        centre
+        arc
     }
 }
 
@@ -182,9 +186,9 @@ fn range_on(line: &Line, ends: [DVec3; 2]) -> [f64; 2] {
     [a.min(b), a.max(b)]
 }
 
-fn clipped(view: &View, [a, b]: [&Shown<'_>; 2], line: &Line, range: [f64; 2]) -> Option<CutEdge> {
-    let edge = Edge::line(range.map(|t| line.origin + line.step * t));
-    CutEdge::new(view, a.placed.section_planes().chain(b.placed.section_planes()), edge)
+fn clip_of(faces: [&Shown<'_>; 2]) -> Clip {
+    let [first, second] = faces.map(|face| face.placed.clip());
+    first.and(second)
 }
 
 /// How far to each side of its origin a line stays in the triangles that share a plane with `own`.

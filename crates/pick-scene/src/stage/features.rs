@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec2, DVec3};
-use pick_core::Window;
+use pick_core::{CircularArc, Window};
 use pick_geometry::bvh::{Beam, Probe};
+use pick_geometry::clip::Clip;
 use pick_geometry::shape::{Edge, Look};
 
 use super::cut_edge::CutEdge;
@@ -36,6 +37,8 @@ impl Linework {
 pub struct InstanceFeatures<'a> {
     /// Whose they are.
     pub placed: Placed<'a>,
+    /// What leaves them, in the world. A section ends with its wall.
+    pub clip: Clip,
     /// Not cut by any plane.
     pub(super) shape: Arc<Shape>,
     pub(super) world_from_shape: DAffine3,
@@ -56,30 +59,44 @@ impl InstanceFeatures<'_> {
     pub fn edges(&self, window: &Window<'_>, depths: [f64; 2], mut visit: impl FnMut(CutEdge)) {
         self.shape.features.edges_in(&self.look(window, depths), |edge| {
             let edge = edge.transformed(&self.world_from_shape);
-            if let Some(cut) = CutEdge::new(window.view(), self.placed.section_planes(), edge) {
-                visit(cut);
+            CutEdge::pieces(window.view(), &self.clip, edge).for_each(&mut visit);
+        });
+    }
+
+    /// Likewise the vertices.
+    pub fn vertices(&self, window: &Window<'_>, depths: [f64; 2], mut visit: impl FnMut(DVec3)) {
+        self.shape.features.vertices_in(&self.look(window, depths), |point| {
+            let point = self.point(point);
+            if self.clip.keeps(point) {
+                visit(point);
             }
         });
     }
 
-    /// Likewise the vertices, cut away or not.
-    pub fn vertices(&self, window: &Window<'_>, depths: [f64; 2], mut visit: impl FnMut(DVec3)) {
-        self.shape
-            .features
-            .vertices_in(&self.look(window, depths), |point| visit(self.point(point)));
-    }
-
-    /// Likewise the centres of circles and arcs.
-    pub fn centres(&self, window: &Window<'_>, depths: [f64; 2], mut visit: impl FnMut(DVec3)) {
+    /// Likewise the centres of circles and arcs, cut away or not, each with the number of its curve.
+    pub fn centres(
+        &self,
+        window: &Window<'_>,
+        depths: [f64; 2],
+        mut visit: impl FnMut(DVec3, u32),
+    ) {
         let look = self.look(window, depths);
-        self.shape.features.arcs_in(&look, |arc| visit(self.point(arc.circle.centre)));
+        self.shape.features.arcs_in(&look, |arc| visit(self.point(arc.circle.centre), arc.curve));
     }
 
-    /// The whole chords of the circle around a centre that [`InstanceFeatures::centres`] gave.
-    pub fn rim(&self, centre: DVec3) -> impl Iterator<Item = Edge> + '_ {
-        let edges = self.shape.features.edges().iter();
-        let chords =
-            edges.filter(move |edge| edge.centre.map(|own| self.point(own)) == Some(centre));
+    /// The whole arc that a curve is, if it is one.
+    pub fn arc(&self, curve: u32) -> Option<CircularArc> {
+        Some(self.shape.features.arc_of(curve)?.transformed(&self.world_from_shape))
+    }
+
+    /// Every edge, whole.
+    pub fn all_edges(&self) -> impl Iterator<Item = Edge> + '_ {
+        self.shape.features.edges().iter().map(|edge| edge.transformed(&self.world_from_shape))
+    }
+
+    /// The whole chords of a curve, in no order.
+    pub fn chords(&self, curve: u32) -> impl Iterator<Item = Edge> + '_ {
+        let chords = self.shape.features.edges().iter().filter(move |edge| edge.curve == curve);
         chords.map(|chord| chord.transformed(&self.world_from_shape))
     }
 

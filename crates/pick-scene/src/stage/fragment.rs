@@ -1,17 +1,21 @@
 //! Where a ray meets one instance.
 
 use glam::DVec3;
-use pick_core::{Hit, HitOn, Ray};
-use pick_geometry::bvh::Line;
+use pick_core::{Hit, HitOn, Plane, Ray, Target, Window};
+use pick_geometry::polygon::Polygon;
 use pick_geometry::sieve::Sieve;
 use pick_geometry::triangle::{Intersection, ShearedLine};
 
-use super::placed::Placed;
+use super::budget::Budget;
+use super::caps::CapHit;
+use super::clipping::Ranges;
+use super::placed::{InstanceKey, Placed};
 
 #[derive(Clone, Copy, Debug)]
 enum Shape {
     Triangle { barycentrics: DVec3 },
     Callback { normal: DVec3 },
+    Cap { plane: Plane },
 }
 
 /// What a search makes of a triangle that its ray has met.
@@ -42,7 +46,25 @@ impl<'a> Fragment<'a> {
         Self::search(placed, ray, |_| Met::Competes, || {})
     }
 
-    /// Likewise, as `judge` says of each triangle. `at_leaf` is called for each leaf that is tested.
+    /// Likewise among its caps alone.
+    pub(super) fn cast_at_caps(placed: &Placed<'a>, ray: &Ray) -> Option<Self> {
+        let rounding = placed.may_have_caps().then(|| placed.rounding())?;
+        let ranges = placed.kept_ranges(ray, rounding);
+        Self::on_cap(placed, placed.first_cap(ray, &ranges, rounding)?, &ranges)
+    }
+
+    fn on_cap(placed: &Placed<'a>, cap: CapHit, ranges: &Ranges) -> Option<Self> {
+        let CapHit { plane, distance, triangle: primitive, .. } = cap;
+        let is_reached = distance <= ranges.last()?[1];
+        is_reached.then_some(Self {
+            placed: *placed,
+            distance,
+            primitive,
+            shape: Shape::Cap { plane },
+        })
+    }
+
+    /// As [`Fragment::cast`], as `judge` says of each triangle. `at_leaf` is called for each leaf that is tested.
     #[inline]
     pub(super) fn search(
         placed: &Placed<'a>,
@@ -50,12 +72,44 @@ impl<'a> Fragment<'a> {
         judge: impl Fn(u32) -> Met,
         at_leaf: impl Fn(),
     ) -> Option<Self> {
-        let ray = ray.clipped_by(&placed.owner.planes);
+        if placed.has_clip_planes() {
+            Self::search_clipped(placed, ray, &judge, &at_leaf)
+        } else {
+            Self::search_range(placed, ray, &judge, &at_leaf)
+        }
+    }
+
+    #[inline(never)]
+    fn search_clipped(
+        placed: &Placed<'a>,
+        ray: &Ray,
+        judge: &dyn Fn(u32) -> Met,
+        at_leaf: &dyn Fn(),
+    ) -> Option<Self> {
+        let rounding = placed.rounding();
+        let ranges = placed.kept_ranges(ray, rounding);
+        let cap =
+            placed.may_have_caps().then(|| placed.first_cap(ray, &ranges, rounding)).flatten();
+        let before_cap = cap.map_or(f64::INFINITY, |cap| cap.distance - cap.depth);
+        let in_range = |&range| {
+            Self::search_range(placed, &ray.within(range).up_to(before_cap), judge, at_leaf)
+        };
+        ranges.iter().find_map(in_range).or_else(|| Self::on_cap(placed, cap?, &ranges))
+    }
+
+    /// Whatever the clip planes cut.
+    #[inline]
+    fn search_range(
+        placed: &Placed<'a>,
+        ray: &Ray,
+        judge: impl Fn(u32) -> Met,
+        at_leaf: impl Fn(),
+    ) -> Option<Self> {
         let triangles = placed.triangles();
         if triangles.is_empty() {
-            return Self::from_callback(placed, &ray);
+            return Self::from_callback(placed, ray);
         }
-        let line = line_in_mesh(placed, &ray);
+        let line = placed.line_in_mesh(ray.origin(), ray.direction());
         let sieve = Sieve::new(&line, placed.mesh().magnitude, placed.two_sided);
         let ([near, _], mut nearest) = (ray.range(), None);
         placed.mesh().tree.walk(&line, ray.range(), |run, far| {
@@ -75,7 +129,7 @@ impl<'a> Fragment<'a> {
                 }
             }
         });
-        let (primitive, Intersection { t: distance, barycentrics }) = nearest?;
+        let (primitive, Intersection { t: distance, barycentrics, .. }) = nearest?;
         let shape = Shape::Triangle { barycentrics };
         Some(Self { placed: *placed, distance, primitive: primitive as u32, shape })
     }
@@ -84,7 +138,8 @@ impl<'a> Fragment<'a> {
     /// `None` if there is no such triangle.
     pub fn on_triangle(placed: &Placed<'a>, ray: &Ray, primitive: u32) -> Option<Self> {
         let corners = placed.triangles().get(primitive as usize)?;
-        let barycentrics = ShearedLine::new(&line_in_mesh(placed, ray)).approach(corners);
+        let barycentrics =
+            ShearedLine::new(&placed.line_in_mesh(ray.origin(), ray.direction())).approach(corners);
         let shape = Shape::Triangle { barycentrics };
         let mut fragment = Self { placed: *placed, distance: 0.0, primitive, shape };
         fragment.distance = (fragment.point(ray) - ray.origin()).dot(ray.direction());
@@ -107,10 +162,52 @@ impl<'a> Fragment<'a> {
         })
     }
 
-    /// The triangle, unless a callback answered.
+    /// The triangle, unless it is a cap or a callback answered.
     pub const fn triangle(&self) -> Option<u32> {
         match self.shape {
             Shape::Triangle { .. } => Some(self.primitive),
+            Shape::Callback { .. } | Shape::Cap { .. } => None,
+        }
+    }
+
+    /// Whether it is on a cap.
+    pub const fn is_cap(&self) -> bool {
+        matches!(self.shape, Shape::Cap { .. })
+    }
+
+    /// Of surfaces at exactly one distance, the least by this is the one that is seen. Caps come first,
+    /// the smallest solid's before all, so that a bar shows in the concrete around it.
+    pub fn tie_order(&self) -> (u64, (Target, InstanceKey)) {
+        let size = if self.is_cap() {
+            self.placed.block().half_axes.determinant().abs()
+        } else {
+            f64::INFINITY
+        };
+        // The bits of numbers that are not negative sort as the numbers do.
+        (size.to_bits(), self.placed.tie_order())
+    }
+
+    /// The unit normal of its front. That of a callback may be zero.
+    #[inline]
+    pub fn front_normal(&self) -> DVec3 {
+        match self.shape {
+            Shape::Triangle { .. } => self.placed.front_normal(self.primitive),
+            Shape::Callback { normal } => normal.normalize_or_zero(),
+            Shape::Cap { plane } => -plane.normal(),
+        }
+    }
+
+    /// A convex part of its triangle or cap that is drawn, and holds the point that `ray` has met. A
+    /// cap's may end a pixel outside the window. `None` for a callback.
+    pub fn polygon(&self, ray: &Ray, window: &Window<'_>, budget: &Budget) -> Option<Polygon> {
+        let (placed, point) = (&self.placed, self.point(ray));
+        match self.shape {
+            Shape::Triangle { .. } => Some(
+                placed.clip_in_view()?.piece_around(&placed.world_triangle(self.primitive), point),
+            ),
+            Shape::Cap { plane } => {
+                Some(placed.cell_of_cap(&plane, point, &window.grown(1.0), budget))
+            }
             Shape::Callback { .. } => None,
         }
     }
@@ -118,7 +215,15 @@ impl<'a> Fragment<'a> {
     /// In the world. It is made from the triangle's corners, so a face at x = 2 gives exactly 2.
     #[inline]
     pub fn point(&self, ray: &Ray) -> DVec3 {
-        let Shape::Triangle { barycentrics } = self.shape else { return ray.at(self.distance) };
+        let barycentrics = match self.shape {
+            Shape::Triangle { barycentrics } => barycentrics,
+            Shape::Callback { .. } => return ray.at(self.distance),
+            Shape::Cap { plane } => {
+                // Likewise a cap at y = 1.2 gives exactly 1.2.
+                let (point, normal) = (ray.at(self.distance), plane.normal());
+                return point.reject_from_normalized(normal) - normal * plane.offset();
+            }
+        };
         let [a, b, c] = self.placed.triangles()[self.primitive as usize].map(|v| v.as_dvec3());
         let local = a + (b - a) * barycentrics.y + (c - a) * barycentrics.z;
         self.placed.world_from_mesh.transform_point3(local)
@@ -130,27 +235,16 @@ impl<'a> Fragment<'a> {
         let placed = &self.placed;
         let mut hit = Hit::new(placed.target(), HitOn::Surface, self.point(ray), self.distance);
         (hit.instance, hit.primitive) = (placed.key.instance, self.primitive);
-        let normal = match self.shape {
-            Shape::Callback { normal } => normal.normalize_or_zero(),
-            Shape::Triangle { barycentrics } => {
-                hit.primitive = placed.mesh().source_index.at(self.primitive as usize);
-                hit.feature_id = placed.mesh().feature_id(hit.primitive);
-                hit.barycentrics = Some(barycentrics);
-                placed.front_normal(self.primitive)
-            }
-        };
+        if !placed.is_callback() {
+            hit.primitive = placed.mesh().source_index.at(self.primitive as usize);
+            (hit.feature_id, hit.is_cap) = (placed.mesh().feature_id(hit.primitive), self.is_cap());
+        }
+        if let Shape::Triangle { barycentrics } = self.shape {
+            hit.barycentrics = Some(barycentrics);
+        }
+        let normal = self.front_normal();
         hit.normal =
             Some(if normal == DVec3::ZERO { -ray.direction() } else { ray.opposing(normal) });
         hit
-    }
-}
-
-/// The ray in the mesh's frame. The translation goes first, while both terms are still exact.
-#[inline]
-pub(super) fn line_in_mesh(placed: &Placed<'_>, ray: &Ray) -> Line {
-    let mesh_from_world = placed.world_from_mesh.matrix3.inverse();
-    Line {
-        origin: mesh_from_world * (ray.origin() - placed.world_from_mesh.translation),
-        step: mesh_from_world * ray.direction(),
     }
 }

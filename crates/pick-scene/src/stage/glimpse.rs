@@ -4,30 +4,29 @@
 use glam::{DAffine3, DVec3};
 use pick_core::{Plane, WindowPoint};
 use pick_geometry::bvh::{Beam, Probe};
+use pick_geometry::clip::Clip;
 use pick_geometry::parts::{Division, Primitives};
 use pick_geometry::projected;
-use pick_geometry::segment::{self, kept_span};
+use pick_geometry::segment;
 use pick_geometry::tolerance::ON_SURFACE_SHARE;
 use pick_geometry::triangle::{self, Sides};
 
 use super::budget::{Budget, Work};
 use super::outlook::{Outlook, Sought};
-use super::placed::{Placed, Planes};
+use super::placed::Placed;
 use super::tracer::Tracer;
 use super::veil::Veil;
 use crate::tracing::EdgeRule;
 
 /// A face may still be seen edge on although one of its triangles turns away by this cosine.
 const MAX_AWAY_COSINE: f64 = 0.05;
-/// Of a mesh's largest coordinate. What lies in a clip plane is no farther outside it.
-const IN_PLANE_SHARE: f64 = 1e-7;
 
 /// One instance, as one window sees it.
 pub(super) struct Glimpse<'g, 'a> {
     pub(super) placed: Placed<'a>,
-    /// In the mesh's frame, as are the planes.
+    /// In the mesh's frame, as is the clip.
     pub(super) beam: Beam,
-    planes: Planes,
+    pub(super) clip: Clip,
     window_from_mesh: DAffine3,
     primitives: Primitives<'a>,
     /// In the world: how far rounding may have moved a vertex.
@@ -52,7 +51,7 @@ impl<'g, 'a> Glimpse<'g, 'a> {
             placed.mesh().parts().is_some_and(|parts| parts.division == Division::NoisyScan);
         Some(Self {
             placed: *placed,
-            planes: placed.cutting_planes()?,
+            clip: placed.clip_in_mesh()?,
             beam: Beam::of(&outlook.window).transformed(&placed.world_from_mesh().inverse()),
             window_from_mesh: outlook.window.window_from(placed.world_from_mesh()),
             primitives: placed.mesh().traceable(),
@@ -99,16 +98,29 @@ impl<'g, 'a> Glimpse<'g, 'a> {
 
     /// Likewise a segment in the mesh's frame.
     pub(super) fn shows_segment(&self, ends: [DVec3; 2], veil: &mut impl Veil) -> bool {
+        self.shows_what_is_left(&self.clip, ends, veil)
+    }
+
+    /// Likewise under another clip.
+    #[inline]
+    pub(super) fn shows_what_is_left(
+        &self,
+        clip: &Clip,
+        ends: [DVec3; 2],
+        veil: &mut impl Veil,
+    ) -> bool {
         self.budget.spend(Work::Glance, 1);
         // Each of many planes cuts a large triangle, and few of those cuts cross the window.
         let misses =
             || projected::clip(&self.outlook.window, ends.map(|end| self.in_window(end))).is_none();
-        if self.planes.len() > 1 && misses() {
-            return false;
+        if clip.is_empty() {
+            return self.shows_span(ends, [0.0, 1.0], veil);
         }
-        let slack = IN_PLANE_SHARE * self.placed.mesh().magnitude;
-        let heights = self.planes.iter().map(|plane| ends.map(|end| plane.distance(end) + slack));
-        let Some(mut kept) = kept_span(heights) else { return false };
+        !misses() && clip.spans(ends).into_iter().any(|kept| self.shows_span(ends, kept, veil))
+    }
+
+    #[inline]
+    fn shows_span(&self, ends: [DVec3; 2], mut kept: [f64; 2], veil: &mut impl Veil) -> bool {
         if let Sought::Feet(anchor) = self.outlook.sought {
             let [from, to] = self.span_around_foot(ends.map(|end| self.seen_from(anchor, end)));
             kept = [kept[0].max(from), kept[1].min(to)];
@@ -168,11 +180,11 @@ impl<'g, 'a> Glimpse<'g, 'a> {
 
     /// Whether only the corners of primitives matter.
     pub(super) fn seeks_only_corners(&self) -> bool {
-        self.outlook.sought == Sought::Corners && self.planes.is_empty()
+        self.outlook.sought == Sought::Corners && self.clip.is_empty()
     }
 
     #[inline]
-    fn in_window(&self, point: DVec3) -> WindowPoint {
+    pub(super) fn in_window(&self, point: DVec3) -> WindowPoint {
         WindowPoint::of(&self.window_from_mesh, point)
     }
 

@@ -7,8 +7,10 @@ use pick_core::Plane;
 use pick_geometry::Block;
 use pick_geometry::bvh::{Branch, Bvh, Next};
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::budget::Work;
+use super::features::InstanceFeatures;
 use super::glimpse::Glimpse;
 use super::outlook::Outlook;
 use super::placed::{InstanceKey, Placed};
@@ -19,6 +21,8 @@ use crate::tracing::{EdgeRule, Scope};
 
 /// So many drawn points count as one sighting against the limit.
 const POINTS_PER_SIGHTING: usize = 16;
+/// And so many triangles that are only tried.
+const TRIANGLES_PER_SIGHTING: usize = 256;
 
 /// What may show in a window.
 #[derive(Debug, Default)]
@@ -29,6 +33,10 @@ pub struct Sight<'a> {
     pub sightings: Vec<Sighting<'a>>,
     /// Drawn points in the world, each with its index in `instances`.
     pub points: Vec<(usize, DVec3)>,
+    /// Likewise triangles, if those are sought.
+    pub triangles: Vec<(usize, u32)>,
+    /// Where the caps of an instance meet each other. These need no tracing.
+    pub cap_creases: Vec<InstanceFeatures<'a>>,
 }
 
 /// Fills a sight.
@@ -37,19 +45,30 @@ pub(super) struct Lookout<'l, 'a, V> {
     pub(super) outlook: Outlook<'l>,
     pub(super) veil: &'l mut V,
     pub(super) sight: Sight<'a>,
+    /// How many triangles were looked at for [`Sight::triangles`].
+    pub(super) tried_triangles: usize,
     /// Each sighting's instance, scope and section, by that plane's number.
     known: FxHashSet<(InstanceKey, Scope, Option<usize>)>,
 }
 
 impl<'l, 'a, V: Veil> Lookout<'l, 'a, V> {
     pub(super) fn new(tracer: &'l Tracer<'a>, outlook: Outlook<'l>, veil: &'l mut V) -> Self {
-        Self { tracer, outlook, veil, sight: Sight::default(), known: FxHashSet::default() }
+        Self {
+            tracer,
+            outlook,
+            veil,
+            sight: Sight::default(),
+            tried_triangles: 0,
+            known: FxHashSet::default(),
+        }
     }
 
     /// Breaks once the outlook's limit is passed or the budget is spent.
     pub(super) fn go_on(&self) -> ControlFlow<()> {
-        let Sight { instances, sightings, points } = &self.sight;
-        let count = instances.len().max(sightings.len()).max(points.len() / POINTS_PER_SIGHTING);
+        let Sight { instances, sightings, points, .. } = &self.sight;
+        let primitives =
+            points.len() / POINTS_PER_SIGHTING + self.tried_triangles / TRIANGLES_PER_SIGHTING;
+        let count = instances.len().max(sightings.len()).max(primitives);
         let must_stop = count > self.outlook.limit || self.tracer.budget.cuts_short();
         if must_stop { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
@@ -86,11 +105,10 @@ impl<'l, 'a, V: Veil> Lookout<'l, 'a, V> {
         let (placed, mut nodes) = (&glimpse.placed, 0);
         _ = tree.descend(&glimpse.beam, self.outlook.depths, |branch| match branch {
             Branch::Node(block) if !keeps(&block) => Next::Skip,
-            Branch::Node(block) => self.at_node(
-                &block.transformed(placed.world_from_mesh()),
-                placed.section_planes(),
-                &mut nodes,
-            ),
+            Branch::Node(block) if is_cut_away(&block, &glimpse.clip.planes) => Next::Skip,
+            Branch::Node(block) => {
+                self.at_node(&block.transformed(placed.world_from_mesh()), [], &mut nodes)
+            }
             Branch::Leaf(entries) => {
                 self.tracer.budget.spend(Work::Branch, 1);
                 if visit(self, entries).is_break() { Next::Stop } else { self.next() }
@@ -120,17 +138,16 @@ impl<'l, 'a, V: Veil> Lookout<'l, 'a, V> {
         }
     }
 
-    /// The section planes that cut an instance's triangles, numbered and in the mesh's frame.
-    pub(super) fn sections_of(
-        &self,
-        placed: &Placed<'a>,
-    ) -> impl Iterator<Item = (usize, Plane)> + use<'a, V> {
-        let (placed, mesh) = (*placed, placed.mesh());
+    /// The clip planes that cut an instance's triangles, numbered and in the world.
+    pub(super) fn sections_of(&self, placed: &Placed<'a>) -> SmallVec<[(usize, Plane); 4]> {
+        let mesh = placed.mesh();
         let has_any =
             mesh.kind() == MeshKind::Triangles && self.tracer.linework.rule != EdgeRule::Authored;
-        let planes = placed.section_planes().filter(move |_| has_any);
-        let planes = planes.map(move |plane| plane.in_frame(placed.world_from_mesh())).enumerate();
-        planes.filter(|(_, plane)| passes_through(mesh.bounds().span(plane)))
+        let clip = placed.clip_of_box().filter(|_| has_any).unwrap_or_default();
+        let cuts = |plane: &Plane| {
+            passes_through(mesh.bounds().span(&plane.in_frame(placed.world_from_mesh())))
+        };
+        clip.all_planes().copied().filter(cuts).enumerate().collect()
     }
 }
 

@@ -4,11 +4,14 @@
 //! is what makes the engines agree.
 
 mod budget;
+mod caps;
 mod centres;
+mod clipping;
 mod crossings;
 mod cut_edge;
 mod drawing;
 mod edge_image;
+mod faces;
 mod features;
 mod fragment;
 mod glimpse;
@@ -23,6 +26,7 @@ mod shown;
 mod sight;
 mod snapshot;
 mod stroke;
+mod surfaces;
 mod tracer;
 mod veil;
 mod walk;
@@ -32,12 +36,13 @@ pub use crossings::{Crossing, crossings};
 pub use cut_edge::CutEdge;
 pub use drawing::{EdgeStroke, RegionDrawing, RegionPixels};
 pub use edge_image::draw_edges;
+pub use faces::FaceCentre;
 pub use features::{InstanceFeatures, Linework};
 pub use fragment::Fragment;
 pub use lookout::Sight;
 pub use outlook::{Outlook, Sought};
-pub use placed::{InstanceKey, Placed, Planes};
-pub use rays::{CountedRays, nearest_callback_hit, nearest_hit};
+pub use placed::{InstanceKey, Placed};
+pub use rays::{CountedRays, nearest_hit, nearest_undrawn_hit};
 pub use sampler::{Found, Sampler, full_detail_hit};
 pub use seams::{edges_of, is_made_by_seams};
 pub use sheet::sheet_hides;

@@ -16,6 +16,21 @@ pub enum Sought {
     Feet(DVec3),
     /// A point of an arc, or its centre.
     Circles,
+    /// A point of an arc.
+    Rims,
+    /// The middle of a flat face. Parts are sighted by their boxes, as it may lie in a hole.
+    FaceCentres,
+    /// Where a curved face turns away from the eye. Nothing is traced; the triangles that nearly do are listed.
+    Contours,
+    /// The foot on a face of the perpendicular from a point. Likewise, the triangles that hold one are listed.
+    FeetOnFaces(DVec3),
+}
+
+impl Sought {
+    /// Whether only what is round can show it.
+    pub(super) const fn needs_arcs(self) -> bool {
+        matches!(self, Self::Circles | Self::Rims)
+    }
 }
 
 /// Where to look, and for what.

@@ -1,14 +1,15 @@
-//! One instance in the world: its identity, its triangles and the planes that cut it.
+//! One instance in the world: its identity and its triangles.
 
 use std::ops::Range;
 
 use glam::{DAffine3, DMat3, DVec3, Vec3};
 use pick_core::pixel::{IdPixel, Kind, Owner as PixelOwner};
-use pick_core::{Plane, Target, View, Window};
-use pick_geometry::bvh::{Beam, Probe};
+use pick_core::{Target, View, Window};
+use pick_geometry::bvh::{Beam, Line, Probe};
+use pick_geometry::distance::PlacedMesh;
+use pick_geometry::shape::Solid;
 use pick_geometry::tolerance::LOST_GRID_SHARE;
-use pick_geometry::{Block, shape};
-use smallvec::SmallVec;
+use pick_geometry::{Block, polygon, shape};
 
 use crate::owner::{Owner, OwnerId};
 use crate::tracing::{EdgeRule, Tracing};
@@ -22,9 +23,6 @@ pub struct InstanceKey {
     /// Its position among their instances.
     pub instance: u32,
 }
-
-/// A few clip planes.
-pub type Planes = SmallVec<[Plane; 4]>;
 
 /// An instance that a request can see, where it stands in the world.
 ///
@@ -79,11 +77,17 @@ impl<'a> Placed<'a> {
         }
     }
 
+    /// Triangles that meet at an angle of at least this cosine may be of one curved face.
+    pub fn smooth_cosine(&self) -> f64 {
+        Tracing::plain(self.mesh()).rules().smooth_cosine
+    }
+
     /// Whether another instance draws just the same in the same place.
     pub(super) fn is_copy_of(&self, other: &Placed<'_>) -> bool {
         (self.world_from_mesh, self.is_wire, self.two_sided)
             == (other.world_from_mesh, other.is_wire, other.two_sided)
-            && self.owner.planes == other.owner.planes
+            && (&self.owner.planes, self.owner.clip_rule)
+                == (&other.owner.planes, other.owner.clip_rule)
             && self.mesh().is_copy_of(other.mesh())
     }
 
@@ -129,14 +133,14 @@ impl<'a> Placed<'a> {
     }
 
     /// In the world: how far that grid, or f32, may have moved a vertex.
-    pub(super) fn noise(&self) -> f64 {
+    pub fn noise(&self) -> f64 {
         let Aabb { min, max } = self.mesh().bounds();
         let rounding = f64::from(f32::EPSILON) * min.abs().max(max.abs()).max_element();
         self.mesh().grid_step().max(rounding) * self.scale()
     }
 
     /// In the world: how wide a crack in it may be.
-    pub(super) fn slack(&self) -> f64 {
+    pub fn slack(&self) -> f64 {
         let diagonal = self.mesh().bounds().size().length() * self.scale();
         (LOST_GRID_SHARE * diagonal).max(2.0 * self.noise())
     }
@@ -158,7 +162,7 @@ impl<'a> Placed<'a> {
 
     /// Whether its placement turns the winding round.
     #[inline]
-    fn is_mirrored(&self) -> bool {
+    pub fn is_mirrored(&self) -> bool {
         self.world_from_mesh.matrix3.determinant() < 0.0
     }
 
@@ -176,6 +180,12 @@ impl<'a> Placed<'a> {
     #[inline]
     pub const fn is_callback(&self) -> bool {
         self.owner.callback.is_some()
+    }
+
+    /// The same instance with its back faces too.
+    #[must_use]
+    pub const fn with_both_sides(self) -> Self {
+        Self { two_sided: true, ..self }
     }
 
     /// The same instance without the level of detail.
@@ -211,39 +221,19 @@ impl<'a> Placed<'a> {
         self.world_from_mesh.transform_point3(vertex.as_dvec3())
     }
 
+    /// A line of the world in the mesh's frame. The translation goes first, while both terms are still exact.
+    #[inline]
+    pub fn line_in_mesh(&self, origin: DVec3, step: DVec3) -> Line {
+        let mesh_from_world = self.world_from_mesh.matrix3.inverse();
+        Line {
+            origin: mesh_from_world * (origin - self.world_from_mesh.translation),
+            step: mesh_from_world * step,
+        }
+    }
+
     /// In the mesh's frame: holds what is drawn.
     pub fn bounds(&self) -> Aabb {
         if self.is_wire { self.mesh().drawn_bounds() } else { self.mesh().bounds() }
-    }
-
-    /// The clip planes of the view and of its model or object, in the world.
-    pub fn section_planes(&self) -> impl Iterator<Item = &'a Plane> + Clone + use<'a> {
-        self.view.map_or(&[][..], View::clip_planes).iter().chain(&*self.owner.planes)
-    }
-
-    /// The near and far planes too.
-    pub fn planes(&self) -> impl Iterator<Item = &'a Plane> + use<'a> {
-        self.view.map_or(&[][..], View::planes).iter().chain(&*self.owner.planes)
-    }
-
-    /// Those of [`Placed::planes`] that cut its box, in the mesh's frame. `None` if one of them
-    /// leaves nothing.
-    pub fn cutting_planes(&self) -> Option<Planes> {
-        let bounds = self.bounds();
-        // Most planes pass far from most instances, which a sphere shows with one product.
-        let centre = self.world_from_mesh.transform_point3(bounds.center());
-        let diameter = (self.world_from_mesh.matrix3.abs() * bounds.size()).length();
-        let is_clear = |plane: &&Plane| plane.distance(centre) > diameter / 2.0;
-        let mut cutting = Planes::new();
-        for plane in self.planes().filter(|plane| !is_clear(plane)) {
-            let plane = plane.in_frame(&self.world_from_mesh);
-            match bounds.span(&plane) {
-                [_, greatest] if greatest < 0.0 => return None,
-                [least, _] if least < 0.0 => cutting.push(plane),
-                _ => {}
-            }
-        }
-        Some(cutting)
     }
 
     /// Visits the runs of primitives whose boxes show in the window within a range of depth.
@@ -256,19 +246,29 @@ impl<'a> Placed<'a> {
     /// one, counter-clockwise from the front, and then the holes.
     pub fn face_rings(&self, primitive: u32) -> Vec<Vec<DVec3>> {
         let (mesh, triangles) = (self.mesh(), self.in_full().triangles());
-        let planes: Planes =
-            self.section_planes().map(|plane| plane.in_frame(&self.world_from_mesh)).collect();
+        let Some(clip) = self.clip_of_box() else { return Vec::new() };
+        let clip = clip.in_frame(&self.world_from_mesh);
         let rules = Tracing { mesh, distortion: DMat3::IDENTITY, rule: EdgeRule::Shape }.rules();
         let mut rings =
-            shape::face_rings(triangles, &mesh.tree, &rules, primitive, &planes, &mesh.outlines);
-        for ring in &mut rings {
-            ring.iter_mut()
-                .for_each(|point| *point = self.world_from_mesh.transform_point3(*point));
-            if self.is_mirrored() {
-                ring.reverse();
-            }
-        }
+            shape::face_rings(triangles, &mesh.tree, &rules, primitive, clip, &mesh.outlines);
+        rings.iter_mut().for_each(|ring| polygon::transform(ring, &self.world_from_mesh));
         rings
+    }
+
+    /// Its primitives and their tree, for a search that goes down two meshes at once.
+    pub fn placed_mesh(&self) -> PlacedMesh<'a> {
+        let (mesh, world_from_mesh) = (self.mesh(), self.world_from_mesh);
+        PlacedMesh {
+            vertices: &mesh.vertices,
+            stride: mesh.kind().vertex_count(),
+            tree: &mesh.tree,
+            world_from_mesh,
+        }
+    }
+
+    /// The closed shells of its mesh.
+    pub fn solid(&self) -> &'a Solid {
+        self.mesh().solid()
     }
 
     /// If it is a tube: the segments of its axis, and its radius, in the world.

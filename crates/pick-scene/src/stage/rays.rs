@@ -7,15 +7,22 @@ use super::fragment::{Fragment, Met};
 use super::placed::Placed;
 use super::walk::Stage;
 
-/// The nearest surface along a ray. Of equally near ones, that of the least target.
+/// The nearest surface along a ray. Of equally near ones, the least by [`Fragment::tie_order`].
 #[inline]
 pub fn nearest_hit<'a>(stage: &Stage<'a>, ray: &Ray) -> Option<Fragment<'a>> {
     nearest_hit_among(stage, ray, |_| true)
 }
 
-/// The nearest of the objects that are ray callbacks, which no GPU can draw.
-pub fn nearest_callback_hit<'a>(stage: &Stage<'a>, ray: &Ray) -> Option<Fragment<'a>> {
-    if stage.has_callbacks() { nearest_hit_among(stage, ray, Placed::is_callback) } else { None }
+/// The nearest of the surfaces that no pass draws: ray callbacks and caps.
+pub fn nearest_undrawn_hit<'a>(stage: &Stage<'a>, ray: &Ray) -> Option<Fragment<'a>> {
+    let cast = |placed: &Placed<'a>, ray: &Ray| {
+        if placed.is_callback() {
+            Fragment::cast(placed, ray)
+        } else {
+            Fragment::cast_at_caps(placed, ray)
+        }
+    };
+    stage.has_undrawn_surfaces().then(|| nearest_by(stage, ray, cast))?
 }
 
 /// [`nearest_hit`] on the instances that are `wanted`.
@@ -39,7 +46,7 @@ fn nearest_by<'a>(
     stage.along(ray, |placed, far| {
         if let Some(found) = cast(placed, &ray.up_to(*far))
             && (found.distance < *far
-                || nearest.is_none_or(|tied| placed.tie_order() < tied.placed.tie_order()))
+                || nearest.is_none_or(|tied| found.tie_order() < tied.tie_order()))
         {
             (*far, nearest) = (found.distance, Some(found));
         }
@@ -68,7 +75,7 @@ impl<'a> CountedRays<'_, 'a> {
         self.any_that(ray, |_, _| true)
     }
 
-    /// Likewise among the triangles that `count`, and ray callbacks.
+    /// Likewise among the triangles that `count`, caps and ray callbacks.
     pub fn any_that(
         &self,
         ray: &Ray,

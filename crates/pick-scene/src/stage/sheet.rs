@@ -8,10 +8,9 @@ use pick_core::{Ray, Window};
 use pick_geometry::Block;
 use pick_geometry::bvh::{Beam, Branch, Next, Probe};
 use pick_geometry::tolerance::OCCLUSION_RANGE_PX;
-use pick_geometry::triangle::ShearedLine;
+use pick_geometry::winding::each_crossing;
 
 use super::budget::{Budget, Work};
-use super::fragment::line_in_mesh;
 use super::placed::Placed;
 
 /// Whether an instance surely hides what a window shows of a box in the world. `ray` passes through
@@ -36,7 +35,7 @@ pub fn sheet_hides(
     budget.spend(Work::Ray, 2);
     let is_cut = || {
         let near = window.depth_range()[0] + flush;
-        sheet.section_planes().any(|plane| sheet.block().span(plane)[0] < 0.0)
+        sheet.clip_of_box().is_none_or(|clip| !clip.is_empty())
             || tree.meets(&beam, [start, near], |_| true)
     };
     let touches = || {
@@ -59,19 +58,10 @@ pub fn sheet_hides(
 
 /// `None` if the ray passes exactly through a side, which would count twice.
 fn winding(sheet: &Placed<'_>, ray: &Ray) -> Option<i32> {
-    let ([near, far], line, mut count) = (ray.range(), line_in_mesh(sheet, ray), Some(0));
-    let sheared = ShearedLine::new(&line);
-    sheet.mesh().tree.walk(&line, [near, far], |run, _| {
-        for triangle in &sheet.triangles()[run] {
-            if let Some(met) =
-                sheared.intersect(triangle, true).filter(|met| (near..=far).contains(&met.t))
-            {
-                let sign = if sheared.intersect(triangle, false).is_some() { 1 } else { -1 };
-                count = count
-                    .filter(|_| met.barycentrics.min_element() > 0.0)
-                    .map(|count| count + sign);
-            }
-        }
+    let (line, mut count) = (sheet.line_in_mesh(ray.origin(), ray.direction()), Some(0));
+    each_crossing(sheet.triangles(), &sheet.mesh().tree, &line, ray.range(), |_, met| {
+        let sure = count.filter(|_| met.barycentrics.min_element() > 0.0);
+        count = sure.map(|count| if met.is_back { count - 1 } else { count + 1 });
     });
     count
 }

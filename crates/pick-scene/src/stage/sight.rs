@@ -5,17 +5,18 @@ use std::collections::hash_map::Entry;
 use std::hash::BuildHasher;
 use std::ops::{ControlFlow, Range};
 
+use glam::DVec3;
 use pick_core::Window;
-use pick_geometry::Block;
 use pick_geometry::bvh::{Beam, Next};
 use pick_geometry::parts::{Division, Parts};
 use pick_geometry::triangle::Sides;
+use pick_geometry::{Block, projected};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::budget::{Work, tracing_cost};
 use super::features::InstanceFeatures;
 use super::glimpse::Glimpse;
-use super::lookout::{Lookout, Sight, is_cut_away, passes_through};
+use super::lookout::{Lookout, Sight, passes_through};
 use super::outlook::{Outlook, Sought};
 use super::placed::Placed;
 use super::shown::is_one_item;
@@ -23,7 +24,7 @@ use super::tracer::Tracer;
 use super::veil::{Unveiled, Veil};
 use super::walk::Reached;
 use crate::MeshKind;
-use crate::tracing::Scope;
+use crate::tracing::{Scope, Tracing};
 
 /// The veil is no longer asked about a shape that has taken one in this many of what its tracing costs.
 const PATIENCE_PARTS: u64 = 16;
@@ -46,7 +47,12 @@ pub(super) fn features_in<'a>(
 ) -> Vec<InstanceFeatures<'a>> {
     let outlook = Outlook { window, depths, sought: Sought::Edges, limit: usize::MAX };
     let sight = Sight::of(tracer, &outlook, &mut Unveiled).unwrap_or_default();
-    sight.sightings.iter().map(|sighting| tracer.features(sighting)).collect()
+    sight
+        .sightings
+        .iter()
+        .map(|sighting| tracer.features(sighting))
+        .chain(sight.cap_creases)
+        .collect()
 }
 
 impl<'a, V: Veil> Lookout<'_, 'a, V> {
@@ -62,11 +68,20 @@ impl<'a, V: Veil> Lookout<'_, 'a, V> {
                 continue;
             }
             let Some(glimpse) = Glimpse::new(self.tracer, &placed, &outlook) else { continue };
-            match parts {
-                Some(parts) => self.find_parts(&glimpse, &parts)?,
-                None => self.find_whole(&glimpse)?,
+            match (outlook.sought, parts) {
+                (Sought::Contours | Sought::FeetOnFaces(_), _) => {
+                    self.find_triangles(&glimpse, index)?;
+                    continue;
+                }
+                (Sought::FaceCentres, parts) => {
+                    self.find_boxes(&glimpse, parts.as_deref());
+                    continue;
+                }
+                (_, Some(parts)) => self.find_parts(&glimpse, &parts)?,
+                (_, None) => self.find_whole(&glimpse)?,
             }
             self.find_sections(&glimpse)?;
+            self.find_cap_creases(&glimpse);
             self.find_points(&glimpse, index)?;
         }
         if self.outlook.sought == Sought::Circles {
@@ -85,7 +100,7 @@ impl<'a, V: Veil> Lookout<'_, 'a, V> {
         stage.descend(&Beam::of(&window), self.outlook.depths, |reached| {
             let placed = match reached {
                 Reached::Node(block) => {
-                    return self.at_node(&block, window.view().clip_planes(), &mut nodes);
+                    return self.at_node(&block, window.view().split_planes().0, &mut nodes);
                 }
                 Reached::Instance(placed) if placed.is_callback() => return Next::Onward,
                 Reached::Instance(placed) => placed,
@@ -104,7 +119,7 @@ impl<'a, V: Veil> Lookout<'_, 'a, V> {
                 entry => {
                     let is_few_corners = self.outlook.sought == Sought::Corners
                         && placed.mesh().len() <= MAX_UNBOXED_TRIANGLES;
-                    let shows = !is_cut_away(&block, placed.planes())
+                    let shows = placed.clip_in_view().is_some()
                         && (is_few_corners || !self.veil.hides_block(&block));
                     entry.insert_entry((placed, shows.then_some(instances.len())));
                     instances.extend(shows.then_some(placed));
@@ -116,7 +131,7 @@ impl<'a, V: Veil> Lookout<'_, 'a, V> {
 
     /// Whether what is sought rules out a scope, for want of arcs.
     fn is_passed_over(&self, placed: &Placed<'_>, parts: Option<&Parts>, scope: Scope) -> bool {
-        self.outlook.sought == Sought::Circles
+        self.outlook.sought.needs_arcs()
             && match (scope, parts) {
                 (Scope::Whole, None) => placed.mesh().centre_reach().is_none(),
                 (Scope::Part(part), Some(parts)) => {
@@ -165,7 +180,7 @@ impl<'a, V: Veil> Lookout<'_, 'a, V> {
 
     fn find_parts(&mut self, glimpse: &Glimpse<'_, 'a>, parts: &Parts) -> ControlFlow<()> {
         let placed = &glimpse.placed;
-        if self.outlook.sought == Sought::Circles && !parts.has_round_parts() {
+        if self.outlook.sought.needs_arcs() && !parts.has_round_parts() {
             return ControlFlow::Continue(());
         }
         let (budget, mut unknown) = (&self.tracer.budget, parts.parts().len());
@@ -203,16 +218,18 @@ impl<'a, V: Veil> Lookout<'_, 'a, V> {
     fn find_sections(&mut self, glimpse: &Glimpse<'_, 'a>) -> ControlFlow<()> {
         let (placed, mesh) = (&glimpse.placed, glimpse.placed.mesh());
         let parts = mesh.parts().map(|parts| &**parts);
-        for (number, plane) in self.sections_of(placed) {
+        for (number, in_world) in self.sections_of(placed) {
+            let plane = in_world.in_frame(placed.world_from_mesh());
+            let wall = glimpse.clip.wall(plane);
             let is_cut = |block: &Block| passes_through(block.span(&plane));
             self.leaves(glimpse, &mesh.tree, is_cut, |lookout, run| {
                 for (triangle, ends) in run.filter_map(|index| glimpse.cut(index as u32, &plane)) {
                     let scope = Tracer::scope_of(placed, triangle);
                     if !lookout.is_known(placed, scope, Some(number))
                         && !lookout.is_passed_over(placed, parts, scope)
-                        && glimpse.shows_segment(ends, lookout.veil)
+                        && glimpse.shows_what_is_left(&wall.bounds, ends, lookout.veil)
                     {
-                        lookout.add(placed, scope, Some((number, plane)));
+                        lookout.add(placed, scope, Some((number, in_world)));
                         if scope == Scope::Whole {
                             return ControlFlow::Break(());
                         }
@@ -222,6 +239,38 @@ impl<'a, V: Veil> Lookout<'_, 'a, V> {
             })?;
         }
         ControlFlow::Continue(())
+    }
+
+    fn find_cap_creases(&mut self, glimpse: &Glimpse<'_, 'a>) {
+        let (placed, budget) = (glimpse.placed, &self.tracer.budget);
+        let is_sought = placed.may_have_caps()
+            && self.tracer.linework.has_crossings()
+            && !self.outlook.sought.needs_arcs();
+        let Some(clip) = is_sought
+            .then(|| placed.clip_of_box())
+            .flatten()
+            .filter(|clip| clip.all_planes().count() > 1)
+        else {
+            return;
+        };
+        // Their ends are not known yet, so corners too are sought all along them.
+        let window = &self.outlook.window;
+        let shows = |ends: [DVec3; 2]| {
+            projected::clip(window, ends.map(|end| glimpse.in_window(end))).is_some()
+        };
+        let creases = placed.cap_creases(&clip, budget, shows);
+        if !creases.is_empty() {
+            budget.spend(Work::Ray, 4 * creases.len());
+            let (shape, world_from_shape) =
+                (Tracing::plain(placed.mesh()).lines(creases).into(), *placed.world_from_mesh());
+            self.sight.cap_creases.push(InstanceFeatures {
+                placed,
+                clip,
+                shape,
+                world_from_shape,
+                culls: false,
+            });
+        }
     }
 
     /// A point cloud's own tree is its list of vertices.

@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use glam::{DAffine3, DVec2, DVec3, Vec2, Vec3};
 use pick_core::pixel::Kind;
-use pick_core::{Hit, Plane, Window, WindowPoint};
+use pick_core::{Hit, Window, WindowPoint};
+use pick_geometry::clip::Clip;
 use pick_geometry::tolerance::POINT_LIKE_PX;
 use pick_geometry::{projected, segment};
 
-use super::placed::{Placed, Planes};
+use super::placed::Placed;
 use super::walk::Stage;
 use crate::{MeshKind, SpriteSize};
 
@@ -89,7 +90,7 @@ pub struct Strokes<'s> {
     size: SpriteSize,
     window_from_mesh: DAffine3,
     /// In the mesh's frame.
-    planes: Planes,
+    clip: Clip,
 }
 
 impl<'s> Strokes<'s> {
@@ -104,14 +105,7 @@ impl<'s> Strokes<'s> {
             MeshKind::Points | MeshKind::Sprites => (Kind::Point, placed.mesh().size),
         };
         let window_from_mesh = window.window_from(placed.world_from_mesh());
-        Some(Self {
-            placed,
-            window,
-            kind,
-            size,
-            window_from_mesh,
-            planes: placed.cutting_planes()?,
-        })
+        Some(Self { placed, window, kind, size, window_from_mesh, clip: placed.clip_in_mesh()? })
     }
 
     /// Visits those that may show in the window.
@@ -132,12 +126,16 @@ impl<'s> Strokes<'s> {
     }
 
     fn run(&self, primitives: Range<usize>) -> impl Iterator<Item = Stroke> {
-        primitives.filter_map(|primitive| self.clipped(primitive))
+        primitives.flat_map(move |primitive| {
+            let whole = ends_in_mesh(self.placed, primitive);
+            self.clip
+                .spans(whole)
+                .into_iter()
+                .filter_map(move |span| self.piece(primitive, whole, span))
+        })
     }
 
-    fn clipped(&self, primitive: usize) -> Option<Stroke> {
-        let whole = ends_in_mesh(self.placed, primitive);
-        let span = Plane::clip_segment(&self.planes, whole)?;
+    fn piece(&self, primitive: usize, whole: [DVec3; 2], span: [f64; 2]) -> Option<Stroke> {
         let ends = segment::part(whole, span).map(|p| WindowPoint::of(&self.window_from_mesh, p));
         if !ends.iter().all(|end| self.window.is_ahead(*end)) {
             return None;

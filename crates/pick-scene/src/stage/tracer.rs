@@ -24,7 +24,7 @@ const MAX_WHOLE_SECTION_TRIANGLES: usize = 1 << 18;
 pub struct Sighting<'a> {
     pub(super) placed: Placed<'a>,
     pub(super) scope: Scope,
-    /// In the mesh's frame, if it is the outline that this plane cuts.
+    /// In the world, if it is the outline that this plane cuts.
     pub(super) section: Option<Plane>,
 }
 
@@ -42,10 +42,10 @@ pub struct Tracer<'a> {
 }
 
 /// A shape, how it was traced, and what places it.
-struct Placement<'a> {
-    shape: Arc<Shape>,
+pub(super) struct Placement<'a> {
+    pub(super) shape: Arc<Shape>,
     tracing: Tracing<'a>,
-    world_from_shape: DAffine3,
+    pub(super) world_from_shape: DAffine3,
 }
 
 impl<'a> Tracer<'a> {
@@ -59,12 +59,41 @@ impl<'a> Tracer<'a> {
         &self,
         &Sighting { placed, scope, section }: &Sighting<'a>,
     ) -> InstanceFeatures<'a> {
-        let Placement { shape, world_from_shape, .. } = match section {
-            Some(plane) => self.section(&placed, scope, &plane),
-            None => self.shape(&placed, scope),
+        let clip = placed.clip_of_box().unwrap_or_else(|| placed.clip());
+        let (Placement { shape, world_from_shape, .. }, clip) = match section {
+            Some(plane) => (
+                self.section(&placed, scope, &plane.in_frame(placed.world_from_mesh())),
+                clip.wall(plane).bounds,
+            ),
+            None => (self.shape(&placed, scope), clip),
         };
-        let culls = self.culls(&placed);
-        InstanceFeatures { placed, shape, world_from_shape, culls }
+        InstanceFeatures { placed, clip, shape, world_from_shape, culls: self.culls(&placed) }
+    }
+
+    /// The features of an instance around some of its primitives: its own, and its section outlines.
+    pub fn features_around(
+        &self,
+        placed: &Placed<'a>,
+        primitives: &[u32],
+    ) -> Vec<InstanceFeatures<'a>> {
+        let clip =
+            placed.clip_of_box().filter(|_| !placed.triangles().is_empty()).unwrap_or_default();
+        let (parts, mut sighted): (_, Vec<(Scope, Option<Plane>)>) =
+            (self.parts(placed), Vec::new());
+        for &primitive in primitives {
+            let own = parts
+                .as_ref()
+                .map_or(Some(Scope::Whole), |parts| parts.part_of(primitive).map(Scope::Part));
+            let sections =
+                clip.all_planes().map(|plane| (Self::scope_of(placed, primitive), Some(*plane)));
+            for sighting in own.map(|scope| (scope, None)).into_iter().chain(sections) {
+                sighted.extend((!sighted.contains(&sighting)).then_some(sighting));
+            }
+        }
+        sighted
+            .into_iter()
+            .map(|(scope, section)| self.features(&Sighting { placed: *placed, scope, section }))
+            .collect()
     }
 
     /// Whether an instance's back faces have no edges.
@@ -105,14 +134,6 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    /// Whether a triangle of an instance is part of a flat face.
-    pub(super) fn is_on_plane(&self, placed: &Placed<'a>, triangle: u32) -> bool {
-        self.has_faces(placed) && {
-            let own = self.shape(placed, Self::scope_of(placed, triangle));
-            SurfaceKind::of(own.shape.surface_under(triangle)) == SurfaceKind::Flat
-        }
-    }
-
     /// The outline that a plane of the world cuts from an instance, around one of its triangles.
     /// `None` unless that may hold a circle.
     pub(super) fn round_section(
@@ -128,7 +149,7 @@ impl<'a> Tracer<'a> {
             SurfaceKind::of(own.surface_under(triangle)) == SurfaceKind::Round
                 || !own.features.arcs().is_empty()
         };
-        let section = Some(plane.in_frame(placed.world_from_mesh()));
+        let section = Some(*plane);
         (!self.has_faces(placed) || may_be_round()).then(|| InstanceFeatures {
             culls: false,
             ..self.features(&Sighting { placed: *placed, scope, section })
@@ -140,7 +161,7 @@ impl<'a> Tracer<'a> {
         self.shape(placed, scope);
     }
 
-    fn has_faces(&self, placed: &Placed<'a>) -> bool {
+    pub(super) fn has_faces(&self, placed: &Placed<'a>) -> bool {
         let tracing = Tracing { rule: self.linework.rule, ..Tracing::plain(placed.mesh()) };
         tracing.method() == Method::Faces
     }
@@ -152,7 +173,7 @@ impl<'a> Tracer<'a> {
     }
 
     /// A polyhedron is traced once, however its instances are stretched.
-    fn shape(&self, placed: &Placed<'a>, scope: Scope) -> Placement<'a> {
+    pub(super) fn shape(&self, placed: &Placed<'a>, scope: Scope) -> Placement<'a> {
         let (tracing, world_from_shape) = self.tracing(placed);
         if tracing.distortion != DMat3::IDENTITY && self.has_faces(placed) {
             let tracing = Tracing { distortion: DMat3::IDENTITY, ..tracing };

@@ -2,10 +2,11 @@
 
 use std::ops::ControlFlow;
 
+use glam::DVec3;
 use pick_core::pixel::{IdPixel, Owner as PixelOwner};
 use pick_core::{ItemIndex, ObjectId, Ray, Target, View, Window};
 use pick_geometry::Block;
-use pick_geometry::bvh::{Beam, Branch, Line, Next, Probe};
+use pick_geometry::bvh::{Around, Beam, Branch, Line, Next, Probe};
 
 use super::placed::{InstanceKey, Placed};
 use crate::owner::{Owner, state};
@@ -35,6 +36,11 @@ impl<'a> Stage<'a> {
         Self { scene: &scene.0, filter, view }
     }
 
+    /// What a ray that belongs to no cursor must be, to be cast here: cut by the view's planes.
+    pub fn clipped(&self, ray: Ray) -> Ray {
+        ray.clipped_by(self.view.map_or(&[], View::planes))
+    }
+
     /// Builds the scene's index now, so that the tasks of a parallel query do not each build it.
     #[must_use]
     pub fn indexed(self) -> Self {
@@ -55,13 +61,15 @@ impl<'a> Stage<'a> {
         self.walk(&Beam::of(window), [near, end.min(far)], |placed, _| visit(placed));
     }
 
-    /// `false` if a window surely holds no triangle and no ray callback.
+    /// `false` if a window surely holds no triangle, cap or ray callback.
     pub fn may_show_surfaces(&self, window: &Window<'_>) -> bool {
         let (beam, depths, mut may_show) = (Beam::of(window), window.depth_range(), false);
         self.walk(&beam, depths, |placed, far| {
             let in_mesh = beam.transformed(&placed.world_from_mesh.inverse());
             let has_triangles = !placed.triangles().is_empty();
             if placed.is_callback()
+                || placed.may_have_caps()
+                    && placed.clip_of_box().is_some_and(|clip| !clip.is_empty())
                 || has_triangles && placed.mesh().tree.meets(&in_mesh, depths, |_| true)
             {
                 (may_show, *far) = (true, f64::NEG_INFINITY);
@@ -117,9 +125,9 @@ impl<'a> Stage<'a> {
         (reach > 0.0).then_some(reach.into())
     }
 
-    /// Whether any object is a ray callback.
-    pub fn has_callbacks(&self) -> bool {
-        self.scene.index().has_callbacks
+    /// Whether there may be surfaces that no pass draws: ray callbacks and caps.
+    pub fn has_undrawn_surfaces(&self) -> bool {
+        self.scene.index().has_callbacks || self.view.is_some_and(View::has_caps)
     }
 
     #[inline]
@@ -188,6 +196,21 @@ impl<'a> Stage<'a> {
         let lod = self.lod_view(owner);
         let instances = owner.model.instances_of(placed.instance.item());
         instances.iter().filter_map(move |&index| stage.place(slot, owner, index, lod.as_ref()))
+    }
+
+    /// Every instance of an item or object that the request can see, in full detail.
+    pub fn instances_of(&self, target: Target) -> Vec<Placed<'a>> {
+        let found =
+            self.scene.find(target.into()).ok().filter(|(slot, ..)| self.owner(*slot).is_some());
+        let Some((slot, owner, item)) = found else { return Vec::new() };
+        let indices = owner.model.instances_of(item.unwrap_or(ItemIndex(0)));
+        indices.iter().filter_map(|&index| self.place(slot, owner, index, None)).collect()
+    }
+
+    /// Visits the instances whose boxes are within `reach` of a point, roughly the nearest first. The
+    /// visitor may lower that reach.
+    pub fn around(&self, point: DVec3, reach: f64, visit: impl FnMut(&Placed<'a>, &mut f64)) {
+        self.walk(&Around::point(point), [0.0, reach], visit);
     }
 
     fn slot_and_item(pixel: &IdPixel) -> (u32, ItemIndex) {

@@ -11,6 +11,7 @@
 //! It is as near the cursor as what it counts by, so the rim under the cursor wins.
 
 use glam::DVec3;
+use pick_core::CircularArc;
 use pick_core::rank::TIE_PX;
 use pick_geometry::parts::MAX_RADIUS_PER_LENGTH;
 use pick_geometry::segment;
@@ -33,19 +34,19 @@ pub(super) fn snap(search: &mut Search<'_>) -> Option<Answer> {
 fn nearest<'a>(search: &mut Search<'a>, nearby: &Nearby<'a>) -> Option<Answer> {
     let (screen, mut candidates) = (search.screen, Vec::new());
     for features in &nearby.features {
-        features.centres(&nearby.window, nearby.depths, |centre| {
-            candidates.extend(by_itself(search, features, centre));
+        features.centres(&nearby.window, nearby.depths, |centre, curve| {
+            candidates.extend(by_itself(search, features, centre, curve));
         });
     }
     let (mut chords, mut visible) = (Vec::new(), VisiblePoints::default());
     nearby.edges(|features, cut| {
         if cut.edge.centre.is_some() && visible.add(&screen, &cut, chords.len()) {
-            chords.push((&features.placed, cut));
+            chords.push((features, cut));
         }
     });
     candidates.extend(nearest_rims(search, visible, |index| {
-        let (placed, chord) = chords[index];
-        Some((placed, chord, chord.edge.centre?))
+        let (features, chord) = chords[index];
+        Some((&features.placed, chord, features.arc(chord.edge.curve)?))
     }));
     candidates.extend(tube_axis::nearest(search, nearby));
     let own = search.nearest(SnapMode::Center, &candidates);
@@ -58,8 +59,8 @@ fn nearest<'a>(search: &mut Search<'a>, nearby: &Nearby<'a>) -> Option<Answer> {
             visible.add(&screen, &crossing.piece, index);
         }
         let candidates = nearest_rims(search, visible, |index| {
-            let (placed, centre) = crossings[index].centre(nearby.tracer, window)?;
-            Some((placed, crossings[index].piece, centre))
+            let (placed, arc) = crossings[index].arc(nearby.tracer, window)?;
+            Some((placed, crossings[index].piece, arc))
         });
         search.nearest(SnapMode::Center, &candidates)
     })
@@ -70,31 +71,35 @@ fn by_itself<'n>(
     search: &mut Search<'_>,
     features: &'n InstanceFeatures<'n>,
     centre: DVec3,
+    curve: u32,
 ) -> Option<Candidate<'n>> {
     let placed = &features.placed;
-    if search.tracer.budget.cuts_short() || !is_visible_in_region(search, placed, centre) {
+    if search.tracer.budget.cuts_short() || !is_visible_in_region(search, features, centre) {
         return None;
     }
-    let candidate = Candidate::new(&search.screen, placed, centre)?;
+    let candidate = Candidate::new(&search.screen, placed, centre)?.on_arc(features.arc(curve));
     if encloses(placed, centre) {
         return Some(candidate);
     }
-    Some(candidate.touching(visible_rim_point(search, features, centre)?))
+    Some(candidate.touching(visible_rim_point(search, features, centre, curve)?))
 }
 
 /// The second way: the centre of the nearest visible rim, and of those that tie with it. For each of
-/// the numbers in `visible`, `chord` gives the instance, the edge and the centre, if there is one.
+/// the numbers in `visible`, `chord` gives the instance, the edge and the arc, if there is one.
 fn nearest_rims<'n>(
     search: &mut Search<'_>,
     mut visible: VisiblePoints,
-    chord: impl Fn(usize) -> Option<(&'n Placed<'n>, CutEdge, DVec3)>,
+    chord: impl Fn(usize) -> Option<(&'n Placed<'n>, CutEdge, CircularArc)>,
 ) -> Vec<Candidate<'n>> {
     let (screen, mut candidates, mut limit_px) = (search.screen, Vec::new(), search.ring_px[1]);
     while let Some((index, point)) = visible.next(&mut search.occlusion, limit_px) {
-        if let Some((placed, chord, centre)) = chord(index)
+        if let Some((placed, chord, arc)) = chord(index)
             && let Some(on_rim) = surely_visible_point(search, &chord, point)
             && let Some(rim) = Candidate::new(&screen, placed, on_rim)
-            && let Some(candidate) = rim.standing_for(&screen, centre).filter(|c| search.accepts(c))
+            && let Some(candidate) = rim
+                .on_arc(Some(arc))
+                .standing_for(&screen, arc.center)
+                .filter(|c| search.accepts(c))
         {
             if candidates.is_empty() {
                 limit_px = candidate.distance_px + TIE_PX;
@@ -112,11 +117,16 @@ fn encloses(placed: &Placed<'_>, point: DVec3) -> bool {
     bounds.holds(point)
 }
 
-fn is_visible_in_region(search: &mut Search<'_>, placed: &Placed<'_>, centre: DVec3) -> bool {
+fn is_visible_in_region(
+    search: &mut Search<'_>,
+    features: &InstanceFeatures<'_>,
+    centre: DVec3,
+) -> bool {
     // A fitted centre is as noisy as its rim, and a plane through the axis must keep it.
     let slack = search.screen.tolerance(search.screen.view().depth_of(centre));
     search.screen.contains(centre)
-        && placed.planes().all(|plane| plane.distance(centre) >= -slack)
+        && features.placed.keeps(centre, slack)
+        && features.clip.keeps_within(slack, centre)
         && search.occlusion.is_visible(centre)
 }
 
@@ -148,17 +158,15 @@ fn visible_rim_point(
     search: &Search<'_>,
     features: &InstanceFeatures<'_>,
     centre: DVec3,
+    curve: u32,
 ) -> Option<DVec3> {
     let (screen, view) = (&search.screen, search.screen.view());
-    let rim: Vec<Edge> = features.rim(centre).collect();
+    let rim: Vec<Edge> = features.chords(curve).collect();
     let length: f64 = rim.iter().map(|Edge { ends: [a, b], .. }| a.distance(*b)).sum();
     if rim.first()?.ends[0].distance(centre) > MAX_RADIUS_PER_LENGTH * length {
         return None;
     }
-    for chord in rim
-        .into_iter()
-        .filter_map(|edge| CutEdge::new(view, features.placed.section_planes(), edge))
-    {
+    for chord in rim.into_iter().flat_map(|edge| CutEdge::pieces(view, &features.clip, edge)) {
         let middle = segment::point_at(chord.edge.ends, chord.span[0].midpoint(chord.span[1]));
         if view.project(middle).is_some_and(|cursor| view.viewport().contains(cursor))
             && search

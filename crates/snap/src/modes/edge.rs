@@ -1,5 +1,6 @@
 //! The visible point of an edge nearest the cursor.
 
+use pick_core::CircularArc;
 use pick_geometry::shape::Edge;
 use pick_scene::stage::{Placed, Sought};
 
@@ -15,10 +16,13 @@ pub(super) fn snap(search: &mut Search<'_>) -> Option<Answer> {
             (search.screen, Vec::new(), VisiblePoints::default());
         nearby.edges(|features, cut| {
             if visible.add(&screen, &cut, edges.len()) {
-                edges.push((&features.placed, cut.edge));
+                edges.push((features, cut.edge));
             }
         });
-        let own = nearest(search, visible, |index| edges[index]);
+        let own = nearest(search, visible, |index| {
+            let (features, edge) = edges[index];
+            (&features.placed, edge, features.arc(edge.curve))
+        });
         search.or_between_items(own, |search, window| {
             let faces = nearby.faces(window, &mut search.cover, |_| true);
             let crossings = nearby.crossings(window, &faces, &mut search.cover);
@@ -27,26 +31,25 @@ pub(super) fn snap(search: &mut Search<'_>) -> Option<Answer> {
                 visible.add(&screen, &crossing.piece, index);
             }
             nearest(search, visible, |index| {
-                (
-                    crossings[index].faces[0].placed,
-                    crossings[index].whole(screen.view(), &nearby.tracer.budget).edge,
-                )
+                let (crossing, budget) = (&crossings[index], &nearby.tracer.budget);
+                let arc = crossing.arc(nearby.tracer, window).map(|(_, arc)| arc);
+                (crossing.faces[0].placed, crossing.whole(screen.view(), budget).edge, arc)
             })
         })
     })
 }
 
-/// `edge` gives the whole edge for each of the numbers in `visible`, with its instance.
+/// `edge` gives the whole edge for each of the numbers in `visible`, with its instance and any arc.
 fn nearest<'n>(
     search: &mut Search<'_>,
     mut visible: VisiblePoints,
-    edge: impl Fn(usize) -> (&'n Placed<'n>, Edge),
+    edge: impl Fn(usize) -> (&'n Placed<'n>, Edge, Option<CircularArc>),
 ) -> Option<Answer> {
     let mut contest = Contest::within(search.ring_px[1]);
     while let Some((index, point)) = visible.next(&mut search.occlusion, contest.limit_px) {
-        let (placed, edge) = edge(index);
-        let candidate =
-            Candidate::new(&search.screen, placed, point).map(|found| found.on_edge(&edge));
+        let (placed, edge, arc) = edge(index);
+        let candidate = Candidate::new(&search.screen, placed, point)
+            .map(|found| found.on_edge(&edge).on_arc(arc));
         if let Some(candidate) = candidate.filter(|candidate| search.accepts(candidate)) {
             contest.enter(&search.screen, candidate);
         }

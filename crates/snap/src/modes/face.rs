@@ -5,7 +5,8 @@ use pick_core::Window;
 use pick_scene::stage::Work;
 
 use crate::SnapHit;
-use crate::answer::Answer;
+use crate::answer::{Answer, add_face};
+use crate::candidate::Face;
 use crate::offsets::whole_offsets;
 use crate::search::Search;
 
@@ -28,7 +29,7 @@ fn nearest_face(search: &Search<'_>) -> Option<SnapHit> {
 }
 
 /// Whether a tile surely holds no surface. One cull then saves many rays.
-fn is_empty_sky(search: &Search<'_>, tile: &Window<'_>) -> bool {
+pub(super) fn is_empty_sky(search: &Search<'_>, tile: &Window<'_>) -> bool {
     search.tracer.budget.spend(Work::Ray, 2);
     !search.occlusion.has_host() && !search.tracer.stage.may_show_surfaces(tile)
 }
@@ -43,8 +44,8 @@ fn face_at(search: &Search<'_>, offset_px: DVec2) -> Option<SnapHit> {
     }
     let (surface, ray) = in_scene?;
     let mut snap = SnapHit::on_face(&surface.hit(&ray), screen_px);
-    if let Some(triangle) = surface.triangle().filter(|_| search.request.face_outline) {
-        snap.face_outline = surface.placed.face_rings(triangle);
+    if let Some(face) = Face::of(&surface) {
+        add_face(&mut snap, search.tracer, search.request, &surface.placed, face);
     }
     Some(snap)
 }

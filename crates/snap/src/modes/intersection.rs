@@ -122,7 +122,7 @@ impl<'a> BoxedEdge<'a> {
             [false, true] if edge.goes_on[1] => edge.ends[1],
             _ => return None,
         };
-        let is_kept = face.placed.section_planes().all(|plane| plane.distance(point) >= -gap);
-        (is_kept && triangle::distance(face.corners, face.normal, point) <= gap).then_some(point)
+        let is_kept = || face.placed.clip().keeps_within(gap, point);
+        (triangle::distance(face.corners, face.normal, point) <= gap && is_kept()).then_some(point)
     }
 }

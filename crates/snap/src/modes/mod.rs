@@ -1,11 +1,18 @@
 //! The modes. Each is one file with one function, `snap`, which gives its best visible target.
 
+mod axis;
 mod center;
 mod edge;
 mod face;
+mod face_center;
 mod intersection;
+mod keypoint;
 mod midpoint;
 mod perpendicular;
+mod quadrant;
+mod silhouette;
+mod spokes;
+mod tangent;
 mod tube_axis;
 mod vertex;
 
@@ -22,6 +29,13 @@ pub(crate) fn run(mode: SnapMode, search: &mut Search<'_>) -> Option<Answer> {
         SnapMode::Center => center::snap,
         SnapMode::Intersection => intersection::snap,
         SnapMode::Perpendicular => perpendicular::snap,
+        SnapMode::FaceCenter => face_center::snap,
+        SnapMode::Axis => axis::snap,
+        SnapMode::Silhouette => silhouette::snap,
+        SnapMode::Quadrant => quadrant::snap,
+        SnapMode::Tangent => tangent::snap,
+        SnapMode::Keypoint => keypoint::snap,
+        SnapMode::Lock => return None,
     };
     search.tracer.budget.renew();
     snap(search)

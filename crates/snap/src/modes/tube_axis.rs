@@ -1,10 +1,10 @@
 //! The axes of tubes, which `center` offers wherever the tube shows.
 
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 use pick_core::rank::TIE_PX;
+use pick_geometry::segment;
 use pick_geometry::shape::Edge;
 use pick_geometry::tolerance::TUBE_SKIN_SHARE;
-use pick_geometry::{projected, segment};
 use pick_scene::stage::{CutEdge, InstanceKey, Placed, Work};
 
 use crate::candidate::Candidate;
@@ -28,16 +28,15 @@ struct AxisPoint<'n> {
 }
 
 impl<'n> AxisPoint<'n> {
+    /// On a piece that the clip planes leave of the segment between `ends`.
     fn new(
         screen: &Screen<'_>,
         placed: &'n Placed<'n>,
+        axis: &CutEdge,
         ends: [DVec3; 2],
         radius: f64,
     ) -> Option<Self> {
-        let axis = CutEdge::new(screen.view(), placed.section_planes(), Edge::line(ends))?;
-        let in_window = axis.drawn_ends().map(|end| screen.window.in_window(end));
-        let share = projected::nearest(&screen.window, in_window, DVec2::ZERO);
-        let point = segment::point_at(axis.drawn_ends(), share);
+        let point = screen.nearest_on(axis.drawn_ends());
         Some(Self {
             candidate: Candidate::new(screen, placed, point)?.on_edge(&axis.edge),
             ends,
@@ -68,7 +67,13 @@ pub(super) fn nearest<'n>(search: &Search<'_>, nearby: &'n Nearby<'n>) -> Vec<Ca
     let (screen, budget, mut points) = (&search.screen, &nearby.tracer.budget, Vec::new());
     for placed in &nearby.instances {
         let Some((axis, radius)) = placed.tube() else { continue };
-        points.extend(axis.filter_map(|ends| AxisPoint::new(screen, placed, ends, radius)));
+        let clip = placed.clip_of_box().unwrap_or_default();
+        for ends in axis {
+            let pieces = CutEdge::pieces(screen.view(), &clip, Edge::line(ends));
+            points.extend(
+                pieces.filter_map(|axis| AxisPoint::new(screen, placed, &axis, ends, radius)),
+            );
+        }
     }
     budget.spend(Work::Placing, points.len());
     points.retain(|point| search.accepts(&point.candidate));

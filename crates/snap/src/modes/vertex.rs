@@ -19,7 +19,7 @@ fn nearest<'a>(search: &mut Search<'a>, nearby: &Nearby<'a>) -> Option<Answer> {
             |point| candidates.extend(Candidate::in_region(&screen, &features.placed, point));
         features.vertices(&nearby.window, nearby.depths, &mut add);
         // Where a clip plane ends an edge, the chain ends or meets the section's outline.
-        if features.placed.section_planes().next().is_some() {
+        if !features.clip.is_empty() {
             features.edges(&nearby.window, nearby.depths, |cut| {
                 nearby.tracer.budget.spend(Work::Placing, 1);
                 (0..2).filter(|&end| cut.is_cut[end]).for_each(|end| add(cut.edge.ends[end]));

@@ -6,7 +6,10 @@ use serde::Deserialize;
 
 use super::World;
 use crate::load::read_file;
-use crate::{Camera, Error, Limits, Loader, LocalId, Plane, SelectMode, SnapMode, View, Viewport};
+use crate::{
+    Camera, ClipRule, Error, Limits, Loader, LocalId, Measure, Plane, SelectMode, SnapMode, View,
+    Viewport,
+};
 
 #[derive(Clone, Debug, Deserialize)]
 struct CameraFields {
@@ -33,12 +36,29 @@ pub(super) struct AtCursor {
     pub(super) cursor: [f64; 2],
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 pub(super) struct SnapFields {
     pub(super) cursor: [f64; 2],
     pub(super) modes: Option<Vec<Named<SnapMode>>>,
     pub(super) anchor: Option<[f64; 3]>,
     pub(super) region: Option<[u32; 2]>,
+    pub(super) divisions: Option<u32>,
+    pub(super) lock: Option<LockFields>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(untagged, expecting = "it needs a `point`, and a line's `direction` or a plane's `normal`")]
+pub(super) enum LockFields {
+    Line { point: [f64; 3], direction: [f64; 3] },
+    Plane { point: [f64; 3], normal: [f64; 3] },
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub(super) struct MeasureFields {
+    pub(super) measure: Named<Measure>,
+    pub(super) cursors: Vec<[f64; 2]>,
+    /// With these, each cursor stands for a snap and not for a pick.
+    pub(super) modes: Option<Vec<Named<SnapMode>>>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -65,6 +85,8 @@ pub(super) struct Fields {
     scale_factor: Option<f64>,
     camera: CameraFields,
     clip_planes: Option<Vec<[f64; 4]>>,
+    clip_rule: Option<Named<ClipRule>>,
+    caps: Option<bool>,
     hidden: Option<Vec<Hidden>>,
     pub(super) crease_degrees: Option<f64>,
     pub(super) exhaustive: Option<bool>,
@@ -72,6 +94,7 @@ pub(super) struct Fields {
     pub(super) snaps: Option<Vec<SnapFields>>,
     pub(super) drills: Option<Vec<AtCursor>>,
     pub(super) selections: Option<Vec<Selection>>,
+    pub(super) measures: Option<Vec<MeasureFields>>,
 }
 
 /// One view of some models, and questions about it.
@@ -159,7 +182,10 @@ impl Case {
             });
         let view =
             View::new(camera.with_depth_range(near, far.unwrap_or(f64::INFINITY)), viewport)?;
-        Ok(view.with_clip_planes(planes.collect::<Result<Vec<Plane>, Error>>()?))
+        Ok(view
+            .with_clip_planes(planes.collect::<Result<Vec<Plane>, Error>>()?)
+            .with_clip_rule(self.fields.clip_rule.map(|rule| rule.0).unwrap_or_default())
+            .with_caps(self.fields.caps.unwrap_or(false)))
     }
 
     /// Loads its models, hides what it hides, and makes its view.

@@ -12,6 +12,8 @@
 //! ```
 
 mod file;
+#[doc(hidden)]
+pub mod json;
 #[cfg(not(target_arch = "wasm32"))]
 mod run;
 mod world;

@@ -5,9 +5,12 @@ use std::time::Instant;
 
 use serde_json::{Value, json};
 
-use super::file::{Fields, SnapFields, unusable};
+use super::file::{Fields, LockFields, MeasureFields, SnapFields, unusable};
 use super::{Case, World};
-use crate::{Drill, Engine, Error, Filter, Pick, Picker, Query, ReportedSnap, Select, Snap, View};
+use crate::{
+    Drill, Engine, Error, Filter, Lock, Measurement, NoAnswer, Pick, Picker, Query, ReportedSnap,
+    Ruler, Select, Snap, Spot, View, up_direction,
+};
 
 /// How a case is run.
 ///
@@ -52,6 +55,15 @@ struct Asker<'a> {
 }
 
 impl Asker<'_> {
+    fn query<Q: Query>(&self, query: &Q) -> Result<Q::Answer, Error> {
+        let answer = self.picker.query_blocking(self.world.scene(), self.view, query);
+        if self.picker.engine_to_report(query) == Engine::Gpu {
+            self.engine.set(Engine::Gpu);
+        }
+        answer
+    }
+
+    /// Answers each question of a list that is one query.
     fn ask<F, Q: Query>(
         &self,
         list: &str,
@@ -59,25 +71,29 @@ impl Asker<'_> {
         query: impl Fn(&F) -> Q,
         report: impl Fn(&F, Q::Answer) -> Value,
     ) -> Result<Value, Error> {
+        self.answer_each(list, questions, query, |query| self.query(query), report)
+    }
+
+    /// Only `answer` is timed.
+    fn answer_each<F, Q, A>(
+        &self,
+        list: &str,
+        questions: Option<&Vec<F>>,
+        prepare: impl Fn(&F) -> Q,
+        answer: impl Fn(&Q) -> Result<A, Error>,
+        report: impl Fn(&F, A) -> Value,
+    ) -> Result<Value, Error> {
         let mut answers = Vec::new();
         for (i, question) in questions.into_iter().flatten().enumerate() {
-            let query = query(question);
+            let prepared = prepare(question);
             let start = Instant::now();
-            let answer = self.picker.query_blocking(self.world.scene(), self.view, &query);
-            let micros = start.elapsed().as_secs_f64() * 1e6;
-            if self.picker.engine_to_report(&query) == Engine::Gpu {
-                self.engine.set(Engine::Gpu);
-            }
-            answers.push((
-                answer.map_err(|error| match error {
-                    Error::Input(_) | Error::Snap(_) | Error::Invalid { .. } => {
-                        unusable(format!("{list}[{i}]"), &error)
-                    }
-                    error => error,
-                })?,
-                question,
-                micros,
-            ));
+            let answer = answer(&prepared).map_err(|error| match error {
+                Error::Input(_) | Error::Snap(_) | Error::Measure(_) | Error::Invalid { .. } => {
+                    unusable(format!("{list}[{i}]"), &error)
+                }
+                error => error,
+            })?;
+            answers.push((answer, question, start.elapsed().as_secs_f64() * 1e6));
         }
         // Reporting waits until all are answered, so that it does not cool the caches between them.
         let reports = answers.into_iter().map(|(answer, question, micros)| {
@@ -88,6 +104,36 @@ impl Asker<'_> {
             value
         });
         Ok(reports.collect())
+    }
+
+    /// A cursor at which there is nothing gives [`NoAnswer::NoItem`].
+    fn measure(
+        &self,
+        fields: &MeasureFields,
+        file: &Fields,
+        filter: &Filter,
+    ) -> Result<Result<Measurement, NoAnswer>, Error> {
+        let (measure, scene) = (fields.measure.0, self.world.scene());
+        measure.check_count(fields.cursors.len())?;
+        let mut spots: Vec<Spot> = Vec::new();
+        for &cursor in &fields.cursors {
+            let spot = match &fields.modes {
+                None => self
+                    .query(&Pick::at(cursor).with_filter(filter.clone()))?
+                    .as_ref()
+                    .map(Spot::from),
+                modes => {
+                    let snap = SnapFields { cursor, modes: modes.clone(), ..SnapFields::default() };
+                    self.query(&snap_query(&snap, file).with_filter(filter.clone()))?
+                        .as_ref()
+                        .map(Spot::from)
+                }
+            };
+            let Some(spot) = spot else { return Ok(Err(NoAnswer::NoItem)) };
+            spots.push(spot);
+        }
+        let ruler = Ruler::new(scene).with_view(self.view).with_filter(filter.clone());
+        Ok(ruler.with_up(up_direction(scene)).measure(measure, spots))
     }
 }
 
@@ -154,10 +200,17 @@ impl Case {
             |s| Select::lasso(s.polygon.iter().copied()).with_mode(s.mode.0).with_filter(filter()),
             |_, targets| world.selection_json(&targets),
         )?;
-        let engine = asker.engine.get().name();
-        Ok(
-            json!({ "engine": engine, "picks": picks, "snaps": snaps, "drills": drills, "selections": selections }),
-        )
+        let measures = asker.answer_each(
+            "measures",
+            fields.measures.as_ref(),
+            MeasureFields::clone,
+            |measure| asker.measure(measure, fields, &options.filter),
+            |measure, result| super::json::measurement(measure.measure.0, &result),
+        )?;
+        Ok(json!({
+            "engine": asker.engine.get().name(),
+            "picks": picks, "snaps": snaps, "drills": drills, "selections": selections, "measures": measures,
+        }))
     }
 }
 
@@ -184,7 +237,14 @@ fn snap_query(fields: &SnapFields, file: &Fields) -> Snap {
     if let Some([width, height]) = fields.region {
         snap = snap.with_region(width, height);
     }
-    snap
+    if let Some(divisions) = fields.divisions {
+        snap = snap.with_divisions(divisions);
+    }
+    match fields.lock {
+        Some(LockFields::Line { point, direction }) => snap.with_lock(Lock::line(point, direction)),
+        Some(LockFields::Plane { point, normal }) => snap.with_lock(Lock::plane(point, normal)),
+        None => snap,
+    }
 }
 
 #[cfg(feature = "gpu")]

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use glam::DVec3;
 use serde_json::{Value, json};
 
+use super::json::{arc, point, polylines};
 use crate::{
     Error, Hit, Instance, ItemId, Loaded, Loader, LocalId, Model, ModelId, Scene, SnapHit,
     SnapReport, Target, Warning, WarningKind,
@@ -34,10 +34,6 @@ use crate::{
 pub struct World {
     scene: Scene,
     files: Vec<(PathBuf, Loaded)>,
-}
-
-fn point(point: DVec3) -> Value {
-    json!(point.to_array())
 }
 
 fn has_a_feature(model: &Model, local_id: LocalId, feature_ids: &[u32]) -> bool {
@@ -124,7 +120,7 @@ impl World {
     /// `model` and `local_id` with any `content`, `category`, `name` and `guid`; or `object`.
     pub fn target_json(&self, target: Target) -> Value {
         let Some(item) = target.item() else {
-            return json!({ "object": target.object().map(|id| id.0) });
+            return target.object().map_or(json!({}), |id| json!({ "object": id.0 }));
         };
         let mut value = json!({ "model": self.file_of(item.model), "local_id": item.local_id.0 });
         let info = self.scene.item(item).unwrap_or_default();
@@ -143,7 +139,7 @@ impl World {
     }
 
     /// The target's fields, and `on`, `point`, `normal`, `distance`, `instance`, `primitive` and any
-    /// `feature_id`.
+    /// `feature_id` and `cap`.
     pub fn hit_json(&self, hit: &Hit) -> Value {
         let mut value = self.target_json(hit.target);
         value["on"] = hit.on.name().into();
@@ -155,11 +151,14 @@ impl World {
         if let Some(feature_id) = hit.feature_id {
             value["feature_id"] = feature_id.into();
         }
+        if hit.is_cap {
+            value["cap"] = true.into();
+        }
         value
     }
 
     /// The target's fields, and `kind`, `point`, `screen`, `edge`, `normal`, `face_point`,
-    /// `instance` and any `feature_id` and `face_outline`.
+    /// `instance` and any `feature_id`, `face_outline`, `radius`, `arc`, `cap` and `unlocked_point`.
     pub fn snap_json(&self, snap: &SnapHit) -> Value {
         let mut value = self.target_json(snap.target);
         value["kind"] = snap.kind.name().into();
@@ -173,8 +172,17 @@ impl World {
             value["feature_id"] = feature_id.into();
         }
         if !snap.face_outline.is_empty() {
-            let ring = |ring: &Vec<DVec3>| ring.iter().copied().map(point).collect::<Value>();
-            value["face_outline"] = snap.face_outline.iter().map(ring).collect();
+            value["face_outline"] = polylines(&snap.face_outline);
+        }
+        for (key, known) in [
+            ("radius", snap.radius.map(Value::from)),
+            ("arc", snap.arc.as_ref().map(arc)),
+            ("cap", snap.is_cap.then(|| true.into())),
+            ("unlocked_point", snap.unlocked_point.map(point)),
+        ] {
+            if let Some(known) = known {
+                value[key] = known;
+            }
         }
         value
     }

@@ -1,25 +1,29 @@
-//! The outline of the flat face of which a triangle is a part.
+//! The outlines of faces and of caps.
 
+mod cap;
 mod edges;
 mod flood;
+mod patchwork;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
-use glam::{DVec3, Vec3};
-use pick_core::Plane;
+pub use cap::cap_regions;
+use glam::{DAffine3, DVec3, Vec3};
 
-use self::flood::Flood;
+use self::patchwork::Patchwork;
 use super::rules::Rules;
 use super::straighten::straight_ring;
 use super::weld::Welded;
 use crate::bvh::Bvh;
+use crate::clip::Clip;
+use crate::moments::Moments;
 use crate::outlines::{FaceRule, Outlines, Rings};
-use crate::polygon::area_normal;
+use crate::polygon::{self, Polygon, area_normal};
 use crate::tolerance::FACE_NORMAL_STEP;
-use crate::triangle;
+use crate::{segment, triangle};
 
-/// The rings around the triangles that are joined to `seed` and face its way, as `clip_planes` leave
-/// them: the outer ring, counter-clockwise from the front, and then the holes.
+/// The rings around the triangles that are joined to `seed` and face its way, as `clip` leaves them:
+/// the outer ring, counter-clockwise from the front, and then the holes.
 ///
 /// `tree` is over runs of `triangles`, and `known` belongs to them too. It changes no answer.
 pub fn face_rings(
@@ -27,23 +31,76 @@ pub fn face_rings(
     tree: &Bvh,
     rules: &Rules,
     seed: u32,
-    clip_planes: &[Plane],
+    clip: Clip,
     known: &Outlines,
 ) -> Rings {
     let normal = triangle::normal(triangles[seed as usize].map(Vec3::as_dvec3));
-    let bounds = tree.bounds();
-    let rule = FaceRule {
-        normal: (normal / FACE_NORMAL_STEP).round().normalize_or_zero(),
-        clip_planes: clip_planes.iter().copied().filter(|p| bounds.span(p)[0] < 0.0).collect(),
-    };
+    let rule = FaceRule { normal: (normal / FACE_NORMAL_STEP).round().normalize_or_zero(), clip };
     if let Some(rings) = known.recall(&rule, seed) {
         return rings;
     }
-    let face = Flood::face_of(seed, triangles, tree, &rule, rules.noise);
-    let straight = chained(face.rim).into_iter().map(|ring| straight_ring(ring, rules));
+    let face = flood::face_of(seed, triangles, tree, &rule, rules.noise);
+    let rings = rings_of(face.rim, rules.noise);
+    known.remember(rule, &face.numbers, &rings);
+    rings
+}
+
+/// A face, or as much of it as hangs together after clip planes have cut it.
+#[derive(Clone, Debug, Default)]
+pub struct Region {
+    /// Convex polygons that fill it, each counter-clockwise from the front.
+    pub pieces: Vec<Polygon>,
+    /// Its rim, the largest ring first.
+    pub rings: Rings,
+}
+
+impl Region {
+    /// Takes the first of some pieces, and those that are joined to it across gaps no wider than `crack`.
+    pub fn take_from(pieces: &mut Vec<Polygon>, crack: f64) -> Self {
+        let mut patchwork = Patchwork::default();
+        (0..).zip(&*pieces).for_each(|(number, piece)| patchwork.add(number, piece));
+        let patch = patchwork.first_patch(crack);
+        let (mut own, mut rest) = (Vec::new(), Vec::new());
+        for (number, piece) in (0..).zip(pieces.drain(..)) {
+            if patch.numbers.binary_search(&number).is_ok() { &mut own } else { &mut rest }
+                .push(piece);
+        }
+        *pieces = rest;
+        Self { pieces: own, rings: rings_of(patch.rim, crack) }
+    }
+
+    /// The same region in another frame, with its front on the same side of the solid.
+    #[must_use]
+    pub fn transformed(mut self, transform: &DAffine3) -> Self {
+        let pieces = self.pieces.iter_mut().map(|piece| &mut piece[..]);
+        pieces
+            .chain(self.rings.iter_mut().map(|ring| &mut ring[..]))
+            .for_each(|own| polygon::transform(own, transform));
+        self
+    }
+
+    /// How far a point is from it.
+    pub fn distance(&self, point: DVec3) -> f64 {
+        self.pieces
+            .iter()
+            .map(|piece| polygon::distance(piece, point))
+            .fold(f64::INFINITY, f64::min)
+    }
+
+    /// Its area and centroid.
+    pub fn moments(&self) -> Moments {
+        let mut moments = Moments::default();
+        self.pieces.iter().for_each(|piece| moments.add_surface(piece));
+        moments
+    }
+}
+
+/// The rings that the sides of a rim make, the largest first, without points that are within `noise`
+/// of a straight edge.
+fn rings_of(rim: Vec<[DVec3; 2]>, noise: f64) -> Rings {
+    let straight = chained(rim).into_iter().map(|ring| straight_ring(ring, noise));
     let mut rings: Rings = straight.filter(|ring| ring.len() >= 3).collect();
     rings.sort_by(|a, b| area_normal(b).length().total_cmp(&area_normal(a).length()));
-    known.remember(rule, &face.triangles, &rings);
     rings
 }
 
@@ -67,4 +124,33 @@ fn chained(mut sides: Vec<[DVec3; 2]>) -> Rings {
         }
     }
     rings
+}
+
+/// The polyline that some segments make, each from its first end, as far as it goes on both ways from
+/// the segment nearest a point.
+pub fn polyline_through(
+    segments: impl Iterator<Item = [DVec3; 2]>,
+    point: DVec3,
+) -> Option<Vec<DVec3>> {
+    let mut welded = Welded::default();
+    let sides: Vec<[u32; 2]> = segments
+        .map(|ends| ends.map(|end| welded.point(end)))
+        .filter(|[from, to]| from != to)
+        .collect();
+    let away =
+        |side: &&[u32; 2]| segment::distance(side.map(|end| welded.points[end as usize]), point);
+    let mut line = VecDeque::from(*sides.iter().min_by(|a, b| away(a).total_cmp(&away(b)))?);
+    let mut onward: BTreeMap<u32, u32> = sides.iter().map(|&[from, to]| (from, to)).collect();
+    let mut back: BTreeMap<u32, u32> = sides.iter().map(|&[from, to]| (to, from)).collect();
+    while line.front() != line.back()
+        && let Some(next) = onward.remove(line.back()?)
+    {
+        line.push_back(next);
+    }
+    while line.front() != line.back()
+        && let Some(before) = back.remove(line.front()?)
+    {
+        line.push_front(before);
+    }
+    Some(line.into_iter().map(|point| welded.points[point as usize]).collect())
 }
