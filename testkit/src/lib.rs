@@ -3,6 +3,7 @@
 //! The answers share no geometry code with the engines: they have their own camera, triangle test
 //! and clipping, and look at every instance.
 
+pub mod brute;
 mod camera;
 pub mod hard;
 mod lasso;
@@ -10,6 +11,7 @@ mod oracle;
 mod polygon;
 pub mod scenes;
 pub mod snaps;
+pub mod solids;
 
 use snappick::glam::DVec3;
 

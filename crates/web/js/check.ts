@@ -3,12 +3,12 @@
 
 export const MAX_U32 = 2 ** 32 - 1;
 /** Stands for the model of an object, and for the local id of a whole model. */
-const NONE = -1;
+export const NONE = -1;
 
 type Fields = Record<string, unknown>;
 
 const isObject = (value: unknown): value is Fields => typeof value === "object" && value !== null;
-const isList = (value: unknown): value is ArrayLike<unknown> =>
+export const isList = (value: unknown): value is ArrayLike<unknown> =>
   Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value);
 
 function describe(value: unknown): string {
@@ -91,6 +91,9 @@ export function plane(value: unknown, name: string): number[] {
   if (!(isObject(value) && "normal" in value)) return numbers(value, name, 4);
   return [...vec3(value.normal, `${name}.normal`), finite(value.constant, `${name}.constant`)];
 }
+
+/** Whether a clip rule is `all`. */
+export const allCut = (value: unknown, name: string) => oneOf(value ?? "any", name, ["any", "all"]) === "all";
 
 /** A long list of numbers. Which of them must be finite is for the mesh to say. */
 export function floats(value: unknown, name: string): Float64Array {

@@ -3,7 +3,9 @@ import { Engines } from "./engines.js";
 import { addMesh, load } from "./load.js";
 import { startModule } from "./module.js";
 import { askWith, packRay, SNAP_OPTIONS, snapRequest } from "./requests.js";
+import type * as M from "./measures.js";
 import { explain } from "./results.js";
+import { spot } from "./spots.js";
 import type * as T from "./types.js";
 import { packView } from "./view.js";
 import { Ask, World } from "./wasm/snappick.js";
@@ -15,6 +17,8 @@ type Subjects = T.Subject | Iterable<T.Subject>;
 
 const optionsOf = (options: unknown, ...known: string[]) =>
   options == null ? {} : check.fields(options, "options", ["filter", ...known]);
+
+const viewOrNone = (view: unknown) => (view == null ? new Float64Array() : packView(view));
 
 /**
  * A scene, and the engines that answer queries about it.
@@ -130,10 +134,11 @@ export class Picker {
   }
 
   /** Cuts models or meshes by planes in the world, besides those of the view. */
-  setClipPlanes(subjects: Subjects, planes: readonly T.PlaneLike[]): Promise<void> {
-    return this.#call((world) =>
-      world.set_clip_planes(check.subjects(subjects), new Float64Array(check.each(planes, "planes", check.plane).flat())),
-    );
+  setClipPlanes(subjects: Subjects, planes: readonly T.PlaneLike[], rule?: T.ClipRule): Promise<void> {
+    return this.#call((world) => {
+      const numbers = new Float64Array(check.each(planes, "planes", check.plane).flat());
+      world.set_clip_planes(check.subjects(subjects), numbers, check.allCut(rule, "rule"));
+    });
   }
 
   /** Removes models, items or meshes. */
@@ -187,7 +192,12 @@ export class Picker {
   }
 
   /** The nearest visible corner, edge or other target around a cursor. */
-  snap(view: T.View, cursor: T.CursorLike, options?: T.SnapOptions): Promise<T.SnapHit | null> {
+  snap(view: T.View, cursor: T.CursorLike, options?: T.SnapOptions): Promise<T.SnapHit | null>;
+  /** Likewise with a lock, or with the modes for drawing tools. */
+  snap(view: T.View, cursor: T.CursorLike, options?: T.AnySnapOptions): Promise<T.AnySnapHit | null>;
+  // `ReturnType` and `Parameters` read the last signature, so the first stands here again.
+  snap(view: T.View, cursor: T.CursorLike, options?: T.SnapOptions): Promise<T.SnapHit | null>;
+  snap(view: T.View, cursor: T.CursorLike, options?: T.AnySnapOptions): Promise<T.AnySnapHit | null> {
     return this.#call((world) => {
       const given = optionsOf(options, "engine", ...SNAP_OPTIONS);
       return world.snap(packView(view), snapRequest(cursor, given), this.#ask("snap", given));
@@ -195,7 +205,7 @@ export class Picker {
   }
 
   /** {@link snap}, and whether the work budget cut it short. */
-  snapReport(view: T.View, cursor: T.CursorLike, options?: T.SnapOptions): Promise<T.SnapReport> {
+  snapReport(view: T.View, cursor: T.CursorLike, options?: T.AnySnapOptions): Promise<T.SnapReport> {
     return this.#call((world) => {
       const given = optionsOf(options, "engine", ...SNAP_OPTIONS);
       return world.snap_report(packView(view), snapRequest(cursor, given), this.#ask("snap", given));
@@ -220,6 +230,37 @@ export class Picker {
   /** Every item and mesh along a ray, nearest first, each once. */
   castAll(ray: T.Ray, options?: { filter?: T.Filter }): Promise<T.Hit[]> {
     return this.#call((world) => world.cast(packRay(ray), true, askWith(optionsOf(options).filter)));
+  }
+
+  /** Takes a measure of some hits, items or points. Where it has no `value`, it has the `reason`. */
+  measure(measure: M.Measure, spots: Iterable<M.Spot>, options?: M.MeasureOptions): Promise<M.Measurement | M.NoAnswer> {
+    return this.#call((world) => {
+      const { view, up, filter } = optionsOf(options, "view", "up");
+      const numbers = new Float64Array(check.each(spots, "spots", spot).flat());
+      const upward = new Float64Array(up == null ? [] : check.vec3(up, "up"));
+      return world.measure(check.text(measure, "measure"), numbers, viewOrNone(view), upward, askWith(filter));
+    });
+  }
+
+  /** The face that a hit lies on. */
+  face(hit: M.Spot, options?: M.GeometryOptions): Promise<M.Face | null> {
+    return this.#call((world) => {
+      const { view, filter } = optionsOf(options, "view");
+      return world.face(new Float64Array(spot(hit, "hit")), viewOrNone(view), askWith(filter));
+    });
+  }
+
+  /** The whole curve that a hit lies on, or is the centre of. */
+  curve(hit: M.Spot, options?: M.GeometryOptions): Promise<M.Curve | null> {
+    return this.#call((world) => {
+      const { view, filter } = optionsOf(options, "view");
+      return world.curve(new Float64Array(spot(hit, "hit")), viewOrNone(view), askWith(filter));
+    });
+  }
+
+  /** The faces that close solids where the clip planes cut them, for drawing. Keep them until a plane moves. */
+  caps(view: T.View, options?: { filter?: T.Filter }): Promise<M.Cap[]> {
+    return this.#call((world) => world.caps(packView(view), askWith(optionsOf(options).filter)));
   }
 
   /** Every model, by id. */

@@ -1,6 +1,7 @@
 // The options of queries, as the module takes them.
 
 import * as check from "./check.js";
+import { lock } from "./spots.js";
 import { Ask, SnapRequest } from "./wasm/snappick.js";
 
 const FILTER = ["include", "exclude", "twoSided", "throughGlass"];
@@ -9,7 +10,7 @@ const DEFAULT_PREVIOUS_MARGIN_PX = 3;
 
 export const SNAP_OPTIONS = [
   "modes", "region", "anchor", "creaseDegrees", "surfaces", "faceOutline", "previous", "previousMargin",
-  "priority", "authoredEdgesOnly", "exhaustive",
+  "priority", "authoredEdgesOnly", "exhaustive", "divisions", "lock",
 ];
 
 function addLists(ask: Ask, include: boolean, value: unknown, name: string) {
@@ -56,10 +57,13 @@ export function snapRequest(cursor: unknown, options: Record<string, unknown>): 
     const [x, y, z] = check.vec3(anchor, "anchor");
     request.anchor(x, y, z);
   }
-  if (previous != null) {
-    const { kind, point, screen, edge } = check.fields(previous, "previous");
+  if (options.divisions != null) request.divisions(check.whole(options.divisions, "divisions"));
+  if (options.lock != null) request.lock(...lock(options.lock));
+  // A snap that only lay on its lock has no target to hold.
+  if (previous != null && check.fields(previous, "previous").kind !== "lock") {
+    const { kind, point, unlockedPoint, screen, edge } = check.fields(previous, "previous");
     const numbers = check.target(previous, "previous").concat(
-      check.vec3(point, "previous.point"),
+      check.vec3(unlockedPoint ?? point, "previous.point"),
       check.cursor(screen, "previous.screen"),
       ...check.each(edge ?? [], "previous.edge", check.vec3).slice(0, 2),
     );
@@ -70,11 +74,12 @@ export function snapRequest(cursor: unknown, options: Record<string, unknown>): 
 }
 
 export function packRay(ray: unknown): Float64Array {
-  const { origin, direction, near = 0, far = Infinity } = check.fields(ray, "ray");
+  const { origin, direction, near = 0, far = Infinity, startsOn } = check.fields(ray, "ray");
   return Float64Array.of(
     ...check.vec3(origin, "ray.origin"),
     ...check.vec3(direction, "ray.direction"),
     check.extended(near, "ray.near"),
     check.extended(far, "ray.far"),
+    ...(startsOn == null ? [] : check.vec3(check.fields(startsOn, "ray.startsOn").normal ?? direction, "ray.startsOn.normal")),
   );
 }

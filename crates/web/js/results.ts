@@ -67,6 +67,11 @@ export function snap(
   return found;
 }
 
+export function withField(object: Record<string, unknown>, name: string, value: unknown): object {
+  object[name] = value;
+  return object;
+}
+
 export const snapReport = (hit: SnapHit | null, complete: boolean): SnapReport => ({ hit, complete });
 
 export function warning(kind: Warning["kind"], message: string, localId?: number): Warning {

@@ -46,10 +46,16 @@ export interface Viewport {
   pixelRatio?: number;
 }
 
+/** What several clip planes cut away: what `any` of them cuts, the default, or only what `all` do. */
+export type ClipRule = "any" | "all";
+
 export interface View {
   camera: LookAtCamera | MatrixCamera;
   viewport: Viewport;
   clipPlanes?: readonly PlaneLike[];
+  clipRule?: ClipRule;
+  /** Closes each solid with a flat face where a clip plane cuts it. */
+  caps?: boolean;
   /** Picks small items of `.frag` models as wires, or not at all. `quality` is from 0 to 1. */
   lod?: boolean | { quality: number };
 }
@@ -101,6 +107,8 @@ export type Hit = Target & {
   barycentrics: Vec3 | null;
   /** The feature id or batch id, if the mesh has them. */
   featureId?: number;
+  /** Set on the cap of a cut solid. */
+  cap?: true;
 };
 
 export type SnapMode =
@@ -112,12 +120,28 @@ export type SnapMode =
   | "intersection"
   | "perpendicular";
 
-export type SnapHit = Target & {
-  kind: SnapMode;
+/** Those, and the modes for drawing tools. */
+export type AnySnapMode = SnapMode | "face_center" | "axis" | "silhouette" | "quadrant" | "tangent" | "keypoint";
+
+/** A true circle or a part of one. It turns right-handed about `normal`. */
+export interface Arc {
+  center: Vec3;
+  normal: Vec3;
+  radius: number;
+  start: Vec3;
+  spanDegrees: number;
+}
+
+export type SnapHit = Target & SnapPlace & { kind: SnapMode };
+/** One of the kind `lock` has found no target, and is the point of its lock under the cursor. */
+export type AnySnapHit = SnapPlace &
+  ((Target & { kind: AnySnapMode }) | ({ [Field in keyof OwnObject]?: undefined } & { kind: "lock" }));
+
+export interface SnapPlace {
   point: Vec3;
   /** The cursor that points at it. */
   screen: Cursor;
-  /** The ends of the straight edge or tube axis on which it lies. */
+  /** The ends of the straight edge, chord or axis on which it lies. */
   edge: [Vec3, Vec3] | null;
   /** Of an adjacent face, towards the eye. */
   normal: Vec3 | null;
@@ -129,10 +153,18 @@ export type SnapHit = Target & {
   instance: number;
   /** The feature id or batch id of that face, or of the line or point, if the mesh has them. */
   featureId?: number;
-};
+  /** The circle or arc that it lies on, or is the centre of. */
+  arc?: Arc;
+  /** Of that arc, or else of the cylinder or sphere that it lies on or is on the axis of. */
+  radius?: number;
+  /** Set if its face is the cap of a cut solid. */
+  cap?: true;
+  /** Under a lock: the target itself, of which `point` is the foot. */
+  unlockedPoint?: Vec3;
+}
 
 export interface SnapReport {
-  hit: SnapHit | null;
+  hit: AnySnapHit | null;
   /** `false` if the work budget cut the snap short. A hit is then still real and visible, but a better one may have been missed. */
   complete: boolean;
 }
@@ -182,7 +214,7 @@ export interface SnapOptions extends QueryOptions {
   region?: number | readonly [width: number, height: number];
   /** A later mode wins if its target is nearer the cursor by more pixels than this. By default none does. */
   priority?: number;
-  /** The point from which `perpendicular` is dropped. Without one, that mode is passed over. */
+  /** The point from which `perpendicular` and `tangent` are drawn. Without one, those modes are passed over. */
   anchor?: Vec3Like;
   /** Takes edges by this angle between triangles alone, in place of the recovered shape. */
   creaseDegrees?: number;
@@ -197,6 +229,24 @@ export interface SnapOptions extends QueryOptions {
   previous?: SnapHit | null;
   /** How much nearer that is. 3 px by default. */
   previousMargin?: number;
+  /** {@link AnySnapOptions} has one. */
+  lock?: undefined;
+}
+
+/** A line or a plane. That of an earlier snap's edge or face is its extension, or through `point` a parallel. */
+export type Lock =
+  | { point: Vec3Like; direction: Vec3Like }
+  | { point: Vec3Like; normal: Vec3Like }
+  | { edgeOf: AnySnapHit; point?: Vec3Like }
+  | { faceOf: AnySnapHit | Hit; point?: Vec3Like };
+
+export interface AnySnapOptions extends Omit<SnapOptions, "modes" | "previous" | "lock"> {
+  modes?: readonly AnySnapMode[];
+  previous?: AnySnapHit | null;
+  /** Into how many equal parts `keypoint` divides an edge. 2 by default. */
+  divisions?: number;
+  /** Keeps the answer there: it is the target's foot, or without a target the point under the cursor. */
+  lock?: Lock | null;
 }
 
 export interface SelectOptions extends QueryOptions {
@@ -213,6 +263,8 @@ export interface Ray {
   direction: Vec3Like;
   near?: number;
   far?: number;
+  /** The hit at `origin`. The ray then does not meet that face. */
+  startsOn?: { normal: Vec3Like | null };
 }
 
 /** What is accepted from one file. */

@@ -6,7 +6,7 @@ const [PERSPECTIVE, ORTHOGRAPHIC, WEBGL_MATRICES, WEBGPU_MATRICES] = [0, 1, 2, 3
 /** As in the Rust `Camera`, which takes `far` only together with `near`. */
 const NEAR_SHARE = 1e-4;
 
-const VIEW = ["camera", "viewport", "clipPlanes", "lod"];
+const VIEW = ["camera", "viewport", "clipPlanes", "clipRule", "caps", "lod"];
 const VIEWPORT = ["width", "height", "x", "y", "pixelRatio"];
 const LOOK_AT = ["eye", "target", "up", "fovYDegrees", "orthoHeight", "near", "far"];
 const MATRICES = ["viewMatrix", "projectionMatrix", "depth"];
@@ -64,6 +64,8 @@ export function packView(value: unknown): Float64Array {
     check.finite(height, "view.viewport.height"),
     check.finite(pixelRatio, "view.viewport.pixelRatio"),
     quality(view.lod ?? false),
+    Number(check.flag(view.caps ?? false, "view.caps")),
+    Number(check.allCut(view.clipRule, "view.clipRule")),
   );
   const planes = view.clipPlanes == null ? [] : check.each(view.clipPlanes, "view.clipPlanes", check.plane);
   for (const plane of planes) list.push(...plane);

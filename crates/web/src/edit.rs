@@ -63,10 +63,11 @@ impl World {
     }
 
     /// Cuts models or objects.
-    pub fn set_clip_planes(&mut self, pairs: &[f64], planes: &[f64]) -> Result<()> {
+    pub fn set_clip_planes(&mut self, pairs: &[f64], planes: &[f64], all_cut: bool) -> Result<()> {
         let planes = numbers::planes(planes)?;
         self.edit_all(subjects(pairs), |scene, subject| {
-            scene.set_clip_planes(subject, planes.clone())
+            scene.set_clip_planes(subject, planes.clone())?;
+            scene.set_clip_rule(subject, numbers::clip_rule(all_cut))
         })
     }
 

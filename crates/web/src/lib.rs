@@ -11,6 +11,7 @@ mod edit;
 mod gpu;
 mod inspect;
 mod load;
+mod measure;
 mod mesh;
 mod numbers;
 mod query;

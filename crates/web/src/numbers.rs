@@ -1,8 +1,9 @@
-//! The flat lists that `js/view.ts` and `js/check.ts` write.
+//! The flat lists that `js/view.ts`, `js/spots.ts` and `js/check.ts` write.
 
+use snappick::glam::DVec3;
 use snappick::{
-    Camera, ClipDepth, ItemId, LocalId, Lod, ModelId, ObjectId, Plane, Subject, Target, View,
-    Viewport,
+    Camera, CircularArc, ClipDepth, ClipRule, ItemId, LocalId, Lod, ModelId, ObjectId, Plane, Spot,
+    Subject, Target, View, Viewport,
 };
 use wasm_bindgen::JsError;
 
@@ -20,7 +21,9 @@ pub(crate) fn take<const N: usize>(numbers: &mut &[f64]) -> Result<[f64; N]> {
 }
 
 pub(crate) fn target([model, id]: [f64; 2]) -> Target {
-    if model == NONE {
+    if [model, id] == [NONE; 2] {
+        Target::Nothing
+    } else if model == NONE {
         ObjectId(id as u64).into()
     } else {
         ItemId::new(ModelId(model as u32), LocalId(id as u32)).into()
@@ -40,19 +43,41 @@ pub(crate) fn planes(numbers: &[f64]) -> Result<Vec<Plane>> {
         .collect()
 }
 
-/// The camera, its depth range, the viewport, the level of detail, and then any clip planes.
+/// The camera, its depth range, the viewport, the level of detail, the caps and the clip rule, and
+/// then any clip planes.
 /// NaN stands for what was not given.
 pub(crate) fn view(mut numbers: &[f64]) -> Result<View> {
     let numbers = &mut numbers;
     let mut camera = camera(numbers)?;
-    let [near, far, x, y, width, height, pixel_ratio, quality] = take(numbers)?;
+    let [near, far, x, y, width, height, pixel_ratio, quality, caps, all_cut] = take(numbers)?;
     if !near.is_nan() {
         camera = camera.with_depth_range(near, far);
     }
     let viewport = Viewport::new(width, height).with_offset([x, y]).with_scale_factor(pixel_ratio);
     let lod = (!quality.is_nan()).then(|| Lod::default().with_quality(quality));
     let view = View::new(camera, viewport)?.with_lod(lod);
+    let view = view.with_caps(caps == 1.0).with_clip_rule(clip_rule(all_cut == 1.0));
     Ok(if numbers.is_empty() { view } else { view.with_clip_planes(planes(numbers)?) })
+}
+
+pub(crate) const fn clip_rule(all_cut: bool) -> ClipRule {
+    if all_cut { ClipRule::All } else { ClipRule::Any }
+}
+
+/// A target, an instance, whether it is on a cap, a point, a point of a face, a normal, the ends of an
+/// edge, and the centre, normal, start and span of an arc. NaN stands for what it has not.
+pub(crate) fn spot(numbers: &mut &[f64]) -> Result<Spot> {
+    let ([model, id, instance, is_cap], mut point) = (take(numbers)?, || {
+        take::<3>(numbers).map(|own| Some(DVec3::from(own)).filter(|own| !own.is_nan()))
+    });
+    let mut spot = Spot::from(target([model, id]));
+    (spot.instance, spot.is_cap) = (instance as u32, is_cap == 1.0);
+    (spot.point, spot.face_point, spot.normal) = (point()?, point()?, point()?);
+    spot.edge = point()?.zip(point()?).map(Into::into);
+    let (circle, [span_radians]) = (point()?.zip(point()?).zip(point()?), take(numbers)?);
+    spot.arc = circle
+        .map(|((center, normal), start)| CircularArc::new(center, normal, start, span_radians));
+    Ok(spot)
 }
 
 fn camera(numbers: &mut &[f64]) -> Result<Camera> {

@@ -2,8 +2,8 @@
 
 use snappick::glam::DVec3;
 use snappick::{
-    Drill, Filter, Pick, PickBatch, PickRadius, Ranking, Ray, ReportedSnap, Select, Snap, SnapHit,
-    SnapMode,
+    Drill, Filter, Hit, HitOn, Lock, Pick, PickBatch, PickRadius, Ranking, Ray, ReportedSnap,
+    Select, Snap, SnapHit, SnapMode, Target,
 };
 use wasm_bindgen::prelude::*;
 
@@ -39,6 +39,20 @@ impl SnapRequest {
     /// The anchor.
     pub fn anchor(&mut self, x: f64, y: f64, z: f64) {
         self.edit(|snap| snap.with_anchor([x, y, z]));
+    }
+
+    /// Into how many parts an edge is divided.
+    pub fn divisions(&mut self, divisions: u32) {
+        self.edit(|snap| snap.with_divisions(divisions));
+    }
+
+    /// A point, and the direction of a line or the normal of a plane.
+    pub fn lock(&mut self, is_line: bool, mut numbers: &[f64]) -> Result<()> {
+        let (point, direction) = (take::<3>(&mut numbers)?, take::<3>(&mut numbers)?);
+        let lock =
+            if is_line { Lock::line(point, direction) } else { Lock::plane(point, direction) };
+        self.edit(|snap| snap.with_lock(lock));
+        Ok(())
     }
 
     /// The crease angle.
@@ -170,11 +184,20 @@ impl World {
         )
     }
 
-    /// The nearest hit or `null`, or `all` hits, along an origin, a direction and a range.
+    /// The nearest hit or `null`, or `all` hits, along an origin, a direction and a range, and then the
+    /// normal of any face that the ray starts on.
     pub fn cast(&self, mut ray: &[f64], all: bool, ask: Option<Ask>) -> Result<JsValue> {
         let (origin, direction) = (take::<3>(&mut ray)?, take::<3>(&mut ray)?);
         let [near, far] = take(&mut ray)?;
-        let ray = Ray::new(origin, direction)?.with_range(near, far)?;
+        let start = match take::<3>(&mut ray) {
+            Ok(normal) => {
+                let mut face = Hit::new(Target::Nothing, HitOn::Surface, origin.into(), 0.0);
+                face.normal = DVec3::from(normal).try_normalize();
+                near.max(Ray::from_hit(&face, direction)?.range()[0])
+            }
+            Err(_) => near,
+        };
+        let ray = Ray::new(origin, direction)?.with_range(start, far)?;
         let (scene, filter) = (&self.scene, ask.map_or_else(Filter::default, |ask| ask.filter));
         Ok(if all {
             results::hits(scene, snappick::cast_all(scene, &ray, &filter))

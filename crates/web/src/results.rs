@@ -1,8 +1,8 @@
 //! Answers as plain JavaScript objects.
 
-use js_sys::Array;
+use js_sys::{Array, Object};
 use snappick::glam::DVec3;
-use snappick::{Aabb, Hit, Scene, SnapHit, SnapReport, Target};
+use snappick::{Aabb, CircularArc, Hit, Scene, SnapHit, SnapReport, Target};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(raw_module = "../results.js")]
@@ -56,6 +56,9 @@ extern "C" {
         feature_id: Option<u32>,
     ) -> JsValue;
 
+    #[wasm_bindgen(js_name = withField)]
+    fn with_field(object: JsValue, name: &str, value: JsValue) -> JsValue;
+
     #[wasm_bindgen(js_name = snapReport)]
     fn new_snap_report(hit: JsValue, complete: bool) -> JsValue;
 
@@ -93,20 +96,46 @@ pub(crate) fn vec3(point: DVec3) -> JsValue {
     new_vec3(point.x, point.y, point.z)
 }
 
+pub(crate) fn points(points: impl AsRef<[DVec3]>) -> JsValue {
+    list(points.as_ref().iter().copied(), vec3)
+}
+
+/// An object with some more fields, for those that are too rare to be in its constructor.
+pub(crate) fn with<'n>(
+    object: JsValue,
+    fields: impl IntoIterator<Item = (&'n str, JsValue)>,
+) -> JsValue {
+    fields.into_iter().fold(object, |object, (name, value)| with_field(object, name, value))
+}
+
+pub(crate) fn record<'n>(fields: impl IntoIterator<Item = (&'n str, JsValue)>) -> JsValue {
+    with(Object::new().into(), fields)
+}
+
+pub(crate) fn arc(arc: CircularArc) -> JsValue {
+    record([
+        ("center", vec3(arc.center)),
+        ("normal", vec3(arc.normal)),
+        ("radius", arc.radius.into()),
+        ("start", vec3(arc.start)),
+        ("spanDegrees", arc.span_radians.to_degrees().into()),
+    ])
+}
+
 pub(crate) fn bounds(bounds: Aabb) -> JsValue {
     new_box(vec3(bounds.min), vec3(bounds.max))
 }
 
 pub(crate) fn target(scene: &Scene, target: Target) -> JsValue {
     let Some(item) = target.item() else {
-        return target.object().map_or(JsValue::NULL, |id| new_object(id.0 as f64));
+        return target.object().map_or_else(|| record([]), |id| new_object(id.0 as f64));
     };
     let info = scene.item(item).unwrap_or_default();
     new_item(item.model.0, item.local_id.0, info.category, info.name, info.guid)
 }
 
 fn hit(scene: &Scene, hit: Hit) -> JsValue {
-    new_hit(
+    let found = new_hit(
         target(scene, hit.target),
         hit.on.name(),
         vec3(hit.point),
@@ -116,7 +145,8 @@ fn hit(scene: &Scene, hit: Hit) -> JsValue {
         hit.primitive,
         hit.barycentrics.map_or(JsValue::NULL, vec3),
         hit.feature_id,
-    )
+    );
+    with(found, hit.is_cap.then_some(("cap", JsValue::TRUE)))
 }
 
 pub(crate) fn hit_or_null(scene: &Scene, found: Option<Hit>) -> JsValue {
@@ -129,19 +159,26 @@ pub(crate) fn hits(scene: &Scene, hits: Vec<Hit>) -> JsValue {
 
 pub(crate) fn snap_or_null(scene: &Scene, snap: Option<SnapHit>) -> JsValue {
     let Some(snap) = snap else { return JsValue::NULL };
-    new_snap(
+    let found = new_snap(
         target(scene, snap.target),
         snap.kind.name(),
         vec3(snap.point),
         snap.screen_px.x,
         snap.screen_px.y,
-        snap.edge.map_or(JsValue::NULL, |ends| list(ends, vec3)),
+        snap.edge.map_or(JsValue::NULL, points),
         snap.normal.map_or(JsValue::NULL, vec3),
         snap.face_point.map_or(JsValue::NULL, vec3),
-        list(snap.face_outline, |ring| list(ring, vec3)),
+        list(snap.face_outline, points),
         snap.instance,
         snap.feature_id,
-    )
+    );
+    let known = [
+        snap.radius.map(|radius| ("radius", radius.into())),
+        snap.arc.map(|own| ("arc", arc(own))),
+        snap.is_cap.then_some(("cap", JsValue::TRUE)),
+        snap.unlocked_point.map(|point| ("unlockedPoint", vec3(point))),
+    ];
+    with(found, known.into_iter().flatten())
 }
 
 pub(crate) fn snap_report(scene: &Scene, report: SnapReport) -> JsValue {

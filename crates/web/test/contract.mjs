@@ -1,9 +1,9 @@
 // What a picker must do on any engine and in any place. Each check gets one that holds the building.
 
 import { near, rejects, same } from "./expect.mjs";
-import { DOOR, DOOR_CORNERS, ENTRANCE, project, signGltf, TRIANGLE } from "./models.mjs";
+import { column, DOOR, DOOR_CORNERS, ENTRANCE, project, signGltf, TRIANGLE } from "./models.mjs";
 
-/** @import { Picker, Target, View } from "snappick" */
+/** @import { Measure, Picker, Spot, Target, View } from "snappick" */
 
 const CENTRE = [400, 300];
 const SKY = { ...ENTRANCE, camera: { eye: [0, 50, 0], target: [1, 99, 0], fovYDegrees: 60 } };
@@ -150,6 +150,72 @@ export const checks = {
     const batches = (await picker.geometry(0)).filter(({ kind }) => kind === "triangles");
     same(batches.reduce((sum, { positions }) => sum + positions.length / 9, 0), triangleCount);
     same([itemCount, (await picker.items(0)).length], [387, 387]);
+  },
+
+  async "hits, items and points are measured, or the reason is given"(picker) {
+    await picker.addMesh(1, column([-2.5, 9], 0.225));
+    await picker.addMesh(2, { positions: TRIANGLE, transform: translation(9, 0, 0) });
+    const [side, door] = await picker.pickMany(ENTRANCE, [[410, 300], project([-2.1, 2, 7.02])]);
+    if (!side || !door) throw new Error("a miss");
+    const value = async (/** @type {Measure} */ measure, /** @type {Spot[]} */ ...spots) =>
+      (await picker.measure(measure, spots)).value ?? NaN;
+    near([await value("diameter", side), await value("thickness", side)], [0.45, 0.45]);
+    near([await value("area", door), await value("cover", side, door)], [0.9 * 2.1, 9 - 7.02 - 0.225]);
+    near([await value("least", DOOR, { x: -2.5, y: 1, z: 8 }), await value("angle", [1, 0, 0], [0, 0, 0], [1, 1, 0])], [0.98, 45]);
+    near([(await picker.measure("slope", [door], { up: [0, 1, 1] })).value ?? NaN], [45]);
+    const volume = await picker.measure("volume", [{ object: 1 }]);
+    near(volume.value === null ? null : volume.center, [-2.5, 1, 9]);
+    same(await picker.measure("volume", [{ object: 2 }]), { value: null, reason: "the mesh is open, so it has no inside" });
+
+    const face = await picker.face(side);
+    near(face?.kind === "cylinder" ? [face.radius, face.rings.length] : null, [0.225, 2]);
+    const rim = await picker.snap(ENTRANCE, project([-2.5, 2, 9.225]), { modes: ["center"] });
+    const curve = rim && (await picker.curve(structuredClone(rim)));
+    near(curve?.kind === "arc" ? [...curve.center, curve.radius, curve.spanDegrees] : null, [-2.5, 2, 9, 0.225, 360]);
+    same(await picker.curve(door), null);
+    const back = await picker.cast({ origin: door.point, direction: [0, 0, -1], startsOn: door });
+    same(back?.localId === DOOR.localId, false);
+
+    const untyped = /** @type {any} */ (picker);
+    await rejects(untyped.measure("weight", [door]), /"weight" is no measure/);
+    await rejects(picker.measure("gap", [door]), /two faces, but was given 1/);
+    await rejects(untyped.measure("area", [null]), /`spots\[0\]` must be an object, not null/);
+  },
+
+  async "caps are picked and fetched, and planes can cut only together"(picker) {
+    await picker.addMesh(1, column([-2.5, 9], 0.225));
+    const [filter, clipPlanes] = [{ include: { models: [] } }, [[0, 0, -1, 9]]];
+    const view = { ...ENTRANCE, clipPlanes, caps: true };
+    const cap = await picker.pick(view, CENTRE, { filter });
+    same([cap?.object, cap?.cap, cap?.point[2]], [1, true, 9]);
+    same(await picker.pick({ ...view, caps: false }, CENTRE, { filter }), null);
+    near([cap ? ((await picker.measure("area", [cap], { view })).value ?? NaN) : NaN], [0.9]);
+    same((await picker.caps(view, { filter })).map(({ object, rings, triangles }) => [object, rings[0].length, triangles.length]), [[1, 4, 2]]);
+
+    const corner = [...clipPlanes, [0, -1, 0, 1.5]];
+    const depthAt = async (/** @type {View} */ view, /** @type {number} */ y) =>
+      (await picker.pick(view, project([-2.5, y, 9]), { filter }))?.point[2] ?? NaN;
+    const together = { ...view, clipPlanes: corner, clipRule: /** @type {const} */ ("all") };
+    near([await depthAt(together, 1), await depthAt(together, 1.8)], [9.225, 9]);
+    await picker.setClipPlanes({ object: 1 }, corner, "all");
+    near([await depthAt({ ...ENTRANCE, caps: true }, 1), await depthAt({ ...ENTRANCE, caps: true }, 1.8)], [9.225, 9]);
+  },
+
+  async "snaps have modes for drawing, and locks"(picker) {
+    await picker.addMesh(1, column([-5, 9], 0.225));
+    const axis = await picker.snap(ENTRANCE, project([-5, 1.1, 9]), { modes: ["axis"] });
+    near(axis && [...axis.point, axis.radius ?? NaN], [-5, 1.1, 9, 0.225]);
+    const filter = { include: { items: [DOOR], objects: [] } };
+    const third = await picker.snap(ENTRANCE, project([-2.64, 2.16, 7.02]), { filter, modes: ["keypoint"], divisions: 3 });
+    near(third?.point, [-2.65, 2.15, 7.02]);
+    if (!third) return;
+    const foot = await picker.snap(ENTRANCE, project(DOOR_CORNERS[0]), { filter, lock: { edgeOf: third } });
+    near(foot && [...foot.point, ...(foot.unlockedPoint ?? [])], [-2.95, 2.15, 7.02, ...DOOR_CORNERS[0]]);
+    const free = await picker.snap(ENTRANCE, project([0, 3, 7.02]), { filter, lock: { faceOf: third }, previous: foot });
+    same([free?.kind, free?.model, free?.object], ["lock", undefined, undefined]);
+    near(free?.point, [0, 3, 7.02]);
+    same((await picker.snap(ENTRANCE, CENTRE, { filter, previous: free }))?.kind, "face");
+    await rejects(picker.snap(ENTRANCE, CENTRE, { lock: { point: [0, 0, 0], normal: [0, 0, 0] } }), /`lock` needs/);
   },
 
   async "a damaged file rejects, and the picker works on"(picker, building) {

@@ -25,6 +25,22 @@ export function project([x, y, z], { width, height } = ENTRANCE.viewport) {
 /** A triangle that hides the door's centre from `ENTRANCE`. */
 export const TRIANGLE = [-3.5, 0.5, 9, -1.5, 0.5, 9, -2.5, 2.5, 9];
 
+/**
+ * A closed round column of 24 sides, from y = 0 to 2.
+ * @param {number[]} place Its x and z.
+ * @param {number} radius
+ */
+export function column([x, z], radius) {
+  const sides = Array.from({ length: 24 }, (_, side) => side);
+  const ring = (/** @type {number} */ y) =>
+    sides.flatMap((side) => [x + radius * Math.sin((side * Math.PI) / 12), y, z + radius * Math.cos((side * Math.PI) / 12)]);
+  const indices = sides.flatMap((a) => {
+    const b = (a + 1) % 24;
+    return [a, b, b + 24, a, b + 24, a + 24, 48, b, a, 49, a + 24, b + 24];
+  });
+  return { positions: [...ring(0), ...ring(2), x, 0, z, x, 2, z], indices };
+}
+
 /** That triangle as the node "Sign", with its vertices in a second file. */
 export function signGltf() {
   const vertices = new Uint8Array(new Float32Array(TRIANGLE).buffer);

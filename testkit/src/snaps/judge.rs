@@ -61,6 +61,9 @@ impl SnapOracle<'_> {
         targets: &[SnapTarget],
     ) -> Result<f64, Fault> {
         let mut candidates = targets.to_vec();
+        if hit.kind == SnapMode::Perpendicular {
+            candidates.extend(self.feet_on_cylinders(question));
+        }
         if hit.kind == SnapMode::Edge {
             // It may lie anywhere between the points that were listed, and differ from them in sight.
             candidates.clear();

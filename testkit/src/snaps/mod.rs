@@ -16,10 +16,18 @@ mod shape;
 mod sight;
 mod targets;
 
+use snappick::SnapMode;
+
 pub use judge::Fault;
 pub use question::Question;
 pub use sample::Sample;
 pub use targets::{SnapOracle, SnapTarget};
+
+/// The modes that the oracle has a rule for.
+pub const MODES: [SnapMode; 8] = {
+    use SnapMode::*;
+    [Vertex, Edge, Face, Midpoint, Center, Intersection, Perpendicular, Keypoint]
+};
 
 /// Whether a snap has to find a target. A target that needs two things has the lesser of their
 /// standings, and one that needs either has the greater.

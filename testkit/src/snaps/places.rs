@@ -1,10 +1,13 @@
 //! Where the targets of the modes that snap to single points are, whether in sight or not.
 
+use std::f64::consts::PI;
+
 use snappick::Target;
 use snappick::glam::DVec3;
 
 use super::sight::doubtful_gaps;
 use super::{Sample, Standing};
+use crate::polygon::sides;
 
 /// A foot within this share of its edge's length from an end may round to either side of it.
 const ON_END_SHARE: f64 = 1e-5;
@@ -55,6 +58,52 @@ impl Sample {
             let standing = Standing::by(share.min(1.0 - share), ON_END_SHARE);
             if standing != Standing::Forbidden {
                 places.push(Place { item, point: along(edge.ends, share), standing });
+            }
+        }
+        places
+    }
+
+    /// Of edges in two divisions.
+    pub(super) fn keypoints(&self) -> Vec<Place> {
+        let straight = self.edges().filter(|(_, edge)| edge.middle != Standing::Forbidden);
+        // An end is drawn with its edge, which may be culled although another that ends there is not.
+        let ends = straight.flat_map(|(item, edge)| {
+            edge.ends.map(|point| Place { item, point, standing: Standing::Doubtful })
+        });
+        ends.chain(self.midpoints()).collect()
+    }
+
+    /// On a round wall, the foot is that on its true cylinder or on a facet, as its face was recovered.
+    pub(super) fn feet_on_faces(&self, anchor: DVec3) -> Vec<Place> {
+        let mut places = Vec::new();
+        for &(item, ref figure) in &self.figures {
+            for face in figure.faces.iter().filter(|face| face.corners.len() >= 3) {
+                let corner = face.corners[0];
+                let normal = sides(&face.corners)
+                    .map(|(a, b)| (a - corner).cross(b - corner))
+                    .sum::<DVec3>()
+                    .normalize();
+                let point = anchor - normal * normal.dot(anchor - corner);
+                let turn: f64 = sides(&face.corners)
+                    .map(|(a, b)| {
+                        (a - point).cross(b - point).dot(normal).atan2((a - point).dot(b - point))
+                    })
+                    .sum();
+                let to_rim = sides(&face.corners)
+                    .map(|(a, b)| point.distance(along([a, b], foot([a, b], point))))
+                    .fold(f64::INFINITY, f64::min);
+                let inside = Standing::by(
+                    if turn.abs() > PI { to_rim } else { -to_rim },
+                    doubtful_gaps(&self.camera, point)[1],
+                );
+                let is_cut = self.cut.is_some_and(|cut| cut.removes(point));
+                if inside != Standing::Forbidden && !is_cut {
+                    places.push(Place {
+                        item,
+                        point,
+                        standing: inside.min(Standing::doubtful_if(face.is_facet)),
+                    });
+                }
             }
         }
         places

@@ -3,7 +3,7 @@
 use snappick::glam::{DVec2, DVec3, UVec2};
 use snappick::{Snap, SnapMode};
 
-use super::SnapOracle;
+use super::{MODES, SnapOracle};
 use crate::Random;
 
 /// Around the aim, as a share of the region's size. Over a half, so that some aims fall outside.
@@ -26,7 +26,7 @@ impl Question {
         let camera = &oracle.sample.camera;
         let mut modes = Vec::new();
         for _ in 0..*random.pick(&[1, 2, 3]) {
-            let mode = *random.pick(SnapMode::ALL);
+            let mode = *random.pick(&MODES);
             if !modes.contains(&mode) {
                 modes.push(mode);
             }
@@ -37,7 +37,7 @@ impl Question {
         let anchor = camera.target + random.point(view_height / 2.0);
 
         let mut aims: Vec<DVec3> =
-            oracle.places(modes[0], anchor, false).iter().map(|place| place.point).collect();
+            oracle.places(modes[0], anchor, true).iter().map(|place| place.point).collect();
         // Edges lead to rims and silhouettes, and stand in where a mode has no target.
         if aims.is_empty() || random.chance(0.25) {
             aims = oracle

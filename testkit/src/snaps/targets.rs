@@ -3,8 +3,8 @@
 use snappick::glam::{DVec2, DVec3};
 use snappick::{SnapMode, Target};
 
-use super::figure::Circle;
-use super::places::{Place, along};
+use super::figure::{Circle, Figure};
+use super::places::{Place, along, foot};
 use super::sight::{DOUBT_PX, Sight};
 use super::{Question, Sample, Standing};
 use crate::{Lens, Oracle};
@@ -77,6 +77,10 @@ impl<'a> SnapOracle<'a> {
         match mode {
             SnapMode::Vertex => self.sample.corners(),
             SnapMode::Midpoint => self.sample.midpoints(),
+            SnapMode::Keypoint => self.sample.keypoints(),
+            SnapMode::Perpendicular if surfaces => {
+                [self.sample.feet(anchor), self.sample.feet_on_faces(anchor)].concat()
+            }
             SnapMode::Perpendicular => self.sample.feet(anchor),
             SnapMode::Intersection => (self.intersections.iter())
                 .map(|&(place, other)| Place {
@@ -94,6 +98,23 @@ impl<'a> SnapOracle<'a> {
             SnapMode::Edge | SnapMode::Face => Vec::new(),
             unknown => unimplemented!("the oracle has no rule for {unknown:?}"),
         }
+    }
+
+    /// No triangle holds these, and they are sought only on the face under the cursor.
+    pub(super) fn feet_on_cylinders(&self, question: &Question) -> Vec<SnapTarget> {
+        let foot_on = |&(item, ref figure): &(Target, Figure)| {
+            let (axis, facet) = (figure.axis?, figure.faces.iter().filter(|face| face.is_facet));
+            let on_axis = |point: DVec3| axis[0].lerp(axis[1], foot(axis, point));
+            let corners = facet.flat_map(|face| &face.corners);
+            let radius =
+                corners.map(|&corner| corner.distance(on_axis(corner))).fold(0.0, f64::max);
+            let centre = on_axis(question.anchor);
+            let point = centre + (question.anchor - centre).normalize() * radius;
+            let target = self
+                .target_in_space(Place { item, point, standing: Standing::Doubtful }, question)?;
+            Some(SnapTarget { standing: Standing::Doubtful, ..target })
+        };
+        self.sample.figures.iter().filter_map(foot_on).collect()
     }
 
     /// For a point of an edge or a face. `None` outside the region.

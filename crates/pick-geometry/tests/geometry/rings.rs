@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use glam::{DAffine3, DVec3, Vec3};
 use pick_core::Plane;
+use pick_geometry::clip::Clip;
 use pick_geometry::outlines::{Outlines, Rings};
 use pick_geometry::polygon::area_normal;
 use pick_geometry::shape::face_rings;
@@ -21,7 +22,8 @@ fn seed_at(mesh: &Mesh, point: DVec3) -> u32 {
 }
 
 fn rings_at(mesh: &Mesh, point: DVec3, planes: &[Plane], known: &Outlines) -> Rings {
-    face_rings(&mesh.triangles, &mesh.tree, &mesh.rules, seed_at(mesh, point), planes, known)
+    let clip = Clip { planes: planes.into(), ..Clip::default() };
+    face_rings(&mesh.triangles, &mesh.tree, &mesh.rules, seed_at(mesh, point), clip, known)
 }
 
 /// The corners and the area of each ring of the face at the origin, as seen from above.

@@ -2,6 +2,8 @@
 #![allow(clippy::unwrap_used, reason = "a test's helpers may panic")]
 
 mod auto;
+mod caps;
+mod cutaways;
 mod edge_images;
 mod edits;
 mod faults;
@@ -9,6 +11,8 @@ mod files;
 mod gltf;
 mod host;
 mod lod;
+mod measure_properties;
+mod measures;
 mod objects;
 mod picks;
 mod precision;
@@ -16,6 +20,7 @@ mod selections;
 mod snap_between;
 mod snap_bounds;
 mod snap_centres;
+mod snap_drawing;
 mod snap_modes;
 mod snap_oracle;
 mod snap_parts;
@@ -28,8 +33,14 @@ mod views;
 
 use std::sync::LazyLock;
 
-use snappick::glam::DVec3;
-use snappick::{Engine, Hit, ItemId, LocalId, ModelId, Pick, Picker, Query, Scene, Target, View};
+use snappick::glam::{DAffine3, DQuat, DVec3};
+use snappick::{
+    Engine, Hit, ItemId, LocalId, ModelId, Pick, Picker, Query, Scene, Snap, SnapHit, SnapMode,
+    Target, View,
+};
+use snappick_testkit::scenes::scene_of;
+use snappick_testkit::solids::Triangles;
+use snappick_testkit::{LookAt, Random};
 
 /// A picker whose counters and device belong to one test.
 fn own_gpu() -> Picker {
@@ -88,6 +99,71 @@ const fn item(local_id: u32) -> Target {
 fn assert_near(actual: DVec3, expected: impl Into<DVec3>) {
     let expected = expected.into();
     assert!(actual.distance(expected) < 1e-6, "{actual} is not {expected}");
+}
+
+/// Some items and a camera, moved rigidly together. Points and directions are given as before the move.
+struct Site {
+    scene: Scene,
+    camera: LookAt,
+    view: View,
+    world_from_site: DAffine3,
+}
+
+impl Site {
+    /// Unmoved, then turned a few ways, and last turned and on a map.
+    fn each(items: &[Triangles], camera: &LookAt) -> impl Iterator<Item = Self> {
+        let (scene, mut random) = (scene_of(items), Random(16));
+        let moves = [0.0, 5.0, 5.0, 4e6].map(|reach: f64| {
+            DAffine3::from_rotation_translation(
+                DQuat::from_scaled_axis(random.point(reach.min(3.0))),
+                random.point(reach),
+            )
+        });
+        moves.into_iter().map(move |world_from_site| {
+            let (mut scene, camera) = (scene.clone(), camera.moved(&world_from_site));
+            scene.set_transform(ModelId(0), world_from_site).unwrap();
+            Self { scene, view: camera.view(), camera, world_from_site }
+        })
+    }
+
+    fn at(&self, point: impl Into<DVec3>) -> DVec3 {
+        self.world_from_site.transform_point3(point.into())
+    }
+
+    fn along(&self, direction: impl Into<DVec3>) -> DVec3 {
+        self.world_from_site.transform_vector3(direction.into())
+    }
+
+    #[track_caller]
+    fn pick(&self, point: [f64; 3]) -> Option<Hit> {
+        hit(&self.scene, &self.view, &Pick::at(self.camera.project(self.at(point))))
+    }
+
+    /// A request with its cursor at a point.
+    fn aim(&self, point: [f64; 3], mode: SnapMode) -> Snap {
+        Snap::at(self.camera.project(self.at(point))).with_modes([mode])
+    }
+
+    #[track_caller]
+    fn snap(&self, snap: &Snap) -> Option<SnapHit> {
+        ask(&self.scene, &self.view, snap)
+    }
+
+    /// The answer, which must be at a point.
+    #[track_caller]
+    fn snaps_to(&self, snap: &Snap, point: impl Into<DVec3>) -> SnapHit {
+        let hit = self.snap(snap).expect("a target");
+        assert_near(hit.point, self.at(point));
+        hit
+    }
+}
+
+#[track_caller]
+fn assert_close(actual: f64, expected: f64) {
+    assert!(
+        (actual - expected).abs() <= 2e-6 * expected.abs().max(1.0),
+        "{actual} is not {expected}"
+    );
 }
 
 /// Runs the calling test alone in a process of its own, in which a software adapter counts as hardware.

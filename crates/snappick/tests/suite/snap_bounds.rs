@@ -34,7 +34,9 @@ fn a_snap_depends_neither_on_the_cache_nor_on_earlier_queries() {
 
         let mut snaps = snaps(&in_order, 4);
         // So that the budget cuts some short.
-        let wide = Vec::from_iter(snaps[..8].iter().map(|snap| snap.clone().with_region(512, 512)));
+        let wide = Vec::from_iter(
+            snaps[..=SnapMode::ALL.len()].iter().map(|snap| snap.clone().with_region(512, 512)),
+        );
         snaps.extend(wide);
         let mut answers: Vec<_> =
             snaps.iter().map(|snap| (snap, report(&in_order, snap))).collect();
@@ -62,7 +64,7 @@ fn a_complete_snap_is_the_one_without_a_budget() {
                 assert_eq!(bounded, report(&hard, &snap.with_exhaustive(true)), "{kind:?}");
             }
         }
-        assert!(complete >= 40, "{kind:?}: {complete} of 80");
+        assert!(2 * complete >= 10 * (SnapMode::ALL.len() + 1), "{kind:?}: only {complete}");
     }
 }
 

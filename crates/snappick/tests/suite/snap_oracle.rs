@@ -6,7 +6,7 @@ use std::ops::Range;
 use snappick::glam::DVec3;
 use snappick::*;
 use snappick_testkit::Random;
-use snappick_testkit::snaps::{Fault, Question, Sample, SnapOracle, SnapTarget, Standing};
+use snappick_testkit::snaps::{Fault, MODES, Question, Sample, SnapOracle, SnapTarget, Standing};
 
 use crate::{gpu, item};
 
@@ -49,7 +49,7 @@ struct Tally {
 }
 
 fn sweep(picker: &Picker, scenes: Scenes) {
-    let questions_per_mode = scenes.1.clone().count() * QUESTIONS_PER_SCENE / SnapMode::ALL.len();
+    let questions_per_mode = scenes.1.clone().count() * QUESTIONS_PER_SCENE / MODES.len();
     let (mut tallies, mut faults) = (HashMap::<SnapMode, Tally>::new(), Vec::new());
     for_each_question(scenes, |seed, sample, oracle, question| {
         let (hit, mode) = (answer(picker, sample, question), question.modes[0]);
@@ -63,7 +63,7 @@ fn sweep(picker: &Picker, scenes: Scenes) {
         }
     });
     assert!(faults.is_empty(), "{} wrong snaps:\n{}", faults.len(), faults.join("\n"));
-    for mode in SnapMode::ALL {
+    for mode in &MODES {
         let Tally { found, decoyed } = tallies[mode];
         assert!(found * 5 >= questions_per_mode, "{mode:?} was found only {found} times");
         // A hidden face has a visible one before it, at the same place on screen.
@@ -135,5 +135,5 @@ fn the_oracle_refuses_wrong_answers() {
             *refused.entry((right.kind, verdict)).or_default() += 1;
         }
     });
-    assert_eq!(refused.len(), 3 * SnapMode::ALL.len(), "each fault in each mode: {refused:?}");
+    assert_eq!(refused.len(), 3 * MODES.len(), "each fault in each mode: {refused:?}");
 }

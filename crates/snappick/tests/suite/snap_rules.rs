@@ -246,7 +246,8 @@ proptest! {
         let (mut moved, moved_view) = (scene_of(&items), camera.moved(&by).view());
         moved.set_transform(ModelId(0), by).unwrap();
 
-        for &mode in SnapMode::ALL.iter().cycle().take(21) {
+        // Quadrants go by the world's axes, which do not turn with the model.
+        for &mode in SnapMode::ALL.iter().filter(|&&mode| mode != SnapMode::Quadrant).cycle().take(36) {
             let snap = Snap::at(random.cursor(camera.size)).with_modes([mode]);
             let plain = Picker::cpu().query_blocking(&scene, &camera.view(), &snap.clone().with_anchor(DVec3::ZERO)).unwrap();
             for picker in engines() {
