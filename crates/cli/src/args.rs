@@ -102,8 +102,7 @@ pub(crate) enum Command {
     },
     /// The items in a marquee or lasso
     #[command(
-        after_help = "Example:\n  snappick measure building.frag --what area --at 640,360 --clip 0,-1,0,1.2 --caps
-  snappick select building.frag --polygon \"500,200 800,250 600,500\" --mode window"
+        after_help = "Example:\n  snappick select building.frag --polygon \"500,200 800,250 600,500\" --mode window"
     )]
     Select {
         /// One corner of a marquee

@@ -12,6 +12,7 @@ pub mod circle;
 pub mod clip;
 mod disjoint_sets;
 pub mod distance;
+mod fingerprint;
 pub mod lasso;
 pub mod lattice;
 mod least_squares;

@@ -6,20 +6,11 @@ use glam::{DAffine3, DVec2, DVec3};
 use pick_core::Plane;
 use smallvec::SmallVec;
 
-use crate::segment::Point;
+use crate::segment::{Point, crossing};
 use crate::triangle;
 
 /// The corners of a convex polygon, in order.
 pub type Polygon<P = DVec3> = SmallVec<[P; 8]>;
-
-/// Where a linear function is 0 on a side, from its values at the two ends. It is always found from
-/// the kept end, so two neighbours get the same bits and stay welded.
-#[inline]
-pub fn crossing<P: Point>(ends: [P; 2], values: [f64; 2]) -> P {
-    debug_assert!((values[0] < 0.0) != (values[1] < 0.0), "the side does not cross");
-    let (kept, cut) = if values[0] >= 0.0 { (0, 1) } else { (1, 0) };
-    ends[kept].towards(ends[cut], values[kept] / (values[kept] - values[cut]))
-}
 
 /// The part where a linear function is not negative.
 #[inline]

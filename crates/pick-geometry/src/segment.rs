@@ -35,6 +35,15 @@ impl Point for WindowPoint {
     }
 }
 
+/// Where a linear function is 0 on a segment, from its values at the two ends. It is always found from
+/// the kept end, so two neighbours get the same bits and stay welded.
+#[inline]
+pub fn crossing<P: Point>(ends: [P; 2], values: [f64; 2]) -> P {
+    debug_assert!((values[0] < 0.0) != (values[1] < 0.0), "the segment does not cross");
+    let (kept, cut) = if values[0] >= 0.0 { (0, 1) } else { (1, 0) };
+    ends[kept].towards(ends[cut], values[kept] / (values[kept] - values[cut]))
+}
+
 /// The point at a share. At 0 and 1 it is exactly an end, so stored vertices stay exact.
 #[inline]
 pub fn point_at<P: Point>([a, b]: [P; 2], share: f64) -> P {

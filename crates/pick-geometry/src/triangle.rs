@@ -7,7 +7,7 @@
 use glam::{DVec2, DVec3, Vec3};
 
 use crate::bvh::Line;
-use crate::{polygon, segment};
+use crate::segment;
 
 /// Some of a triangle's sides. Side `i` runs from corner `i` to the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -189,7 +189,7 @@ pub fn cut(corners: [DVec3; 3], heights: [f64; 3]) -> Option<[DVec3; 2]> {
     let mut ends = ([[0, 1], [1, 2], [2, 0]].into_iter())
         .filter(|&[from, to]| (heights[from] < 0.0) != (heights[to] < 0.0))
         .map(|side: [usize; 2]| {
-            polygon::crossing(side.map(|i| corners[i]), side.map(|i| heights[i]))
+            segment::crossing(side.map(|i| corners[i]), side.map(|i| heights[i]))
         });
     Some([ends.next()?, ends.next()?])
 }

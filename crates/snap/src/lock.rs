@@ -12,6 +12,7 @@ use crate::{SnapHit, SnapMode};
 /// # use {pick_core::*, pick_snap::*};
 /// # let mut earlier = SnapHit::new(ObjectId(1).into(), SnapMode::Edge, [1.0, 0.0, 0.0].into(), [455.0, 300.0].into());
 /// # (earlier.edge, earlier.normal) = (Some([[0.0; 3].into(), [2.0, 0.0, 0.0].into()]), Some(glam::DVec3::Z));
+/// # earlier.face_point = Some([1.0, 0.5, 0.0].into());
 /// let anchor = [5.0, 3.0, 0.0];
 /// let plumb = Lock::line(anchor, [0.0, 1.0, 0.0]);
 /// let level = Lock::plane(anchor, [0.0, 1.0, 0.0]);

@@ -84,6 +84,9 @@ impl Sample {
                     .sum::<DVec3>()
                     .normalize();
                 let point = anchor - normal * normal.dot(anchor - corner);
+                if self.camera.world_per_px(point) <= 0.0 {
+                    continue;
+                }
                 let turn: f64 = sides(&face.corners)
                     .map(|(a, b)| {
                         (a - point).cross(b - point).dot(normal).atan2((a - point).dot(b - point))

@@ -15,7 +15,7 @@ pub(crate) struct Args {
     #[arg(
         long,
         value_delimiter = ',',
-        default_value = "latency,rays,tails,hard,edits,growth,scale"
+        default_value = "latency,rays,tails,hard,measures,edits,growth,scale"
     )]
     pub(crate) only: Vec<Part>,
     #[command(flatten)]
@@ -35,7 +35,7 @@ pub(crate) struct Args {
 /// What the parts `tails`, `hard`, `edits` and `growth` generate.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Workload {
-    /// Moves the cursors of `tails`, and the noise and cursors of generated scenes
+    /// Moves the cursors of `tails` and `measures`, and the noise and cursors of generated scenes
     #[arg(long, default_value_t = 1)]
     pub(crate) seed: u64,
     /// Shrinks the scenes of `hard`, `edits` and `growth`, for a quick look. The goals are for 1
@@ -64,6 +64,7 @@ pub(crate) enum Part {
     Tails,
     EveryHard,
     Hard(Hard),
+    Measures,
     Edits,
     Growth,
     Scale,
@@ -73,8 +74,8 @@ pub(crate) enum Part {
 impl ValueEnum for Part {
     fn value_variants<'a>() -> &'a [Self] {
         static ALL: LazyLock<Vec<Part>> = LazyLock::new(|| {
-            use Part::{Edits, EveryHard, Growth, Latency, Rays, Scale, Soak, Tails};
-            let whole = [Latency, Rays, Tails, EveryHard, Edits, Growth, Scale, Soak];
+            use Part::{Edits, EveryHard, Growth, Latency, Measures, Rays, Scale, Soak, Tails};
+            let whole = [Latency, Rays, Tails, EveryHard, Measures, Edits, Growth, Scale, Soak];
             whole.into_iter().chain(Hard::ALL.map(Part::Hard)).collect()
         });
         &ALL
@@ -90,6 +91,10 @@ impl ValueEnum for Part {
             Self::Tails => ("tails", "The slowest picks and snaps in four views of the building"),
             Self::EveryHard => ("hard", "The same in eight generated scenes that are hard"),
             Self::Hard(kind) => (kind.name(), "One of the hard scenes"),
+            Self::Measures => (
+                "measures",
+                "Each measure of every item, least distances beside parry3d, and picks with caps",
+            ),
             Self::Edits => {
                 ("edits", "Adding, replacing, removing and scattering among 100,000 things")
             }

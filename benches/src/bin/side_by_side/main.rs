@@ -8,6 +8,8 @@ mod embree;
 mod frame;
 mod growth;
 mod latency;
+mod least;
+mod measures;
 mod peers;
 mod rays;
 mod scale;
@@ -56,6 +58,10 @@ fn main() -> Result<()> {
             Part::Tails => tails::of_building(&building, &workload, &frame, &mut table)?,
             Part::EveryHard => Hard::ALL.into_iter().try_for_each(hard)?,
             Part::Hard(kind) => hard(kind)?,
+            Part::Measures => {
+                measures::run(&building, &workload, &frame, &mut table)?;
+                least::run(&building, &workload, &mut table)?;
+            }
             Part::Edits => edits::run(&workload, &frame, &mut table)?,
             Part::Growth => growth::run(&building, &workload, &frame, &mut table)?,
             Part::Scale => scale::run(&building, gpu()?, &mut table)?,

@@ -1,11 +1,14 @@
 //! What the peers among ray casters are given, and obvhs, which also sets the length of a frame.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use anyhow::Result;
 use obvhs::cwbvh::CwBvh;
 use obvhs::triangle::Triangle;
-use snappick::glam::{DAffine3, Vec3};
-use snappick::{Mesh, MeshKind, Ray, Scene};
+use parry3d::shape::TriMesh;
+use snappick::glam::{DAffine3, DVec3, Vec3};
+use snappick::{ItemId, Mesh, MeshKind, Ray, Scene};
 use snappick_benches::cursors_that_hit;
 use snappick_testkit::LookAt;
 
@@ -31,6 +34,23 @@ pub(crate) fn baked(scene: &Scene) -> Vec<[f32; 3]> {
     corners
 }
 
+/// Each item's triangles, in the world.
+pub(crate) fn triangles_by_item(scene: &Scene) -> BTreeMap<ItemId, Vec<[DVec3; 3]>> {
+    let mut items: BTreeMap<ItemId, Vec<[DVec3; 3]>> = BTreeMap::new();
+    for (id, model) in scene.models() {
+        let world_from_model = scene.transform(id).unwrap_or_default();
+        for instance in model.instances() {
+            let world_from_mesh = world_from_model * instance.model_from_mesh();
+            let triangles = instance.mesh().primitives().filter_map(|(_, own)| own.as_array());
+            let in_world = |corner: Vec3| world_from_mesh.transform_point3(corner.into());
+            let own = items.entry(ItemId::new(id, instance.local_id())).or_default();
+            own.extend(triangles.map(|corners| corners.map(in_world)));
+        }
+    }
+    items.retain(|_, triangles| !triangles.is_empty());
+    items
+}
+
 /// The origin and the direction.
 pub(crate) fn in_f32(ray: &Ray) -> [[f32; 3]; 2] {
     [ray.origin(), ray.direction()].map(|v| v.as_vec3().to_array())
@@ -45,6 +65,13 @@ pub(crate) fn rays_that_hit(scene: &Scene, camera: &LookAt) -> Vec<Ray> {
 /// The mean time of a ray in µs. `cast` gives the distance along it.
 pub(crate) fn micros_per_ray(rays: &[Ray], cast: impl Fn(&Ray) -> Option<f64>) -> f64 {
     timed(|| rays.iter().filter_map(cast).sum::<f64>()).1 / rays.len() as f64
+}
+
+/// With the time that it took.
+pub(crate) fn index_with_parry(corners: &[[f32; 3]]) -> (Result<TriMesh>, f64) {
+    let vertices = corners.iter().map(|&corner| corner.into()).collect();
+    let indices = (0..corners.len() as u32 / 3).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect();
+    timed(move || Ok(TriMesh::new(vertices, indices)?))
 }
 
 pub(crate) struct Obvhs {

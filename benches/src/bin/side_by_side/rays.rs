@@ -3,12 +3,11 @@
 
 use anyhow::{Result, ensure};
 use parry3d::query::RayCast;
-use parry3d::shape::TriMesh;
 use snappick::{Filter, Pick, Picker, Ray};
 use snappick_benches::{Building, cursors_that_hit, scene_of_files};
 
 use crate::embree::{Api, Embree};
-use crate::peers::{Obvhs, baked, in_f32, micros_per_ray, rays_that_hit};
+use crate::peers::{Obvhs, baked, in_f32, index_with_parry, micros_per_ray, rays_that_hit};
 use crate::table::Goal::AtMost;
 use crate::table::{Table, each, median, timed};
 
@@ -62,13 +61,6 @@ fn race(rays: &[Ray], casts: [Cast<'_>; 2]) -> Result<[f64; 2]> {
     );
     let rounds = [(); 9].map(|()| casts.map(|cast| micros_per_ray(rays, cast)));
     Ok([0, 1].map(|caster| median(&rounds.map(|round| round[caster]))))
-}
-
-/// With the time that it took.
-fn index_with_parry(corners: &[[f32; 3]]) -> (Result<TriMesh>, f64) {
-    let vertices = corners.iter().map(|&corner| corner.into()).collect();
-    let indices = (0..corners.len() as u32 / 3).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect();
-    timed(move || Ok(TriMesh::new(vertices, indices)?))
 }
 
 fn first_pick(building: &Building, corners: &[[f32; 3]], table: &mut Table) -> Result<()> {

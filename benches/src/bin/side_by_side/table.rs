@@ -64,8 +64,22 @@ pub(crate) fn on_one_thread(work: impl FnOnce() -> Result<()> + Send) -> Result<
 pub(crate) struct Passes {
     pub(crate) first_micros: Vec<f64>,
     pub(crate) warm_micros: Vec<f64>,
-    /// How many the work budget cut short.
+    /// How many the work budget cut short, or of a measure how many have no answer.
     pub(crate) cut_percent: f64,
+}
+
+impl Passes {
+    /// `ask` says whether the answer is whole.
+    pub(crate) fn over<Q>(queries: &[Q], mut ask: impl FnMut(&Q) -> bool) -> Self {
+        let (mut first_micros, mut cut) = (Vec::new(), 0);
+        for query in queries.iter().chain(queries) {
+            let (is_whole, micros) = timed(|| ask(query));
+            cut += u32::from(!is_whole);
+            first_micros.push(micros);
+        }
+        let cut_percent = 100.0 * f64::from(cut) / first_micros.len() as f64;
+        Self { warm_micros: first_micros.split_off(queries.len()), first_micros, cut_percent }
+    }
 }
 
 pub(crate) struct Table {
@@ -111,8 +125,8 @@ impl Table {
     }
 
     /// The heading of some [`Table::passes`].
-    pub(crate) fn start_passes(&self, scene: &str) {
-        let columns = ["warm: median", "p99", "max", "first: median", "p99", "max", "cut short"];
+    pub(crate) fn start_passes(&self, scene: &str, last_column: &str) {
+        let columns = ["warm: median", "p99", "max", "first: median", "p99", "max", last_column];
         println!("\n{scene:<16}{}", columns.map(|column| format!("{column:>14}")).concat());
     }
 

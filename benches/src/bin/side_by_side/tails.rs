@@ -13,7 +13,7 @@ use snappick_testkit::{LookAt, percentile};
 use crate::args::Workload;
 use crate::frame::Frame;
 use crate::table::Goal::{self, AtMost, Report};
-use crate::table::{Passes, Table, on_one_thread, timed};
+use crate::table::{Passes, Table, on_one_thread};
 
 /// A building's hovers are quick, and its slow ones rare.
 const BUILDING_CURSORS: usize = 1000;
@@ -79,7 +79,7 @@ struct Hovers<'a> {
 impl Hovers<'_> {
     fn run(&self, frame: &Frame, goals: &Goals, table: &mut Table) -> Result<()> {
         let (name, frame_before) = (self.name, frame.micros());
-        table.start_passes(name);
+        table.start_passes(name, "cut short");
         let picks: Vec<Pick> = self.cursors.iter().copied().map(Pick::at).collect();
         table.passes(name, "pick", &self.passes(&picks, |_| true)?);
 
@@ -137,13 +137,11 @@ impl Hovers<'_> {
         is_complete: fn(&Q::Answer) -> bool,
     ) -> Result<Passes> {
         let (scene, view, picker) = (scene_of_files(self.files), self.camera.view(), Picker::cpu());
-        let (mut first_micros, mut cut) = (Vec::new(), 0);
-        for query in queries.iter().chain(queries) {
-            let (answer, micros) = timed(|| picker.query_blocking(&scene, &view, query));
-            cut += u32::from(!is_complete(&answer?));
-            first_micros.push(micros);
-        }
-        let cut_percent = 100.0 * f64::from(cut) / first_micros.len() as f64;
-        Ok(Passes { warm_micros: first_micros.split_off(queries.len()), first_micros, cut_percent })
+        let mut failure = Ok(());
+        let passes = Passes::over(queries, |query| {
+            let answer = picker.query_blocking(&scene, &view, query);
+            answer.map_err(|error| failure = Err(error)).is_ok_and(|answer| is_complete(&answer))
+        });
+        Ok(failure.map(|()| passes)?)
     }
 }

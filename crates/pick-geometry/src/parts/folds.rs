@@ -7,7 +7,8 @@ use glam::{DMat3, DVec3, Vec3};
 use rayon::prelude::*;
 
 use super::bend::{self, Bend};
-use super::primitives::{Primitives, fingerprint};
+use super::primitives::Primitives;
+use crate::fingerprint::fingerprint;
 use crate::shape::{Method, Rules};
 use crate::tolerance::{CREASE_COSINE_MARGIN, FLAT_COSINE};
 use crate::triangle::Sides;

@@ -25,7 +25,6 @@ pub use divider::Division;
 use glam::{DMat3, DVec3, Vec3};
 pub use piece::Piece;
 pub use primitives::Primitives;
-pub(crate) use primitives::fingerprint;
 use rayon::prelude::*;
 pub use reach::{MAX_RADIUS_PER_LENGTH, centre_reach};
 
@@ -183,10 +182,22 @@ impl Parts {
 
     /// The part of a primitive. In a scan, only those with a marked side have one.
     pub fn part_of(&self, primitive: u32) -> Option<u32> {
+        self.piece_of(primitive).map(|piece| piece.part)
+    }
+
+    /// Whether a triangle may be of a round face: its part has an arc, and the mesh folds near it.
+    pub fn may_be_round_at(&self, triangle: u32) -> bool {
+        self.piece_of(triangle).is_some_and(|piece| {
+            piece.marked().next().is_some()
+                && self.parts[piece.part as usize].centre_reach.is_some()
+        })
+    }
+
+    fn piece_of(&self, primitive: u32) -> Option<&Piece> {
         let first = self.cell_starts[self.cell_of(primitive) as usize];
         let from = self.pieces.partition_point(|piece| piece.first < first);
         let mut of_cell = self.pieces[from..].iter().take_while(|piece| piece.first == first);
-        Some(of_cell.find(|piece| piece.holds(primitive))?.part)
+        of_cell.find(|piece| piece.holds(primitive))
     }
 
     /// The number of a primitive's cell.

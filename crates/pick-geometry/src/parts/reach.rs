@@ -6,7 +6,8 @@ use glam::{DMat3, DVec3};
 
 use super::bend::Bend;
 use super::folds::{Folds, Marks};
-use super::primitives::{Primitives, fingerprint};
+use super::primitives::Primitives;
+use crate::fingerprint::fingerprint;
 use crate::shape::Rules;
 use crate::tolerance::FLAT_COSINE;
 use crate::triangle::Sides;

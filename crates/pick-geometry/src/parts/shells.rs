@@ -4,8 +4,9 @@ use glam::DVec3;
 use rustc_hash::FxHashMap;
 
 use super::folds::Marks;
-use super::primitives::{Primitives, fingerprint};
+use super::primitives::Primitives;
 use crate::disjoint_sets::DisjointSets;
+use crate::fingerprint::fingerprint;
 use crate::triangle::Sides;
 
 /// Of two points within a cell's side over this, one of as many grids, each shifted along the

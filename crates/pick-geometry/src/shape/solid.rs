@@ -12,6 +12,7 @@ use super::rules::Rules;
 use super::topology::Topology;
 use super::weld::Side;
 use crate::disjoint_sets::DisjointSets;
+use crate::fingerprint::fingerprint;
 use crate::triangle::{self, Sides};
 use crate::{Aabb, winding};
 
@@ -82,7 +83,7 @@ fn copies(triangles: impl ExactSizeIterator<Item = [DVec3; 3]>) -> Vec<bool> {
     first_ways.reserve(triangles.len());
     let mut is_copy = Vec::with_capacity(triangles.len());
     for (index, corners) in (0..).zip(triangles) {
-        let [a, b, c] = corners.map(crate::parts::fingerprint);
+        let [a, b, c] = corners.map(fingerprint);
         let is_rising = u8::from(a < b) + u8::from(b < c) + u8::from(c < a) == 2;
         let ways = first_ways.entry(a.wrapping_add(b).wrapping_add(c)).or_default();
         is_copy.push(*ways[usize::from(is_rising)].get_or_insert(index) != index);

@@ -5,6 +5,7 @@ use pick_core::{Camera, Plane, View, Viewport};
 use pick_geometry::lasso::{Lasso, cuts};
 use pick_geometry::mask::Mask;
 use pick_geometry::polygon::{self, area_normal};
+use pick_geometry::segment;
 use proptest::array::{uniform2, uniform3};
 use proptest::prelude::*;
 
@@ -22,7 +23,7 @@ proptest! {
     #[test]
     fn neighbours_are_cut_at_the_same_bits(ends in [point(-5.0..5.0), point(-5.0..5.0)], above in 0.001..9.0, below in -9.0..-0.001) {
         let [a, b] = ends;
-        prop_assert_eq!(polygon::crossing([a, b], [above, below]), polygon::crossing([b, a], [below, above]));
+        prop_assert_eq!(segment::crossing([a, b], [above, below]), segment::crossing([b, a], [below, above]));
     }
 
     #[test]

@@ -391,10 +391,12 @@ fn any_spots_give_a_finite_value_or_a_reason() {
     scene.add_object(ObjectId(1), Object::new(Mesh::line_strip(&corners, 9.0).unwrap())).unwrap();
     scene.add_object(ObjectId(2), Object::new(Mesh::points(&corners, 9.0).unwrap())).unwrap();
     scene.add_object(ObjectId(3), Object::new(soup(&[corners.map(Vec3::from)]))).unwrap();
+    let post = shifted(&column(24, 2.0, [0.0, 6.0]), [0.0, 3.0, 6.0]);
+    scene.add_object(ObjectId(4), Object::new(soup(&post))).unwrap();
     let mut answered = vec![0; Measure::ALL.len()];
     for (_, camera) in scenes::building_views() {
         let view = camera.view().with_caps(true);
-        let mut spots: Vec<Spot> = (1..5)
+        let mut spots: Vec<Spot> = (1..6)
             .map(|id| ObjectId(id).into())
             .chain([DVec3::ZERO, DVec3::NAN, DVec3::splat(1e30)].map(Spot::from))
             .collect();

@@ -145,8 +145,14 @@ fn the_quadrants_of_a_turned_circle_follow_the_world_s_axes() {
     // The second is where the column passes through a slab.
     let items = [column(24, 1.0, [-3.0, 0.0]), plate([-3.0; 2], [3.0; 2], -1.0)];
     for site in Site::each(&items, &LookAt::new([0.0, 2.0, 9.0], [0.0; 3])) {
-        for axis in DVec3::AXES.map(|axis| site.world_from_site.inverse().transform_vector3(axis)) {
-            let Some(spoke) = axis.with_z(0.0).try_normalize() else { continue };
+        let axes = DVec3::AXES.map(|axis| site.world_from_site.inverse().transform_vector3(axis));
+        let spokes =
+            Vec::from_iter(axes.iter().filter_map(|axis| axis.with_z(0.0).try_normalize()));
+        // Two that are a fraction of a pixel apart tie.
+        let is_alone = |own: &&DVec3| {
+            spokes.iter().filter(|other| own.cross(**other).length() < 0.01).count() == 1
+        };
+        for &spoke in spokes.iter().filter(is_alone) {
             site.snaps_to(&site.aim(spoke.into(), Quadrant), spoke);
             let on_slab = (spoke * spoke.y.signum()).with_z(-1.0);
             if spoke.y.abs() > 0.7 {

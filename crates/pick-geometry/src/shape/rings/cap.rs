@@ -9,6 +9,7 @@ use glam::{DVec2, DVec3};
 use super::{Region, rings_of};
 use crate::clip::Wall;
 use crate::polygon::{self, Polygon};
+use crate::segment;
 use crate::shape::rules::Rules;
 use crate::shape::weld::{Side, Welded};
 
@@ -64,7 +65,7 @@ fn rim(triangles: impl Iterator<Item = [DVec3; 3]>, wall: &Wall, rules: &Rules) 
             Some(if heights[cut] == 0.0 {
                 corners[cut]
             } else {
-                polygon::crossing([corners[kept], corners[cut]], [heights[kept], heights[cut]])
+                segment::crossing([corners[kept], corners[cut]], [heights[kept], heights[cut]])
             })
         };
         if let (Some(from), Some(to)) = (crossing(false), crossing(true)) {
