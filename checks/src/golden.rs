@@ -1,4 +1,4 @@
-//! Debug images of the fixture, against the committed ones in `fixtures/golden`.
+//! Debug images of the fixture and the pictures of the manual, against the committed ones.
 
 use std::path::Path;
 
@@ -7,7 +7,8 @@ use snappick::{Channel, Lod, Picker, Render};
 use snappick_testkit::{LookAt, scenes};
 use xtask::shell::{root, target_dir};
 
-const SIZE: [u32; 2] = [480, 270];
+use crate::pictures::{self, SIZE};
+
 /// Shades are rounded, so a driver may be one off, and a normal's code one more.
 const SHADE_TOLERANCE: u8 = 2;
 /// Rasterisers differ on pixels whose centre is on an outline.
@@ -29,6 +30,18 @@ pub(crate) fn run(bless: bool) -> Result<()> {
     let (scene, views, gpu) =
         (scenes::building(), scenes::building_views(), crate::adapter::gpu_picker()?);
     let mut failures = Vec::new();
+    let mut compare = |golden: &Path, actual: &[u8], label: String| match check(
+        golden,
+        actual,
+        &target_dir().join("golden"),
+        &label,
+    ) {
+        Ok(count) => println!("{label:<28}{count} pixels differ"),
+        Err(error) => {
+            println!("{label:<28}{error:#}");
+            failures.push(label);
+        }
+    };
     for (view_name, channel, lod) in IMAGES {
         let (_, camera) =
             views.iter().find(|(name, _)| *name == view_name).context("unknown view")?;
@@ -43,16 +56,15 @@ pub(crate) fn run(bless: bool) -> Result<()> {
             if bless && index == 0 {
                 write_png(&golden, &actual)?;
             }
-            let label = format!("{name}-{}", picker.engine().name());
-            let result = check(&golden, &actual, &target_dir().join("golden"), &label);
-            println!(
-                "{label:<28}{}",
-                result
-                    .as_ref()
-                    .map_or_else(|error| format!("{error:#}"), |n| format!("{n} pixels differ"))
-            );
-            failures.extend(result.err().map(|_| label));
+            compare(&golden, &actual, format!("{name}-{}", picker.engine().name()));
         }
+    }
+    for (name, actual) in pictures::all()? {
+        let golden = root().join(format!("docs/pictures/{name}.png"));
+        if bless {
+            write_png(&golden, &actual)?;
+        }
+        compare(&golden, &actual, name.to_owned());
     }
     ensure!(
         failures.is_empty(),

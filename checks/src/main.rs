@@ -5,6 +5,7 @@ mod adapter;
 mod compare;
 mod fixtures;
 mod golden;
+mod pictures;
 mod viewer;
 
 use anyhow::Result;

@@ -19,7 +19,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let ruler = Ruler::new(&scene);
     let area = ruler.measure(Measure::Area, [&base])?;
     let volume = ruler.measure(Measure::Volume, [&base])?;
-    println!("{:.3} inside {:?}, and {:.3} around {}", area.value, area.lines, volume.value, volume.center);
+    println!(
+        "{:.3} inside {:?}, and {:.3} around {}",
+        area.value, area.lines, volume.value, volume.center
+    );
     assert!((area.value - 6.0).abs() < 1e-12 && (volume.value - 4.0).abs() < 1e-12);
 
     // A measure that has no value says why.

@@ -22,7 +22,7 @@ pub enum Check {
         #[arg(long, default_value_t = 99.9)]
         min_picks: f64,
     },
-    /// Compare debug images of the fixtures with the committed ones
+    /// Compare debug images of the fixtures, and the pictures of the manual, with the committed ones
     Golden {
         /// Replace the committed images
         #[arg(long)]

@@ -182,5 +182,17 @@ mod tests {
         let in_tile =
             ItemName { file: 1, content: Some("a/b.b3dm".into()), feature_id: Some(3), ..plain };
         assert_eq!(hidden("1:a/b.b3dm:7/3"), Ok(in_tile));
+        assert_eq!(item("1:7").map(|item| item.file), Ok(1));
+        assert!(item("7/3").unwrap_err().contains("whole item"));
+    }
+
+    #[test]
+    fn locks() {
+        assert_eq!([" Y", "0,1,0"].map(lock), [const { Ok(LockTo::Line([0.0, 1.0, 0.0])) }; 2]);
+        assert_eq!(
+            (lock("ZX"), lock("edge")),
+            (Ok(LockTo::Plane([0.0, 1.0, 0.0])), Ok(LockTo::Edge))
+        );
+        assert!(lock("up").unwrap_err().contains("xy, yz, xz, edge, face"));
     }
 }

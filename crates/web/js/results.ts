@@ -1,6 +1,6 @@
 // Constructors that the module calls. Its typed arrays are views of its memory, and are copied.
 
-import type { Batch, Box, Hit, Item, ModelInfo, SnapHit, SnapReport, Target, Vec3, Warning } from "./types.js";
+import type { AnySnapHit, Batch, Box, Hit, Item, ModelInfo, SnapHit, SnapReport, Target, Vec3, Warning } from "./types.js";
 
 let panic: string | undefined;
 
@@ -72,7 +72,7 @@ export function withField(object: Record<string, unknown>, name: string, value: 
   return object;
 }
 
-export const snapReport = (hit: SnapHit | null, complete: boolean): SnapReport => ({ hit, complete });
+export const snapReport = (hit: AnySnapHit | null, complete: boolean): SnapReport => ({ hit, complete });
 
 export function warning(kind: Warning["kind"], message: string, localId?: number): Warning {
   return localId === undefined ? { kind, message } : { kind, message, localId };

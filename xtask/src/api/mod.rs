@@ -12,13 +12,14 @@ use anyhow::{Context, Result, ensure};
 use xtask::shell::{self, cargo, packages, root, target_dir};
 
 /// What users may depend on. The other published libraries are internal.
-const PUBLIC: [&str; 9] = [
+const PUBLIC: [&str; 10] = [
     "snappick",
     "pick-core",
     "pick-scene",
     "pick-cpu",
     "pick-gpu",
     "pick-snap",
+    "pick-measure",
     "pick-fragments",
     "pick-gltf",
     "pick-shaders",

@@ -5,7 +5,7 @@
 use anyhow::{Context, Result};
 use snappick::glam::DVec3;
 use snappick::{
-    Filter, ItemId, Measure, Pick, Picker, Ruler, Scene, Snap, SnapMode, Spot, View, Camera,
+    Camera, Filter, ItemId, Measure, Pick, Picker, Ruler, Scene, Snap, SnapMode, Spot, View,
 };
 use snappick_benches::{Building, scene_of_files, seeded_cursors_that_hit};
 use snappick_testkit::{Random, percentile};
@@ -56,7 +56,8 @@ impl Subject {
         let (mut faces, mut edge) = ([item.into(); 2], item.into());
         for (face, view) in faces.iter_mut().zip(views.iter().flatten()) {
             *face = picker.query_blocking(scene, view, &pick)?.as_ref().map_or(*face, Spot::from);
-            let hit = picker.query_blocking(scene, view, &snap.clone().with_filter(alone.clone()))?;
+            let hit =
+                picker.query_blocking(scene, view, &snap.clone().with_filter(alone.clone()))?;
             edge = hit.as_ref().map_or(edge, Spot::from);
         }
         Ok(Self { item, faces, edge })
@@ -91,7 +92,8 @@ fn each_measure(building: &Building, subjects: &[Subject], frame: &Frame, table:
     table.start_passes(&name, "no answer");
     for (row, measure, spots) in of_items.chain([("least, scene", Measure::Least, from_points)]) {
         let ruler = Ruler::new(&scene_of_files(&building.files));
-        let passes = Passes::over(&spots, |own| ruler.measure(measure, own.iter().copied()).is_ok());
+        let passes =
+            Passes::over(&spots, |own| ruler.measure(measure, own.iter().copied()).is_ok());
         table.passes(&name, row, &passes);
         warm = warm.max(percentile(&passes.warm_micros, 1.0));
         first = first.max(percentile(&passes.first_micros, 1.0));
@@ -106,8 +108,10 @@ fn caps(building: &Building, workload: &Workload, table: &mut Table) -> Result<(
     let section = building.views.iter().find(|(name, _)| *name == "section");
     let (_, camera) = section.context("there is a section")?;
     let (scene, picker, open) = (scene_of_files(&building.files), Picker::cpu(), camera.view());
-    let (capped, anywhere) =
-        (open.clone().with_caps(true), seeded_cursors_that_hit(&scene, camera, 20_000, workload.seed));
+    let (capped, anywhere) = (
+        open.clone().with_caps(true),
+        seeded_cursors_that_hit(&scene, camera, 20_000, workload.seed),
+    );
     let (mut on_caps, mut slowest_first) = (Vec::new(), 0.0_f64);
     for &cursor in &anywhere {
         let (hit, micros) = timed(|| picker.query_blocking(&scene, &capped, &Pick::at(cursor)));

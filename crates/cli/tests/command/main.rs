@@ -1,6 +1,8 @@
 //! The command, run as people run it.
 #![allow(clippy::unwrap_used, reason = "a test's helpers may panic")]
 
+mod measure;
+
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 

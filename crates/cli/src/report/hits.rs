@@ -1,0 +1,78 @@
+//! Picks, snaps and lists of items.
+
+use snappick::cases::World;
+use snappick::glam::DVec3;
+use snappick::{Cap, Hit, HitOn, ItemId, Model, SnapHit, Target};
+
+use super::text::{Block, ends, number, printable, vector};
+
+pub(crate) fn hit(world: &World, hit: &Hit) -> String {
+    let block = block_of(world, hit.target)
+        .with("feature id", hit.feature_id)
+        .with("on", (hit.on != HitOn::Surface).then(|| hit.on.name()))
+        .with("on", hit.is_cap.then_some("cap"))
+        .with("point", Some(vector(hit.point)))
+        .with("normal", hit.normal.map(vector))
+        .with("distance", Some(number(hit.distance)));
+    block.0
+}
+
+pub(crate) fn snap(world: &World, snap: &SnapHit) -> String {
+    let block = block_of(world, snap.target)
+        .with("feature id", snap.feature_id)
+        .with("snap", Some(snap.kind.name()))
+        .with("on", snap.is_cap.then_some("cap"))
+        .with("point", Some(vector(snap.point)))
+        .with("unlocked", snap.unlocked_point.map(vector))
+        .with("screen", Some(format!("{:.2}, {:.2}", snap.screen_px.x, snap.screen_px.y)))
+        .with("edge", snap.edge.map(ends))
+        .with("radius", snap.radius.map(number))
+        .with("normal", snap.normal.map(vector));
+    let rings = snap.face_outline.iter().enumerate().fold(block, |block, (i, ring)| {
+        block.with(if i == 0 { "outline" } else { "hole" }, Some(points(ring)))
+    });
+    rings.0
+}
+
+fn block_of(world: &World, target: Target) -> Block {
+    let Some(item) = target.item() else { return Block::new("No item") };
+    let info = world.scene().item(item).unwrap_or_default();
+    let heading: Vec<&str> = [info.category, info.name].into_iter().flatten().collect();
+    let file = world
+        .file_of(item.model)
+        .map(|file| format!("{file} ({})", world.files()[file].0.display()));
+    Block::new(&if heading.is_empty() { "Unnamed item".to_owned() } else { heading.join("  ") })
+        .with("model", file)
+        .with("content", world.scene().model(item.model).and_then(Model::content))
+        .with("local id", Some(item.local_id.0))
+        .with("GUID", info.guid)
+}
+
+fn points(points: &[DVec3]) -> String {
+    Vec::from_iter(points.iter().map(|point| format!("({})", vector(*point)))).join(" ")
+}
+
+/// A line for each.
+pub(crate) fn caps(world: &World, caps: &[Cap]) -> String {
+    let line = |cap: &Cap| {
+        let area =
+            cap.triangles.iter().map(|[a, b, c]| (*b - *a).cross(*c - *a).length() / 2.0).sum();
+        Some(item_line(world, cap.target.item()?, &format!("area {:<12}", number(area))))
+    };
+    format!("{} capped\n", caps.len()) + &String::from_iter(caps.iter().filter_map(line))
+}
+
+/// A line for each.
+pub(crate) fn targets(world: &World, targets: &[Target]) -> String {
+    let lines = targets.iter().filter_map(|target| Some(item_line(world, target.item()?, "")));
+    format!("{} selected\n", targets.len()) + &String::from_iter(lines)
+}
+
+/// Its ids, then `more`, and then its names.
+fn item_line(world: &World, item: ItemId, more: &str) -> String {
+    let info = world.scene().item(item).unwrap_or_default();
+    let content = world.scene().model(item.model).and_then(Model::content);
+    let words: Vec<&str> = [content, info.category, info.name].into_iter().flatten().collect();
+    let id = format!("{}:{}", world.file_of(item.model).unwrap_or_default(), item.local_id.0);
+    printable(&format!("  {id:<12}{more}{}", words.join("  "))).trim_end().to_owned() + "\n"
+}
