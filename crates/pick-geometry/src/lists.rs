@@ -22,9 +22,9 @@ impl<T> Lists<T> {
         lists
     }
 
-    /// Likewise in any order.
+    /// Likewise in any order. Each list keeps that of its own values.
     pub(crate) fn of(count: usize, mut entries: Vec<(u32, T)>) -> Self {
-        entries.sort_unstable_by_key(|entry| entry.0);
+        entries.sort_by_key(|entry| entry.0);
         Self::of_sorted(count, entries)
     }
 

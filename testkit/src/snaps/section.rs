@@ -64,7 +64,9 @@ impl Cut {
     /// What is drawn of a whole figure.
     pub(super) fn apply(self, figure: &Figure) -> Figure {
         let outline = self.outline(figure);
-        let mut left = Figure::default();
+        // A face stays whole, since a foot on it is tried against the plane.
+        let mut left =
+            Figure { faces: figure.faces.clone(), axis: figure.axis, ..Figure::default() };
         left.corners.extend(figure.corners.iter().filter(|(point, _)| self.keeps(*point)));
         left.corners.extend(sharp_joints(&outline).into_iter().map(|at| (at, Standing::Doubtful)));
         for edge in &figure.edges {

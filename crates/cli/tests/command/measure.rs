@@ -1,4 +1,5 @@
-//! Measures, locks and caps, mostly on the entrance door, which is 0.9 m by 2.1 m.
+//! Measures, locks and caps, mostly on the entrance door: a leaf of 0.9 × 2.1 × 0.06 m, and a handle
+//! of 0.03 × 0.4 × 0.05 m.
 
 use serde_json::{Value, json};
 
@@ -13,23 +14,16 @@ fn in_words(words: &str) -> String {
     succeeds(command(&format!("{words} {AT_DOOR}"), &building(), &[]))
 }
 
-fn thickness() -> f64 {
-    let bounds = at_door("measure --what bounds --item 2161");
-    let [back, front] = [0, 1].map(|corner| bounds["points"][corner][2].as_f64().unwrap());
-    front - back
-}
-
 #[test]
 fn a_measure_is_taken_of_cursors_items_and_points() {
-    let thickness = thickness();
     for (words, expected) in [
         ("area --at 650,340", 1.89),
         ("perimeter --at 650,340", 6.0),
-        ("thickness --at 650,340", thickness),
+        ("thickness --at 650,340", 0.06),
         ("slope --at 650,340", 90.0),
         ("length --at 640,257 --at 683,360", 3.0),
         ("angle --at 597,257 --at 683,257 --at 683,463", 90.0),
-        ("volume --item 0:2161", 1.89 * thickness),
+        ("volume --item 0:2161", 0.9 * 2.1 * 0.06 + 0.03 * 0.4 * 0.05),
         ("least --item 2161 --point -2.5,1.1,9.02", 2.0),
         ("area --point 0,0,0 --point 4,0,0 --point 0,3,0", 6.0),
     ] {

@@ -11,7 +11,6 @@ use super::budget::Work;
 use super::features::InstanceFeatures;
 use super::placed::Placed;
 use super::tracer::{Placement, Tracer};
-use crate::tracing::Scope;
 
 /// A facet of a tube whose normal has a greater cosine with the axis closes its end.
 const MAX_TUBE_SIDE_COSINE: f64 = 0.7;
@@ -48,14 +47,11 @@ impl<'a> Tracer<'a> {
 
     /// Likewise if that is round. Nothing is traced where it cannot be.
     pub fn round_surface_under(&self, placed: &Placed<'a>, triangle: u32) -> Option<Surface> {
-        let may_be_round = placed.tube().is_some()
-            || match (placed.mesh().parts(), Self::scope_of(placed, triangle)) {
-                (Some(parts), Scope::Part(part)) => {
-                    parts.parts()[part as usize].centre_reach.is_some()
-                }
-                (Some(_), _) => false,
-                (None, _) => placed.may_be_round(),
-            };
+        let may_be_round = match placed.mesh().parts() {
+            _ if placed.tube().is_some() => true,
+            Some(parts) => parts.may_be_round_at(triangle),
+            None => placed.may_be_round(),
+        };
         may_be_round.then(|| self.surface_under(placed, triangle)).filter(Surface::is_round)
     }
 
