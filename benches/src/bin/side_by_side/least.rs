@@ -59,7 +59,7 @@ fn race(name: &str, ruler: &Ruler, pairs: &[[&Item; 2]], table: &mut Table) -> R
         let by_parry = || {
             parry3d::query::distance(&Pose::IDENTITY, &first.mesh, &Pose::IDENTITY, &second.mesh)
         };
-        agreed += usize::from((by_us()?.value - f64::from(by_parry()?)).abs() < 1e-3);
+        agreed += usize::from((by_us()?.value - f64::from(by_parry()?.distance)).abs() < 1e-3);
         let rounds = [(); 5].map(|()| [timed(by_us).1, timed(by_parry).1]);
         ours.push(median(&rounds.map(|round| round[0])));
         theirs.push(median(&rounds.map(|round| round[1])));

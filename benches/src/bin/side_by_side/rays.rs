@@ -9,7 +9,7 @@ use snappick_benches::{Building, cursors_that_hit, scene_of_files};
 use crate::embree::{Api, Embree};
 use crate::peers::{Obvhs, baked, in_f32, index_with_parry, micros_per_ray, rays_that_hit};
 use crate::table::Goal::AtMost;
-use crate::table::{Table, each, median, timed};
+use crate::table::{Table, each, median};
 
 /// The distance along a ray.
 type Cast<'a> = &'a dyn Fn(&Ray) -> Option<f64>;

@@ -81,7 +81,7 @@ fn a_hit_gives_its_geometry_and_an_edge_its_keypoints() {
 
 #[test]
 fn a_cut_door_has_a_cap_to_pick_measure_and_draw() {
-    let cut = format!("--clip 0,0,-1,{}", 7.02 - thickness() / 2.0);
+    let cut = "--clip 0,0,-1,6.99";
     assert_ne!(at_door(&format!("pick --at 650,340 {cut}"))["hit"]["local_id"], DOOR);
     let on_cap = at_door(&format!("pick --at 650,340 {cut} --caps"));
     assert_eq!((&on_cap["hit"]["local_id"], &on_cap["hit"]["cap"]), (&json!(DOOR), &json!(true)));
