@@ -7,13 +7,23 @@ use pick_core::Spot;
 use pick_geometry::shape::{Method, Rules, Solid};
 use pick_geometry::{Aabb, winding};
 use pick_scene::stage::Placed;
+use smallvec::SmallVec;
 
 use crate::NoAnswer;
 use crate::setting::Setting;
 
 pub(crate) struct Body<'a> {
     pub(crate) instances: Vec<Placed<'a>>,
+    /// Of each of those. They may be wider than it.
+    boxes: SmallVec<[Aabb; 4]>,
     joint: OnceCell<Option<Joint>>,
+}
+
+/// An instance of a body, as seen from a box.
+pub(crate) struct Neighbour<'b, 'a> {
+    pub(crate) placed: &'b Placed<'a>,
+    pub(crate) bounds: &'b Aabb,
+    pub(crate) gap: f64,
 }
 
 /// Several meshes that are each open, as a skin of several materials is, taken together.
@@ -25,12 +35,23 @@ struct Joint {
 
 impl<'a> Body<'a> {
     pub(crate) fn of(setting: &Setting<'a>, spot: &Spot) -> Result<Self, NoAnswer> {
-        Ok(Self { instances: setting.instances(spot)?, joint: OnceCell::new() })
+        let instances = setting.instances(spot)?;
+        let boxes = instances.iter().map(|placed| placed.block().bounds()).collect();
+        Ok(Self { instances, boxes, joint: OnceCell::new() })
     }
 
     /// Holds it, and may be wider.
     pub(crate) fn rough_bounds(&self) -> Aabb {
-        self.instances.iter().map(|placed| placed.block().bounds()).fold(Aabb::EMPTY, Aabb::union)
+        self.boxes.iter().copied().fold(Aabb::EMPTY, Aabb::union)
+    }
+
+    /// Its instances, by the gap between their boxes and another.
+    pub(crate) fn nearest_first(&self, other: &Aabb) -> SmallVec<[Neighbour<'_, 'a>; 4]> {
+        let neighbour = |(placed, bounds)| Neighbour { placed, bounds, gap: bounds.gap(other) };
+        let mut all: SmallVec<[Neighbour<'_, '_>; 4]> =
+            self.instances.iter().zip(&self.boxes).map(neighbour).collect();
+        all.sort_by(|a, b| a.gap.total_cmp(&b.gap));
+        all
     }
 
     /// Whether it has triangles, and all enclose something.

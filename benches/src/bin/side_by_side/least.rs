@@ -69,5 +69,7 @@ fn race(name: &str, ruler: &Ruler, pairs: &[[&Item; 2]], table: &mut Table) -> R
         let name = format!("Least distance / parry3d's, {name}, {figure}");
         table.ratio(&name, percentile(&ours, share), percentile(&theirs, share), AtMost(1.0));
     }
+    let [ours, theirs] = [ours, theirs].map(|micros| micros.iter().sum());
+    table.ratio(&format!("Least distance / parry3d's, {name}, in all"), ours, theirs, AtMost(1.0));
     Ok(())
 }

@@ -91,9 +91,10 @@ impl Node {
         }
     }
 
+    #[inline]
     pub(super) fn bounds_of(&self, lane: usize) -> (Vec3A, Vec3A) {
-        let [min, max] = [0, 3].map(|row| [0, 1, 2].map(|axis| self.lanes[row + axis][lane]));
-        (min.into(), max.into())
+        let [x, y, z, far_x, far_y, far_z] = &self.lanes;
+        (Vec3A::new(x[lane], y[lane], z[lane]), Vec3A::new(far_x[lane], far_y[lane], far_z[lane]))
     }
 
     /// Of each lane's box, and 0 without one.

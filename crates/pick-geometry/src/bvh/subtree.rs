@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use glam::DAffine3;
 
-use super::node::Child;
+use super::node::{Child, Node};
 use super::tree::Bvh;
 use crate::Aabb;
 
 /// A node or a leaf.
 #[derive(Clone, Copy, Debug)]
 pub struct Subtree {
-    /// In the tree's own axes.
+    /// In the tree's own axes, and rounded to f32.
     pub bounds: Aabb,
     child: Child,
 }
@@ -33,20 +33,18 @@ impl Bvh {
 
     /// `None` if the tree is empty.
     pub fn root(&self) -> Option<Subtree> {
-        let bounds = self.padded(self.nodes.first()?.bounds()).non_empty()?;
+        let bounds = self.unpadded(self.nodes.first()?.bounds()).non_empty()?;
         Some(Subtree { bounds, child: Child::ROOT })
     }
 
     /// What hangs in a node. A leaf has nothing.
     #[inline]
     pub fn children(&self, parent: &Subtree) -> impl Iterator<Item = Subtree> + use<'_> {
-        parent.child.node().into_iter().flat_map(move |index| {
-            let node = &self.nodes[index];
-            let lanes = (0..4).filter(|&lane| node.children[lane] != Child::NONE);
-            lanes.map(|lane| Subtree {
-                bounds: self.padded(node.bounds_of(lane)),
-                child: node.children[lane],
-            })
+        let node = parent.child.node().map_or(&Node::EMPTY, |index| &self.nodes[index]);
+        let lanes = (0..4).filter(|&lane| node.children[lane] != Child::NONE);
+        lanes.map(|lane| Subtree {
+            bounds: self.unpadded(node.bounds_of(lane)),
+            child: node.children[lane],
         })
     }
 }

@@ -69,9 +69,13 @@ impl Bvh {
     }
 
     /// A box of a node in f64, with what f32 may have taken from it.
-    pub(super) fn padded(&self, (min, max): (Vec3A, Vec3A)) -> Aabb {
+    pub(super) fn padded(&self, corners: (Vec3A, Vec3A)) -> Aabb {
+        self.unpadded(corners).grown(self.reach * f64::from(f32::EPSILON))
+    }
+
+    #[inline]
+    pub(super) fn unpadded(&self, (min, max): (Vec3A, Vec3A)) -> Aabb {
         Aabb::new(self.origin + min.as_dvec3(), self.origin + max.as_dvec3())
-            .grown(self.reach * f64::from(f32::EPSILON))
     }
 
     /// A probe's test of this tree's boxes, for t from `near` on.

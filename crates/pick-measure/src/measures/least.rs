@@ -8,7 +8,7 @@ use pick_geometry::distance::Nearest;
 use pick_geometry::{Aabb, polygon, segment, triangle};
 use pick_scene::stage::Placed;
 
-use crate::body::Body;
+use crate::body::{Body, Neighbour};
 use crate::setting::{Setting, point_of};
 use crate::{Measurement, NoAnswer};
 
@@ -32,16 +32,16 @@ pub(crate) fn least(setting: &Setting<'_>, spots: &[Spot]) -> Result<Measurement
 }
 
 fn between_bodies(first: &Body<'_>, second: &Body<'_>) -> [DVec3; 2] {
-    let (all_of_second, mut nearest) = (second.rough_bounds(), Nearest::NONE);
-    for (gap, own) in nearest_first(first, &all_of_second) {
-        if !nearest.may_yield_to(gap) {
+    let mut nearest = Nearest::NONE;
+    for own in &first.nearest_first(&second.rough_bounds()) {
+        if !nearest.may_yield_to(own.gap) {
             break;
         }
-        for (gap, other) in nearest_first(second, &own.block().bounds()) {
-            if !nearest.may_yield_to(gap) {
+        for other in &second.nearest_first(own.bounds) {
+            if !nearest.may_yield_to(other.gap) {
                 break;
             }
-            nearest.offer_meshes([own, other].map(Placed::placed_mesh));
+            nearest.offer_meshes([own.placed.placed_mesh(), other.placed.placed_mesh()]);
         }
     }
     // Skins that do not meet are each wholly inside the other item, or wholly outside.
@@ -49,19 +49,11 @@ fn between_bodies(first: &Body<'_>, second: &Body<'_>) -> [DVec3; 2] {
     (nearest.distance > 0.0).then(inside).flatten().map_or(nearest.points, |point| [point; 2])
 }
 
-/// A body's instances, each with the gap between its box and another, the least first.
-fn nearest_first<'b, 'a>(body: &'b Body<'a>, bounds: &Aabb) -> Vec<(f64, &'b Placed<'a>)> {
-    let mut gaps: Vec<_> =
-        body.instances.iter().map(|placed| (placed.block().bounds().gap(bounds), placed)).collect();
-    gaps.sort_by(|a, b| a.0.total_cmp(&b.0));
-    gaps
-}
-
 /// A point of a shell of `inner` that is inside `outer`.
 fn point_inside(inner: &Body<'_>, outer: &Body<'_>) -> Option<DVec3> {
     let bounds = outer.rough_bounds();
-    let near = inner.instances.iter().filter(|placed| placed.block().bounds().overlaps(&bounds));
-    let mut points = near.flat_map(|placed| {
+    let near = inner.nearest_first(&bounds).into_iter().take_while(|own| own.gap == 0.0);
+    let mut points = near.flat_map(|Neighbour { placed, .. }| {
         let mesh = placed.placed_mesh();
         // Lines and points have no shells.
         let seeds: Vec<u32> = if placed.triangles().is_empty() {
@@ -79,8 +71,8 @@ fn to_body(point: DVec3, body: &Body<'_>) -> [DVec3; 2] {
         return [point; 2];
     }
     let mut nearest = Nearest::NONE;
-    for (_, placed) in nearest_first(body, &Aabb::around([point])) {
-        offer_instance(&mut nearest, point, placed, &Clip::default());
+    for own in body.nearest_first(&Aabb::around([point])) {
+        offer_instance(&mut nearest, point, own.placed, &Clip::default());
     }
     nearest.points
 }
