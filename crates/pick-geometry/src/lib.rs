@@ -10,6 +10,7 @@ mod block;
 pub mod bvh;
 pub mod circle;
 pub mod clip;
+pub mod contour;
 mod disjoint_sets;
 pub mod distance;
 mod fingerprint;

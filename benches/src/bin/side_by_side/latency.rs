@@ -29,6 +29,7 @@ pub(crate) fn run(building: &Building, gpu: &Picker, table: &mut Table) -> Resul
     latency.on_auto("Snap", Snap::at, table)?;
     latency.recovered_shape(table)?;
     latency.gpu_picks(table)?;
+    latency.caps(table)?;
     latency.large_batch(table)?;
     latency.selections(table)?;
     for picker in [gpu, &Picker::cpu()] {
@@ -92,6 +93,29 @@ impl Latency<'_> {
         }
         let name = format!("{name} on `Auto` with a GPU / on the CPU engine");
         table.ratio(&name, median(&micros[0]), median(&micros[1]), AtMost(1.2));
+        Ok(())
+    }
+
+    /// In the section. The two views take turns.
+    fn caps(&self, table: &mut Table) -> Result<()> {
+        let section = self.building.views.iter().find(|(name, _)| *name == "section");
+        let (_, camera) = section.context("there is a section")?;
+        let (views, mut micros) =
+            ([true, false].map(|on| camera.view().with_caps(on)), [vec![], vec![]]);
+        for cursors in cursors_that_hit(self.scene, camera, 512).chunks(64) {
+            for (view, own) in views.iter().zip(&mut micros) {
+                own.extend(queries(self.gpu, self.scene, view, cursors, Pick::at)?);
+            }
+        }
+        for (name, share) in [("median", 0.5), ("p99", 0.99)] {
+            let [with, without] = micros.each_ref().map(|own| percentile(own, share));
+            table.ratio(
+                &format!("GPU pick with caps / without, {name}"),
+                with,
+                without,
+                AtMost(3.0),
+            );
+        }
         Ok(())
     }
 

@@ -203,8 +203,10 @@ impl<'a> Placed<'a> {
     }
 
     /// A triangle in the world, counter-clockwise from its front.
+    #[inline]
     pub fn world_triangle(&self, primitive: u32) -> [DVec3; 3] {
-        let [a, b, c] = self.triangles()[primitive as usize].map(|corner| self.to_world(corner));
+        let [a, b, c] = self.triangles()[primitive as usize];
+        let [a, b, c] = [self.to_world(a), self.to_world(b), self.to_world(c)];
         if self.is_mirrored() { [a, c, b] } else { [a, b, c] }
     }
 

@@ -1,15 +1,13 @@
 //! Where a curved face turns away from the eye.
 //!
-//! The mesh's *contour* is the sides whose two triangles both lie to one hand of them on screen. Its
-//! visible point nearest the cursor is found as an edge's is. On a cylinder, a cone or a sphere the answer
-//! is then the point of the true silhouette beside that.
+//! The visible point of the mesh's contour that is nearest the cursor is found as an edge's is. On a
+//! cylinder, a cone or a sphere the answer is then the point of the true silhouette beside that.
 
-use glam::{DVec2, DVec3};
-use pick_core::View;
+use glam::DVec2;
+use pick_geometry::contour::contour;
 use pick_geometry::shape::Edge;
 use pick_geometry::surface::{Eye, Surface};
-use pick_geometry::tolerance::EDGE_ON_COSINE;
-use pick_scene::stage::{CutEdge, Placed, Sought, Work};
+use pick_scene::stage::{CutEdge, Sought, Work};
 
 use crate::SnapMode;
 use crate::answer::Answer;
@@ -24,10 +22,12 @@ pub(super) fn snap(search: &mut Search<'_>) -> Option<Answer> {
         let (screen, tracer) = (search.screen, nearby.tracer);
         let (mut sides, mut visible) = (Vec::new(), VisiblePoints::default());
         for (placed, triangles) in nearby.triangles() {
-            let (clip, triangles) =
-                (placed.clip_of_box().unwrap_or_default(), Vec::from_iter(triangles));
-            tracer.budget.spend(Work::Clipping, triangles.len());
-            for (ends, pair) in contour(screen.view(), placed, &triangles) {
+            let clip = placed.clip_of_box().unwrap_or_default();
+            let triangles = Vec::from_iter(triangles.map(|own| (own, placed.world_triangle(own))));
+            tracer.budget.spend(Work::Placing, triangles.len());
+            let sight_to = |point| screen.view().sight_to(point);
+            for (ends, pair) in contour(&triangles, sight_to, placed.smooth_cosine()) {
+                tracer.budget.spend(Work::Clipping, 1);
                 for cut in CutEdge::pieces(screen.view(), &clip, Edge::line(ends)) {
                     sides.extend(
                         visible.add(&screen, &cut, sides.len()).then_some((placed, pair, cut)),
@@ -52,39 +52,6 @@ pub(super) fn snap(search: &mut Search<'_>) -> Option<Answer> {
         }
         search.answer(SnapMode::Silhouette, &contest)
     })
-}
-
-/// The sides of the contour among some triangles of an instance, each with the two that it is between.
-fn contour(view: &View, placed: &Placed<'_>, triangles: &[u32]) -> Vec<([DVec3; 2], [u32; 2])> {
-    /// A side from its lesser end, its triangle, and the unit direction into that.
-    type Side = ([DVec3; 2], u32, DVec3);
-    let mut sides: Vec<Side> = Vec::new();
-    for &triangle in triangles {
-        let [a, b, c] = placed.world_triangle(triangle);
-        for [from, to, third] in [[a, b, c], [b, c, a], [c, a, b]] {
-            let ends = if from.to_array() < to.to_array() { [from, to] } else { [to, from] };
-            sides.push((ends, triangle, (third - from).reject_from(to - from).normalize_or_zero()));
-        }
-    }
-    sides.sort_unstable_by_key(|&(ends, triangle, _)| {
-        (ends.map(|end| (end + 0.0).to_array().map(f64::to_bits)), triangle)
-    });
-    let smooth_cosine = placed.smooth_cosine();
-    let turns_away = |[(ends, _, first), (others, _, second)]: &&[Side; 2]| {
-        let aside = view.sight_to(ends[0]).cross(ends[1] - ends[0]).normalize_or_zero();
-        // A facet that is seen edge on lies to neither hand, and both its borders count.
-        let hand = |inward: &DVec3| {
-            Some(inward.dot(aside))
-                .filter(|lean| lean.abs() > EDGE_ON_COSINE)
-                .map_or(0.0, f64::signum)
-        };
-        ends == others && -first.dot(*second) >= smooth_cosine && hand(first) + hand(second) != 0.0
-    };
-    sides
-        .array_windows()
-        .filter(turns_away)
-        .map(|[first, second]| (first.0, [first.1, second.1]))
-        .collect()
 }
 
 /// What a visible point on a side of the contour stands for.
