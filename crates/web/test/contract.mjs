@@ -161,7 +161,7 @@ export const checks = {
       (await picker.measure(measure, spots)).value ?? NaN;
     near([await value("diameter", side), await value("thickness", side)], [0.45, 0.45]);
     near([await value("area", door), await value("cover", side, door)], [0.9 * 2.1, 9 - 7.02 - 0.225]);
-    near([await value("least", DOOR, { x: -2.5, y: 1, z: 8 }), await value("angle", [1, 0, 0], [0, 0, 0], [1, 1, 0])], [0.98, 45]);
+    near([await value("least", DOOR, { x: -2.9, y: 1, z: 8 }), await value("angle", [1, 0, 0], [0, 0, 0], [1, 1, 0])], [0.98, 45]);
     near([(await picker.measure("slope", [door], { up: [0, 1, 1] })).value ?? NaN], [45]);
     const volume = await picker.measure("volume", [{ object: 1 }]);
     near(volume.value === null ? null : volume.center, [-2.5, 1, 9]);
@@ -202,9 +202,9 @@ export const checks = {
   },
 
   async "snaps have modes for drawing, and locks"(picker) {
-    await picker.addMesh(1, column([-5, 9], 0.225));
-    const axis = await picker.snap(ENTRANCE, project([-5, 1.1, 9]), { modes: ["axis"] });
-    near(axis && [...axis.point, axis.radius ?? NaN], [-5, 1.1, 9, 0.225]);
+    await picker.addMesh(1, column([-4, 9], 0.225));
+    const axis = await picker.snap(ENTRANCE, project([-4, 1.1, 9]), { modes: ["axis"] });
+    near(axis && [...axis.point, axis.radius ?? NaN], [-4, 1.1, 9, 0.225]);
     const filter = { include: { items: [DOOR], objects: [] } };
     const third = await picker.snap(ENTRANCE, project([-2.64, 2.16, 7.02]), { filter, modes: ["keypoint"], divisions: 3 });
     near(third?.point, [-2.65, 2.15, 7.02]);

@@ -385,6 +385,16 @@ fn the_least_distance_is_zero_inside_and_heeds_what_is_hidden() {
 }
 
 #[test]
+fn items_that_only_the_rounding_of_f32_parts_touch() {
+    let least = |gap: f32| {
+        let items = [cuboid([0.0; 3], [4.0; 3]), cuboid([4.0 + gap, 1.0, 1.0], [9.0, 2.0, 2.0])];
+        Ruler::new(&scene_of(&items)).measure(Least, [item(0), item(1)]).unwrap().value
+    };
+    let step = 4.0_f32.next_up() - 4.0;
+    assert_eq!([least(step), least(4.0 * step)], [0.0, f64::from(4.0 * step)]);
+}
+
+#[test]
 fn any_spots_give_a_finite_value_or_a_reason() {
     let (mut scene, random) = (scenes::building(), &mut Random(5));
     let corners = [[0.0, 9.0, 9.0], [3.0, 9.0, 9.0], [3.0, 9.0, 9.0]];
