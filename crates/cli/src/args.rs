@@ -308,6 +308,9 @@ pub(crate) struct Measuring {
     /// A point of the world, after any cursors and items
     #[arg(long, value_name = "X,Y,Z", value_parser = parse::point, allow_hyphen_values = true)]
     pub(crate) point: Vec<[f64; 3]>,
+    /// The direction that a slope rises in [default: the models' up]
+    #[arg(long, value_name = "X,Y,Z", value_parser = parse::point, allow_hyphen_values = true)]
+    pub(crate) vertical: Option<[f64; 3]>,
 }
 
 #[derive(Debug, Args)]
@@ -324,7 +327,7 @@ pub(crate) struct Snapping {
     #[arg(long, value_name = "LOCK", value_parser = parse::lock, allow_hyphen_values = true)]
     pub(crate) lock: Option<parse::LockTo>,
     /// Into how many parts `keypoint` divides an edge
-    #[arg(long, value_name = "N", default_value_t = 2)]
+    #[arg(long, value_name = "N", default_value_t = 2, allow_hyphen_values = true)]
     pub(crate) divisions: u32,
     /// The pixels around the cursor in which targets count
     #[arg(long, value_name = "WxH", default_value = "25x25", value_parser = parse::region)]

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use snappick::cases::json;
-use snappick::{ItemId, Measure, NoAnswer, Pick, ReportedSnap, SnapHit, SnapMode, Spot};
+use snappick::{ItemId, Measure, NoAnswer, Pick, ReportedSnap, Ruler, SnapHit, SnapMode, Spot};
 
 use crate::answers::{Answer, picked, snapped};
 use crate::args::{Measuring, Snapping};
@@ -17,19 +17,21 @@ pub(crate) fn measure(
     measuring: &Measuring,
     snapping: &Snapping,
 ) -> Result<Answer> {
-    let Measuring { what, from, to, at, item, point } = measuring;
+    let Measuring { what, from, to, at, item, point, vertical } = measuring;
     let cursors: Vec<[f64; 2]> = from.iter().chain(to).chain(at).copied().collect();
     let count = cursors.len() + item.len() + point.len();
     what.check_count(count)?;
+    let usual = usual_modes(*what, count, snapping);
+    snapping.check_lock(if usual.is_some() { cursors.len() } else { 0 })?;
 
-    let (mut spots, found) =
-        at_cursors(session, snapping, &cursors, usual_modes(*what, count, snapping))?;
+    let (mut spots, found) = at_cursors(session, snapping, &cursors, usual)?;
     for name in item {
         spots.push(Some(find_item(session, name)?.into()));
     }
     spots.extend(point.iter().map(|&point| Some(point.into())));
     let spots: Option<Vec<Spot>> = spots.into_iter().collect();
-    let result = spots.map_or(Err(NoAnswer::NoItem), |spots| session.ruler().measure(*what, spots));
+    let ruler = vertical.iter().copied().fold(session.ruler(), Ruler::with_up);
+    let result = spots.map_or(Err(NoAnswer::NoItem), |spots| ruler.measure(*what, spots));
 
     let (mut value, (values, mut texts)): (_, (Vec<Value>, Vec<String>)) =
         (json::measurement(*what, &result), found.into_iter().unzip());

@@ -9,11 +9,23 @@ use crate::parse::LockTo;
 pub(crate) const DEFAULT_MODES: &[SnapMode] = &[SnapMode::Vertex, SnapMode::Edge, SnapMode::Face];
 
 impl Snapping {
+    /// Whether any of a row of so many snaps can be locked.
+    pub(crate) fn check_lock(&self, snaps: usize) -> Result<()> {
+        match (self.lock, snaps) {
+            (Some(_), 0) => bail!("--lock needs a cursor that is snapped"),
+            (Some(LockTo::Edge | LockTo::Face), 1) => {
+                bail!("--lock edge and --lock face need a snap before this one")
+            }
+            (Some(_), 1) if self.anchor.is_none() => {
+                bail!("--lock needs an --anchor to pass through")
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// For a snap that follows no other.
     pub(crate) fn alone_at(&self, cursor: [f64; 2]) -> Result<Snap> {
-        if self.lock.is_some() && self.anchor.is_none() {
-            bail!("--lock needs an --anchor to pass through");
-        }
+        self.check_lock(1)?;
         let modes = if self.modes.is_empty() { DEFAULT_MODES } else { &self.modes };
         self.locked(self.at(cursor, modes, self.anchor), self.anchor, None)
     }
@@ -30,7 +42,9 @@ impl Snapping {
         let mut modes = self.modes.clone();
         modes.retain(|mode| anchor.is_some() || !mode.needs_anchor());
         let snap = self.at(cursor, if modes.is_empty() { usual } else { &modes }, anchor);
-        if before.is_some() { self.locked(snap, anchor, before) } else { Ok(snap) }
+        let lacks_its_snap =
+            before.is_none() && matches!(self.lock, Some(LockTo::Edge | LockTo::Face));
+        if lacks_its_snap { Ok(snap) } else { self.locked(snap, anchor, before) }
     }
 
     fn at(&self, cursor: [f64; 2], modes: &[SnapMode], anchor: Option<[f64; 3]>) -> Snap {

@@ -66,6 +66,8 @@ impl Clip {
             let keeping: Planes = cutaway.into_iter().filter(|p| span(p)[1] >= 0.0).collect();
             match keeping[..] {
                 _ if keeping.iter().any(|plane| span(plane)[0] > 0.0) => {}
+                // The two sides of one plane have nothing in common to cut.
+                _ if keeping.iter().any(|plane| keeping.contains(&plane.flipped())) => {}
                 [] => return None,
                 [alone] => clip.planes.push(alone),
                 _ => clip.cutaways.push(keeping),
@@ -176,9 +178,12 @@ impl Clip {
         polygon::clip(corners, self.planes.iter().chain(surest))
     }
 
-    /// One for each plane.
+    /// One for each plane, however often that was given.
     pub fn walls(&self) -> impl Iterator<Item = Wall> + '_ {
-        self.all_planes().map(|plane| self.wall(*plane))
+        let is_first = |&(index, plane): &(usize, &Plane)| {
+            !self.all_planes().take(index).any(|earlier| earlier == plane)
+        };
+        self.all_planes().enumerate().filter(is_first).map(|(_, plane)| self.wall(*plane))
     }
 
     /// That of one of its planes. A cutaway's wall ends where its other planes no longer cut.

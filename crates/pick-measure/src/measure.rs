@@ -149,7 +149,7 @@ pub enum NoAnswer {
     #[error("`{measure}` is taken of {takes}, but was given {1}", measure = .0.name(), takes = .0.takes())]
     Count(Measure, usize),
     /// A spot is a whole item where a point is needed, or its point is not finite.
-    #[error("a finite point is needed")]
+    #[error("this needs a place on an item, or a finite point")]
     NoPoint,
     /// A spot is a bare point where an item is needed. Or its item is gone, hidden or filtered out, or has no mesh.
     #[error("there is no item with a mesh there")]

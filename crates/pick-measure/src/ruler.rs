@@ -71,7 +71,8 @@ impl Ruler {
     ) -> Result<Measurement, NoAnswer> {
         let spots: Vec<Spot> = spots.into_iter().map(Into::into).collect();
         measure.check_count(spots.len())?;
-        self.take(measure, &spots)
+        let taken = self.take(measure, &spots)?;
+        if taken.value.is_finite() { Ok(taken) } else { Err(NoAnswer::NoPoint) }
     }
 
     fn take(&self, measure: Measure, spots: &[Spot]) -> Result<Measurement, NoAnswer> {

@@ -36,8 +36,9 @@ impl<'a> Setting<'a> {
     }
 }
 
+/// One that is so far out that its distances overflow counts as not finite.
 pub(crate) fn point_of(spot: &Spot) -> Result<DVec3, NoAnswer> {
-    spot.point.filter(|point| point.is_finite()).ok_or(NoAnswer::NoPoint)
+    spot.point.filter(|point| (2.0 * point).length_squared().is_finite()).ok_or(NoAnswer::NoPoint)
 }
 
 pub(crate) fn points_of(spots: &[Spot]) -> Result<Vec<DVec3>, NoAnswer> {

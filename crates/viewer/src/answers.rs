@@ -39,7 +39,7 @@ pub(crate) enum Hover {
     #[default]
     Nothing,
     Hit(Hit),
-    Snap(SnapHit),
+    Snap(Box<SnapHit>),
 }
 
 impl Hover {
@@ -198,7 +198,9 @@ impl App {
         let work = &mut self.work;
         match answer {
             Answer::Missed(purpose, cursor) => self.ask_around(purpose, cursor),
-            Answer::Snapped(snap) => work.hover = snap.map_or(Hover::Nothing, Hover::Snap),
+            Answer::Snapped(snap) => {
+                work.hover = snap.map(Box::new).map_or(Hover::Nothing, Hover::Snap)
+            }
             Answer::Picked(Purpose::Hover, hit) => {
                 work.hover = hit.map_or(Hover::Nothing, Hover::Hit)
             }

@@ -58,7 +58,7 @@ pub(crate) struct Work {
 impl Work {
     pub(crate) fn snap(&self) -> Option<&SnapHit> {
         match &self.hover {
-            Hover::Snap(snap) => Some(snap),
+            Hover::Snap(snap) => Some(&**snap),
             _ => None,
         }
     }

@@ -21,6 +21,8 @@ fn a_measure_is_taken_of_cursors_items_and_points() {
         ("perimeter --at 650,340", 6.0),
         ("thickness --at 650,340", 0.06),
         ("slope --at 650,340", 90.0),
+        ("slope --at 650,340 --vertical 0,1,1", 45.0),
+        ("distance --at 683,257 --point -2.95,0,7.02 --anchor -2.95,0,7.02 --lock y", 2.15),
         ("length --at 640,257 --at 683,360", 3.0),
         ("angle --at 597,257 --at 683,257 --at 683,463", 90.0),
         ("volume --item 0:2161", 0.9 * 2.1 * 0.06 + 0.03 * 0.4 * 0.05),
@@ -51,6 +53,8 @@ fn a_measure_without_a_value_says_why_and_a_wrong_request_is_refused() {
         ("measure --what gap --at 1,1", "two faces"),
         ("measure --what volume --item 999999", "no item 999999"),
         ("snap --at 1,1 --lock y", "--anchor"),
+        ("measure --at 1,1 --point 0,0,0 --lock y", "--anchor"),
+        ("measure --what area --at 1,1 --lock y", "snapped"),
         ("snap --at 1,1 --modes keypoint --divisions 0", "1 to 1000"),
     ] {
         let message = refused(command(words, &building(), &[]));

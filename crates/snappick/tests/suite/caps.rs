@@ -171,6 +171,18 @@ fn the_caps_of_a_section_box_meet_in_edges_and_a_corner() {
 }
 
 #[test]
+fn a_plane_that_is_given_twice_has_one_cap_and_a_slit_without_width_has_none() {
+    let scene = snappick_testkit::scenes::scene_of(&[cuboid([-1.0; 3], [1.0; 3])]);
+    let [below, above] = [-1.0, 1.0].map(|z| Plane::new([0.0, 0.0, z], 0.0).unwrap());
+    let count = |planes: [Plane; 2], rule: ClipRule| {
+        let view = front_ortho().view().with_clip_planes(planes).with_clip_rule(rule);
+        scene.caps(&view, &Filter::default()).len()
+    };
+    assert_eq!([ClipRule::Any, ClipRule::All].map(|rule| count([below; 2], rule)), [1, 1]);
+    assert_eq!(count([below, above], ClipRule::All), 0);
+}
+
+#[test]
 fn a_plane_in_a_face_gives_one_answer_however_f32_has_rounded_that() {
     // f32 has each of these heights a little above or below.
     for height in [0.1_f64, 0.3, 0.7, 1.2, 2.7, 3.3] {

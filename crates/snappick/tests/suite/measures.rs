@@ -382,6 +382,8 @@ fn the_least_distance_is_zero_inside_and_heeds_what_is_hidden() {
     assert_eq!(from_point(Ruler::new(&scene)), Ok(2.0));
     assert_eq!(Ruler::new(&scene).measure(Least, [item(0), item(2)]), Err(NoAnswer::NoItem));
     assert_eq!(from_point(Ruler::new(&Scene::new())), Err(NoAnswer::NothingThere));
+    let beyond_f64 = [item(0).into(), Spot::from([1e200, 0.0, 0.0])];
+    assert_eq!(Ruler::new(&scene).measure(Least, beyond_f64), Err(NoAnswer::NoPoint));
 }
 
 #[test]

@@ -119,7 +119,7 @@ fn a_cone_has_its_true_silhouette_and_a_rock_that_of_its_mesh() {
 #[test]
 fn quadrants_and_tangents_lie_on_the_true_circle() {
     let askew = moved(&column(13, 3.0, [-1.0, 0.0]), &Affine3A::from_rotation_z(0.2));
-    for site in Site::each(&[askew.clone()], &front_ortho()) {
+    for site in Site::each(std::slice::from_ref(&askew), &front_ortho()) {
         let tangent = |point: [f64; 3], anchor: [f64; 3]| {
             site.aim(point, Tangent).with_anchor(site.at(anchor))
         };
