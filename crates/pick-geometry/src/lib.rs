@@ -24,6 +24,7 @@ pub mod outlines;
 pub mod parts;
 pub mod polygon;
 pub mod projected;
+mod rotation;
 pub mod segment;
 pub mod shape;
 pub mod sieve;

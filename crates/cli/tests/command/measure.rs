@@ -26,7 +26,7 @@ fn a_measure_is_taken_of_cursors_items_and_points() {
         ("length --at 640,257 --at 683,360", 3.0),
         ("angle --at 597,257 --at 683,257 --at 683,463", 90.0),
         ("volume --item 0:2161", 0.9 * 2.1 * 0.06 + 0.03 * 0.4 * 0.05),
-        ("least --item 2161 --point -2.5,1.1,9.02", 2.0),
+        ("least --item 2161 --point -2.9,1.1,9.02", 2.0),
         ("area --point 0,0,0 --point 4,0,0 --point 0,3,0", 6.0),
     ] {
         assert_close(&at_door(&format!("measure --what {words}"))["value"], expected);

@@ -6,10 +6,11 @@
 //! faces and pipes that buildings are made of, however they are turned.
 
 use arrayvec::ArrayVec;
-use glam::{DAffine3, DMat3, DVec3};
+use glam::{DAffine3, DVec3};
 
 use super::{Nearest, PlacedMesh, triangles};
 use crate::bvh::Subtree;
+use crate::rotation::rotation_of;
 use crate::{Aabb, Block};
 
 impl Nearest {
@@ -42,12 +43,6 @@ impl Nearest {
             };
         }
     }
-}
-
-/// The rotation that keeps a matrix's first axis, and the plane of its first two.
-fn rotation_of(matrix: &DMat3) -> DMat3 {
-    let (x, z) = (matrix.x_axis.normalize(), matrix.x_axis.cross(matrix.y_axis).normalize());
-    DMat3::from_cols(x, z.cross(x), z)
 }
 
 /// Some of a mesh, in the search's frame.

@@ -3,6 +3,7 @@
 use glam::{DAffine3, DMat3};
 
 use crate::Aabb;
+use crate::rotation::rotation_of;
 use crate::tolerance::{
     CREASE_COSINE_MARGIN, LOST_GRID_SHARE, MAX_DISTORTION_SHARE, MAX_NOISE_SHARE, MAX_WELD_SHARE,
     ON_SURFACE_NOISES, ON_SURFACE_SHARE, WELD_SHARE,
@@ -73,6 +74,8 @@ pub fn split_distortion(world_from_mesh: &DAffine3) -> (DMat3, DAffine3) {
     if gram.abs_diff_eq(DMat3::IDENTITY * scale, MAX_DISTORTION_SHARE * scale) {
         (DMat3::IDENTITY, *world_from_mesh)
     } else {
-        (linear, DAffine3::from_translation(world_from_mesh.translation))
+        // Without its rotation, so that a turn changes no tolerance and no face.
+        let turn = rotation_of(&linear);
+        (turn.transpose() * linear, DAffine3 { matrix3: turn, ..*world_from_mesh })
     }
 }

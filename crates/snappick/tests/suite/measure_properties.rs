@@ -74,7 +74,10 @@ proptest! {
         // A mesh of two shells may have only its second inside the other.
         let is_inside = |inner: &[Triangle], outer: &[Triangle]| brute::holds(outer, inner[inner.len() - 1][0]);
         let expected = if is_inside(&first, &second) || is_inside(&second, &first) { 0.0 } else { brute::least_distance(&first, &second) };
-        prop_assert!(is_close(least.value, expected), "{} is not {expected}", least.value);
+        // It is as exact as the f32 vertices of the two.
+        let sizes = [0, 1].map(|id| ruler.measure(Bounds, [item(id)]).unwrap().value);
+        let rounding = f64::from(f32::EPSILON) * (sizes[0] + sizes[1]);
+        prop_assert!((least.value - expected).abs() <= rounding, "{} is not {expected}", least.value);
         if least.value > 0.0 {
             prop_assert!(brute::distance_to(&first, least.points[0]) + brute::distance_to(&second, least.points[1]) < 1e-9);
         }

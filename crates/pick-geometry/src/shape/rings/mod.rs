@@ -104,7 +104,8 @@ fn rings_of(rim: Vec<[DVec3; 2]>, noise: f64) -> Rings {
     rings
 }
 
-/// The closed rings that some sides make, each with its first point again at the end.
+/// The closed rings that some sides make, each with its first point again at the end. Where rings touch
+/// they are parted, so none passes a point twice.
 fn chained(mut sides: Vec<[DVec3; 2]>) -> Rings {
     // The order in which a flood met them depends on its seed, and the rings must not.
     sides.sort_unstable_by_key(|ends| ends.map(|end| end.to_array().map(f64::to_bits)));
@@ -112,15 +113,18 @@ fn chained(mut sides: Vec<[DVec3; 2]>) -> Rings {
     for [from, to] in sides.into_iter().map(|ends| ends.map(|end| welded.point(end))) {
         onward.entry(from).or_default().push(to);
     }
-    let mut rings = Vec::new();
+    let (mut rings, mut places) = (Vec::new(), vec![0; welded.points.len()]);
     for start in onward.keys().copied().collect::<Vec<u32>>() {
-        let mut ring = vec![start];
-        while let Some(next) = onward.get_mut(&ring[ring.len() - 1]).and_then(Vec::pop) {
-            ring.push(next);
-            if next == start {
-                rings.push(ring.drain(..).map(|point| welded.points[point as usize]).collect());
-                ring.push(start);
+        let mut path = vec![start];
+        places[start as usize] = 0;
+        while let Some(next) = onward.get_mut(&path[path.len() - 1]).and_then(Vec::pop) {
+            let place = places[next as usize];
+            if path.get(place) == Some(&next) {
+                let ring = path.drain(place..).chain([next]);
+                rings.push(ring.map(|point| welded.points[point as usize]).collect());
             }
+            places[next as usize] = path.len();
+            path.push(next);
         }
     }
     rings
