@@ -88,4 +88,7 @@ fn only_a_placement_that_changes_angles_is_a_distortion() {
     assert_eq!(split_distortion(&turned), (DMat3::IDENTITY, turned));
     let stretched = DAffine3::from_scale(DVec3::new(1.0, 2.0, 1.0));
     assert_eq!(split_distortion(&stretched), (stretched.matrix3, DAffine3::IDENTITY));
+    let turn = DAffine3::from_rotation_y(0.7);
+    let (distortion, rest) = split_distortion(&(turn * stretched));
+    assert!(distortion.abs_diff_eq(stretched.matrix3, 1e-12) && rest.abs_diff_eq(turn, 1e-12));
 }

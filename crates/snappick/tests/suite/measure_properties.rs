@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 use snappick::Measure::*;
 use snappick::glam::{DAffine3, DQuat, DVec3};
 use snappick::*;
 use snappick_testkit::Random;
 use snappick_testkit::brute::{self, Triangle};
-use snappick_testkit::scenes::{cuboid, front_ortho, soup};
+use snappick_testkit::scenes::{cuboid, front_ortho, scene_of, soup};
 use snappick_testkit::solids::{Triangles, column, pipe, rock, shifted};
 
 use crate::item;
@@ -62,8 +63,26 @@ fn is_close(actual: f64, expected: f64) -> bool {
     (actual - expected).abs() <= 1e-7 * expected.abs().max(1.0)
 }
 
+#[test]
+fn a_cap_whose_hole_touches_its_rim_has_the_area_of_brute_force() {
+    let (triangles, random) = (pipe(12, [0.7, 1.0], [-1.0, 1.0]), &mut Random(1));
+    let solid = brute::placed(&triangles, &DAffine3::IDENTITY);
+    let scene = scene_of(&[triangles]);
+    for _ in 0..5000 {
+        // Through a vertex, or by a hair beside it.
+        let hair = *random.pick(&[0.0, 0.0, 1e-9, 1e-7, 1e-6]);
+        let point = random.pick(&solid)[0] + random.point(hair);
+        let plane = Plane::through(point, random.point(1.0)).unwrap();
+        let (area, expected) = (
+            cap_area(&scene, plane, item(0)),
+            brute::cut_area(&solid, plane.normal(), plane.offset()),
+        );
+        assert!((area - expected).abs() < 1e-5, "{area} is not {expected} for {plane:?}");
+    }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 300, failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
     #[test]
     fn the_least_distance_is_that_of_brute_force(seed: u64) {

@@ -6,11 +6,12 @@
 use earcut::Earcut;
 use glam::{DVec2, DVec3};
 
-use super::{Region, rings_of};
+use super::{Region, chained};
 use crate::clip::Wall;
-use crate::polygon::{self, Polygon};
+use crate::polygon::{self, Polygon, area_normal};
 use crate::segment;
 use crate::shape::rules::Rules;
+use crate::shape::straighten::straight_ring;
 use crate::shape::weld::{Side, Welded};
 
 /// The parts of the cap of a solid on a wall. Their front is outside.
@@ -23,22 +24,23 @@ pub fn cap_regions(
     wall: &Wall,
     rules: &Rules,
 ) -> Vec<Region> {
-    let rings = rings_of(rim(triangles, wall, rules), rules.rounding);
+    let mut rings = chained(rim(triangles, wall, rules));
+    rings.sort_by(|a, b| area_normal(b).length().total_cmp(&area_normal(a).length()));
     let Some(origin) = rings.first().map(|ring| ring[0]) else { return Vec::new() };
     let outward = -wall.plane.normal().normalize();
     let x = outward.any_orthonormal_vector();
     let flatten =
         |point: &DVec3| DVec2::new(x.dot(*point - origin), outward.cross(x).dot(*point - origin));
-    let loops: Vec<Loop<'_>> =
-        rings.iter().map(|ring| Loop::new(ring, ring.iter().map(flatten).collect())).collect();
+    let loops: Vec<Loop> =
+        rings.into_iter().filter_map(|ring| Loop::new(ring, flatten, rules.rounding)).collect();
     let mut regions = Vec::new();
     for loops in with_holes(&loops) {
-        let triangles = fill(&loops).into_iter();
+        let triangles = fill(&loops, flatten).into_iter();
         let mut pieces: Vec<Polygon> = triangles.flat_map(|own| wall.bounds.pieces(&own)).collect();
         if wall.bounds.is_empty() {
             regions.push(Region {
                 pieces,
-                rings: loops.iter().map(|own| own.points.to_vec()).collect(),
+                rings: loops.iter().map(|own| own.corners.clone()).collect(),
             });
             continue;
         }
@@ -84,25 +86,32 @@ fn rim(triangles: impl Iterator<Item = [DVec3; 3]>, wall: &Wall, rules: &Rules) 
     welded.edges().flat_map(net).collect()
 }
 
-struct Loop<'a> {
-    points: &'a [DVec3],
-    /// The same in the cap's plane.
+struct Loop {
+    /// Each point at which the plane cuts an edge of the mesh.
+    points: Vec<DVec3>,
+    /// Those at which it turns.
+    corners: Vec<DVec3>,
+    /// These in the cap's plane.
     flat: Vec<DVec2>,
     bounds: [DVec2; 2],
     /// 1 if it runs counter-clockwise, and else −1.
     turn: i32,
 }
 
-impl<'a> Loop<'a> {
-    fn new(points: &'a [DVec3], flat: Vec<DVec2>) -> Self {
+impl Loop {
+    /// `None` if a ring, which has its first point again at the end, is no wider than the rounding.
+    fn new(
+        mut points: Vec<DVec3>,
+        flatten: impl Fn(&DVec3) -> DVec2,
+        rounding: f64,
+    ) -> Option<Self> {
+        let corners = Some(straight_ring(points.clone(), rounding)).filter(|own| own.len() >= 3)?;
+        points.pop();
+        let flat: Vec<DVec2> = corners.iter().map(flatten).collect();
         let doubled_area: f64 =
             flat.array_windows().map(|[a, b]| (*a - flat[0]).perp_dot(*b - flat[0])).sum();
-        Self {
-            points,
-            bounds: polygon::bounds(&flat),
-            flat,
-            turn: if doubled_area > 0.0 { 1 } else { -1 },
-        }
+        let turn = if doubled_area > 0.0 { 1 } else { -1 };
+        Some(Self { points, corners, bounds: polygon::bounds(&flat), flat, turn })
     }
 
     /// Most of a few corners decide, since a hole may touch the loop around it.
@@ -119,8 +128,8 @@ impl<'a> Loop<'a> {
 
 /// Each outer loop, followed by its holes. The loops must come with the largest first. One that has
 /// solid on both sides, since another solid holds its own, is left out.
-fn with_holes<'l, 'a>(loops: &'l [Loop<'a>]) -> Vec<Vec<&'l Loop<'a>>> {
-    let mut polygons: Vec<Vec<&Loop<'a>>> = Vec::new();
+fn with_holes(loops: &[Loop]) -> Vec<Vec<&Loop>> {
+    let mut polygons: Vec<Vec<&Loop>> = Vec::new();
     // For each loop: the winding number just inside it, and the polygon that is filled there.
     let mut insides: Vec<(i32, usize)> = Vec::new();
     for (index, own) in loops.iter().enumerate() {
@@ -137,17 +146,18 @@ fn with_holes<'l, 'a>(loops: &'l [Loop<'a>]) -> Vec<Vec<&'l Loop<'a>>> {
     polygons
 }
 
-fn fill(loops: &[&Loop<'_>]) -> Vec<[DVec3; 3]> {
-    let (mut points, mut hole_starts) = (Vec::new(), Vec::new());
+/// A hole may touch its outer loop between two corners. Ear clipping needs a point of both there.
+fn fill(loops: &[&Loop], flatten: impl Fn(&DVec3) -> DVec2) -> Vec<[DVec3; 3]> {
+    let (mut points, mut hole_starts) = (Vec::<DVec3>::new(), Vec::new());
     for own in loops {
         hole_starts.extend((!points.is_empty()).then_some(points.len() as u32));
-        points.extend(own.points.iter().zip(&own.flat));
+        points.extend(if loops.len() > 1 { &own.points } else { &own.corners });
     }
     let mut corners: Vec<u32> = Vec::new();
     Earcut::new().earcut(
-        points.iter().map(|(_, flat)| flat.to_array()),
+        points.iter().map(|point| flatten(point).to_array()),
         &hole_starts,
         &mut corners,
     );
-    corners.as_chunks().0.iter().map(|own: &[u32; 3]| own.map(|i| *points[i as usize].0)).collect()
+    corners.as_chunks().0.iter().map(|own: &[u32; 3]| own.map(|i| points[i as usize])).collect()
 }
