@@ -48,6 +48,12 @@ impl Building {
         Self { name, scene: scene_of_files(&files), files, camera: views[0].1.clone(), views }
     }
 
+    /// The camera of the view that clip planes cut.
+    pub fn section(&self) -> &LookAt {
+        let found = self.views.iter().find(|(name, _)| *name == "section");
+        &found.expect("there is such a view").1
+    }
+
     /// A square of copies in one model, which share their meshes. One stands where the building does.
     pub fn city(&self, copies: u32) -> Scene {
         let pitch =

@@ -1,6 +1,6 @@
 //! Closed meshes to measure and to cut. Each is counter-clockwise from outside.
 
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use snappick::glam::{Affine3A, Vec3};
 
@@ -68,6 +68,11 @@ pub fn moved(triangles: &[[Vec3; 3]], by: &Affine3A) -> Triangles {
 /// Likewise by a step.
 pub fn shifted(triangles: &[[Vec3; 3]], by: [f32; 3]) -> Triangles {
     moved(triangles, &Affine3A::from_translation(by.into()))
+}
+
+/// Likewise with Z turned into Y.
+pub fn upright(triangles: &[[Vec3; 3]]) -> Triangles {
+    moved(triangles, &Affine3A::from_rotation_x(-FRAC_PI_2))
 }
 
 /// The same triangles with their fronts and backs changed.

@@ -1,12 +1,10 @@
 //! The small scenes that the pictures show, all from one camera.
 
-use std::f32::consts::FRAC_PI_2;
-
 use anyhow::{Context, Result};
-use snappick::glam::{Affine3A, Vec3};
+use snappick::glam::Affine3A;
 use snappick::{Picker, Scene, Snap, SnapHit, SnapMode, View};
 use snappick_testkit::scenes::{cuboid, prism, scene_of};
-use snappick_testkit::solids::{Triangles, ball, column, moved, pipe, shifted};
+use snappick_testkit::solids::{Triangles, ball, column, moved, pipe, shifted, upright};
 use snappick_testkit::{Lens, LookAt};
 
 use super::canvas::{Canvas, SIZE, viewport};
@@ -26,11 +24,6 @@ fn camera() -> LookAt {
 /// A request with its cursor on a point.
 pub(super) fn aim(point: Point, mode: SnapMode) -> Snap {
     Snap::at(camera().project(point)).with_modes([mode])
-}
-
-/// Turns Z into Y.
-fn upright(triangles: &[[Vec3; 3]]) -> Triangles {
-    moved(triangles, &Affine3A::from_rotation_x(-FRAC_PI_2))
 }
 
 impl Subject {

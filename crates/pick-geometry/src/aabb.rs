@@ -112,7 +112,14 @@ impl Aabb {
     #[doc(hidden)]
     #[inline]
     pub fn gap(&self, other: &Self) -> f64 {
-        (self.min - other.max).max(other.min - self.max).max(DVec3::ZERO).length()
+        self.signed_gap(other).max(0.0)
+    }
+
+    /// Likewise, but negative by how deeply they overlap.
+    #[inline]
+    pub(crate) fn signed_gap(&self, other: &Self) -> f64 {
+        let apart = (self.min - other.max).max(other.min - self.max);
+        apart.max(DVec3::ZERO).length() + apart.max_element().min(0.0)
     }
 
     /// Whether a point lies in it.

@@ -34,10 +34,16 @@ impl Block {
         Aabb::new(self.centre - half, self.centre + half)
     }
 
+    /// How far it reaches from its middle along a unit direction.
+    #[inline]
+    pub(crate) fn half_width(&self, direction: DVec3) -> f64 {
+        (self.half_axes.transpose() * direction).abs().element_sum()
+    }
+
     /// The least and greatest distance of its points from a plane.
     #[inline]
     pub fn span(&self, plane: &Plane) -> [f64; 2] {
-        let half = (self.half_axes.transpose() * plane.normal()).abs().element_sum();
+        let half = self.half_width(plane.normal());
         [-half, half].map(|offset| plane.distance(self.centre) + offset)
     }
 

@@ -98,8 +98,7 @@ impl Latency<'_> {
 
     /// In the section. The two views take turns.
     fn caps(&self, table: &mut Table) -> Result<()> {
-        let section = self.building.views.iter().find(|(name, _)| *name == "section");
-        let (_, camera) = section.context("there is a section")?;
+        let camera = self.building.section();
         let (views, mut micros) =
             ([true, false].map(|on| camera.view().with_caps(on)), [vec![], vec![]]);
         for cursors in cursors_that_hit(self.scene, camera, 512).chunks(64) {

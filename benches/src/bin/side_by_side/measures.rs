@@ -2,7 +2,7 @@
 //!
 //! As in `tails`, each measure goes over the items twice, in a scene that is read anew for it.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use snappick::glam::DVec3;
 use snappick::{
     Camera, Filter, ItemId, Measure, Pick, Picker, Ruler, Scene, Snap, SnapMode, Spot, View,
@@ -105,8 +105,7 @@ fn each_measure(building: &Building, subjects: &[Subject], frame: &Frame, table:
 
 /// In the section, at cursors anywhere on the building and at those that are on a cap.
 fn caps(building: &Building, workload: &Workload, table: &mut Table) -> Result<()> {
-    let section = building.views.iter().find(|(name, _)| *name == "section");
-    let (_, camera) = section.context("there is a section")?;
+    let camera = building.section();
     let (scene, picker, open) = (scene_of_files(&building.files), Picker::cpu(), camera.view());
     let (capped, anywhere) = (
         open.clone().with_caps(true),

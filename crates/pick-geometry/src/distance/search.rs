@@ -64,8 +64,8 @@ impl Piece {
     }
 
     #[inline]
-    fn of_triangle(corners @ [a, b, c]: [DVec3; 3]) -> Self {
-        Self { hull: Hull::Triangle(corners), bounds: Aabb::new(a.min(b).min(c), a.max(b).max(c)) }
+    fn of_triangle(corners: [DVec3; 3]) -> Self {
+        Self { hull: Hull::Triangle(corners), bounds: Aabb::around(corners) }
     }
 
     /// The middle one of its box's three sides.
@@ -84,9 +84,7 @@ impl Piece {
     #[inline]
     fn reach(&self, way: DVec3) -> f64 {
         match &self.hull {
-            Hull::Subtree(_, block) => {
-                way.dot(block.centre) + (block.half_axes.transpose() * way).abs().element_sum()
-            }
+            Hull::Subtree(_, block) => way.dot(block.centre) + block.half_width(way),
             Hull::Triangle(corners) => triangles::reach(corners, way),
         }
     }
@@ -120,7 +118,8 @@ impl Search<'_> {
         }
     }
 
-    /// Goes on with what a subtree of one mesh holds, the nearest to `other` first.
+    /// Goes on with what a subtree of one mesh holds, the nearest to `other` first. Of those that
+    /// overlap it, the deepest most likely touches.
     fn open(&mut self, side: usize, subtree: &Subtree, other: &Piece) {
         let (mesh, mut pieces) = (&self.meshes[side], ArrayVec::<Piece, 4>::new());
         for index in subtree.entries().unwrap_or_default() {
@@ -130,7 +129,7 @@ impl Search<'_> {
             pieces.push(Piece::of_subtree(child, &self.frames[side]));
         }
         let mut gaps = ArrayVec::<(f64, &Piece), 4>::new();
-        pieces.iter().for_each(|own| gaps.push((signed_gap(own, other), own)));
+        pieces.iter().for_each(|own| gaps.push((own.bounds.signed_gap(&other.bounds), own)));
         gaps.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
         for (gap, own) in gaps {
             if self.nearest.may_yield_to(gap) {
@@ -146,11 +145,4 @@ impl Search<'_> {
             self.ways[0] = self.nearest.way();
         }
     }
-}
-
-/// Between two pieces' boxes. It is negative by how deeply they overlap, since the deepest most likely touch.
-#[inline]
-fn signed_gap(Piece { bounds: a, .. }: &Piece, Piece { bounds: b, .. }: &Piece) -> f64 {
-    let apart = (a.min - b.max).max(b.min - a.max);
-    apart.max(DVec3::ZERO).length() + apart.max_element().min(0.0)
 }

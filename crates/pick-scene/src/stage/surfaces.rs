@@ -41,11 +41,11 @@ impl<'a, V: Veil> Lookout<'_, 'a, V> {
         instance: usize,
     ) -> ControlFlow<()> {
         let (placed, sought, window) = (&glimpse.placed, self.outlook.sought, self.outlook.window);
-        let may_hold = match (sought, self.tracer.has_faces(placed)) {
-            (Sought::Contours, has_faces) => !has_faces || placed.may_be_round(),
-            (_, has_faces) => has_faces,
+        let may_hold = || match sought {
+            Sought::Contours => !self.tracer.has_faces(placed) || placed.may_be_round(),
+            _ => self.tracer.has_faces(placed),
         };
-        if placed.triangles().is_empty() || !may_hold {
+        if placed.triangles().is_empty() || !may_hold() {
             return ControlFlow::Continue(());
         }
         let smooth_cosine = placed.smooth_cosine();

@@ -4,10 +4,12 @@ use std::f64::consts::{PI, TAU};
 use std::sync::Arc;
 
 use snappick::Measure::*;
-use snappick::glam::{Affine3A, DAffine3, DVec3, Vec3};
+use snappick::glam::{DAffine3, DVec3, Vec3};
 use snappick::*;
 use snappick_testkit::scenes::{self, cuboid, front_ortho, model, plate, prism, scene_of, soup};
-use snappick_testkit::solids::{Triangles, ball, column, inside_out, lathe, moved, pipe, shifted};
+use snappick_testkit::solids::{
+    Triangles, ball, column, inside_out, lathe, pipe, shifted, upright,
+};
 use snappick_testkit::{LookAt, Random};
 
 use crate::{Site, assert_close, assert_near, item};
@@ -41,11 +43,6 @@ impl Site {
 
 fn from_above() -> LookAt {
     LookAt::new([2.0, 5.0, 9.0], [0.0; 3])
-}
-
-/// A column along Y.
-fn upright(triangles: &[[Vec3; 3]]) -> Triangles {
-    moved(triangles, &Affine3A::from_rotation_x(-std::f32::consts::FRAC_PI_2))
 }
 
 /// 4 × 4 × 0.25, with a hole of 1 × 1 beside its middle. It is four bars in one mesh.

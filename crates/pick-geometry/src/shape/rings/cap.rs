@@ -6,9 +6,9 @@
 use earcut::Earcut;
 use glam::{DVec2, DVec3};
 
-use super::{Region, chained};
+use super::{Region, chained, largest_first};
 use crate::clip::Wall;
-use crate::polygon::{self, Polygon, area_normal};
+use crate::polygon::{self, Polygon};
 use crate::segment;
 use crate::shape::rules::Rules;
 use crate::shape::straighten::straight_ring;
@@ -24,8 +24,7 @@ pub fn cap_regions(
     wall: &Wall,
     rules: &Rules,
 ) -> Vec<Region> {
-    let mut rings = chained(rim(triangles, wall, rules));
-    rings.sort_by(|a, b| area_normal(b).length().total_cmp(&area_normal(a).length()));
+    let rings = largest_first(chained(rim(triangles, wall, rules)));
     let Some(origin) = rings.first().map(|ring| ring[0]) else { return Vec::new() };
     let outward = -wall.plane.normal().normalize();
     let x = outward.any_orthonormal_vector();

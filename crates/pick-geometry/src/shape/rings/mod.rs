@@ -99,7 +99,10 @@ impl Region {
 /// of a straight edge.
 fn rings_of(rim: Vec<[DVec3; 2]>, noise: f64) -> Rings {
     let straight = chained(rim).into_iter().map(|ring| straight_ring(ring, noise));
-    let mut rings: Rings = straight.filter(|ring| ring.len() >= 3).collect();
+    largest_first(straight.filter(|ring| ring.len() >= 3).collect())
+}
+
+fn largest_first(mut rings: Rings) -> Rings {
     rings.sort_by(|a, b| area_normal(b).length().total_cmp(&area_normal(a).length()));
     rings
 }
