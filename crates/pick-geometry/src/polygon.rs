@@ -85,6 +85,12 @@ pub fn area_normal(corners: &[DVec3]) -> DVec3 {
     corners.windows(2).map(|side| (side[0] - corners[0]).cross(side[1] - corners[0])).sum()
 }
 
+/// Whether a convex polygon has no more area than a triangle of its length and this width.
+pub fn is_narrower(corners: &[DVec3], width: f64) -> bool {
+    let length = crate::Aabb::around(corners.iter().copied()).size().length();
+    area_normal(corners).length() <= width * length
+}
+
 /// The corners of a rectangle, turning from x towards y.
 pub const fn rectangle([min, max]: [DVec2; 2]) -> [DVec2; 4] {
     [min, DVec2::new(max.x, min.y), max, DVec2::new(min.x, max.y)]

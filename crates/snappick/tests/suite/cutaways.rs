@@ -82,57 +82,113 @@ fn lines_images_and_selections_lack_the_cutaway() {
     }
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig { cases: 100, failure_persistence: None, ..ProptestConfig::default() })]
+/// In a random scene, in which the view and the model each have planes under either rule.
+fn check_against_brute_force(seed: u64, rules: [bool; 2]) {
+    let random = &mut Random(seed);
+    let (mut scene, solids) = random_scene(random);
+    let aim = solids[0][0][0];
+    let camera = LookAt::new(aim + random.normal_point().normalize() * 12.0, aim);
+    let oracle = Oracle::new(&scene, &camera, false);
+    let [of_view, of_model] = [3, 2].map(|count| {
+        Vec::from_iter(
+            (0..count).map(|_| Plane::through(aim + random.point(0.7), random.point(1.0)).unwrap()),
+        )
+    });
+    let [view_rule, model_rule] = rules.map(|all| if all { ClipRule::All } else { ClipRule::Any });
+    scene.set_clip_planes(ModelId(0), of_model.clone()).unwrap();
+    scene.set_clip_rule(ModelId(0), model_rule).unwrap();
+    let view =
+        camera.view().with_clip_planes(of_view.clone()).with_clip_rule(view_rule).with_caps(true);
+    let is_kept = |point: DVec3| {
+        [&of_view, &of_model].into_iter().zip(rules).all(|(planes, all)| {
+            let mut kept =
+                planes.iter().map(|plane| plane.normal().dot(point) + plane.offset() >= 0.0);
+            if all { kept.any(|kept| kept) } else { kept.all(|kept| kept) }
+        })
+    };
+    let cap_triangles: Vec<brute::Triangle> =
+        scene.caps(&view, &Filter::default()).into_iter().flat_map(|cap| cap.triangles).collect();
 
-    /// The view and the model each have planes under either rule.
+    for _ in 0..30 {
+        let cursor = camera.project(aim + random.point(1.0));
+        let Some(ray) = camera.view().ray(cursor).unwrap() else { continue };
+        let on_faces = oracle
+            .crossings(cursor)
+            .into_iter()
+            .filter(|own| is_kept(own.point))
+            .map(|own| (own.distance, false));
+        let at_planes = of_view
+            .iter()
+            .chain(&of_model)
+            .map(|plane| -plane.distance(ray.origin()) / plane.normal().dot(ray.direction()));
+        let on_caps = at_planes.filter(|&t| {
+            t > 0.1
+                && is_kept(ray.at(t + 1e-9))
+                && !is_kept(ray.at(t - 1e-9))
+                && solids.iter().any(|solid| brute::holds(solid, ray.at(t)))
+        });
+        let expected =
+            on_faces.chain(on_caps.map(|t| (t, true))).min_by(|a, b| a.0.total_cmp(&b.0));
+        let hit = ask(&scene, &view, &Pick::at(cursor));
+        let is_same = hit.zip(expected).map_or(
+            hit.is_none() && expected.is_none(),
+            |(hit, (distance, is_cap))| {
+                (hit.distance - distance).abs() < 1e-9 && hit.is_cap == is_cap
+            },
+        );
+        assert!(is_same, "{hit:?} is not {expected:?}");
+        if let Some(hit) = hit.filter(|hit| hit.is_cap) {
+            assert!(
+                brute::distance_to(&cap_triangles, hit.point) < 1e-5,
+                "no fetched cap holds {hit:?}"
+            );
+        }
+
+        // Whatever a snap gives is drawn, and not behind what is picked there.
+        let Some(snap) = ask(&scene, &view, &Snap::at(cursor).with_region(60, 60)) else {
+            continue;
+        };
+        let before =
+            Picker::cpu().query_blocking(&scene, &view, &Pick::at(snap.screen_px)).unwrap();
+        let depth = view.depth_of(snap.point);
+        let hides =
+            |own: Option<Hit>| own.is_some_and(|own| view.depth_of(own.point) < depth - 1e-2);
+        let around = [[0.01, 0.0], [-0.01, 0.0], [0.0, 0.01], [0.0, -0.01]].map(|step| {
+            Picker::cpu()
+                .query_blocking(&scene, &view, &Pick::at(snap.screen_px + glam::DVec2::from(step)))
+                .unwrap()
+        });
+        assert!(!(hides(before) && around.into_iter().all(hides)), "{snap:?} is behind {before:?}");
+        let skins = solids.iter().map(|solid| brute::distance_to(solid, snap.point));
+        assert!(
+            skins.fold(brute::distance_to(&cap_triangles, snap.point), f64::min) < 1e-5,
+            "{snap:?} is in the air"
+        );
+    }
+    for &[a, b, c] in &cap_triangles {
+        let (middle, normal) = ((a + b + c) / 3.0, (b - a).cross(c - a));
+        let step = normal.normalize() * 1e-7;
+        let is_cap = is_kept(middle - step)
+            && !is_kept(middle + step)
+            && solids.iter().any(|solid| brute::holds(solid, middle));
+        assert!(is_cap || normal.length() < 1e-5, "{middle} is on no cap");
+    }
+}
+
+#[test]
+fn a_cut_cap_with_points_in_a_row_on_its_rim_is_whole() {
+    check_against_brute_force(1_927_296_098_388_094_931, [true, true]);
+    check_against_brute_force(3_271_461_158_334_429_634, [false, true]);
+    check_against_brute_force(2_350_661_574_926_533_877, [false, true]);
+    check_against_brute_force(16_647_770_781_973_043_260, [false, true]);
+    check_against_brute_force(1_258_980_307_807_834_012, [true, false]);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { max_shrink_iters: 0, failure_persistence: None, ..ProptestConfig::default() })]
+
     #[test]
     fn picks_and_caps_are_those_of_brute_force(seed: u64, rules: [bool; 2]) {
-        let random = &mut Random(seed);
-        let (mut scene, solids) = random_scene(random);
-        let aim = solids[0][0][0];
-        let camera = LookAt::new(aim + random.normal_point().normalize() * 12.0, aim);
-        let oracle = Oracle::new(&scene, &camera, false);
-        let [of_view, of_model] = [3, 2].map(|count| Vec::from_iter((0..count).map(|_| Plane::through(aim + random.point(0.7), random.point(1.0)).unwrap())));
-        let [view_rule, model_rule] = rules.map(|all| if all { ClipRule::All } else { ClipRule::Any });
-        scene.set_clip_planes(ModelId(0), of_model.clone()).unwrap();
-        scene.set_clip_rule(ModelId(0), model_rule).unwrap();
-        let view = camera.view().with_clip_planes(of_view.clone()).with_clip_rule(view_rule).with_caps(true);
-        let is_kept = |point: DVec3| [&of_view, &of_model].into_iter().zip(rules).all(|(planes, all)| {
-            let mut kept = planes.iter().map(|plane| plane.distance(point) >= 0.0);
-            if all { kept.any(|kept| kept) } else { kept.all(|kept| kept) }
-        });
-        let cap_triangles: Vec<brute::Triangle> = scene.caps(&view, &Filter::default()).into_iter().flat_map(|cap| cap.triangles).collect();
-
-        for _ in 0..30 {
-            let cursor = camera.project(aim + random.point(1.0));
-            let Some(ray) = camera.view().ray(cursor).unwrap() else { continue };
-            let on_faces = oracle.crossings(cursor).into_iter().filter(|own| is_kept(own.point)).map(|own| (own.distance, false));
-            let at_planes = of_view.iter().chain(&of_model).map(|plane| -plane.distance(ray.origin()) / plane.normal().dot(ray.direction()));
-            let on_caps = at_planes.filter(|&t| t > 0.1 && is_kept(ray.at(t + 1e-9)) && !is_kept(ray.at(t - 1e-9)) && solids.iter().any(|solid| brute::holds(solid, ray.at(t))));
-            let expected = on_faces.chain(on_caps.map(|t| (t, true))).min_by(|a, b| a.0.total_cmp(&b.0));
-            let hit = ask(&scene, &view, &Pick::at(cursor));
-            let is_same = hit.zip(expected).map_or(hit.is_none() && expected.is_none(), |(hit, (distance, is_cap))| (hit.distance - distance).abs() < 1e-9 && hit.is_cap == is_cap);
-            prop_assert!(is_same, "{hit:?} is not {expected:?}");
-            if let Some(hit) = hit.filter(|hit| hit.is_cap) {
-                prop_assert!(brute::distance_to(&cap_triangles, hit.point) < 1e-5, "no fetched cap holds {hit:?}");
-            }
-
-            // Whatever a snap gives is drawn, and not behind what is picked there.
-            let Some(snap) = ask(&scene, &view, &Snap::at(cursor).with_region(60, 60)) else { continue };
-            let before = Picker::cpu().query_blocking(&scene, &view, &Pick::at(snap.screen_px)).unwrap();
-            let depth = view.depth_of(snap.point);
-            let hides = |own: Option<Hit>| own.is_some_and(|own| view.depth_of(own.point) < depth - 1e-2);
-            let around = [[0.01, 0.0], [-0.01, 0.0], [0.0, 0.01], [0.0, -0.01]].map(|step| Picker::cpu().query_blocking(&scene, &view, &Pick::at(snap.screen_px + glam::DVec2::from(step))).unwrap());
-            prop_assert!(!(hides(before) && around.into_iter().all(hides)), "{snap:?} is behind {before:?}");
-            let skins = solids.iter().map(|solid| brute::distance_to(solid, snap.point));
-            prop_assert!(skins.fold(brute::distance_to(&cap_triangles, snap.point), f64::min) < 1e-5, "{snap:?} is in the air");
-        }
-        for &[a, b, c] in &cap_triangles {
-            let (middle, normal) = ((a + b + c) / 3.0, (b - a).cross(c - a));
-            let step = normal.normalize() * 1e-7;
-            let is_cap = is_kept(middle - step) && !is_kept(middle + step) && solids.iter().any(|solid| brute::holds(solid, middle));
-            prop_assert!(is_cap || normal.length() < 1e-5, "{middle} is on no cap");
-        }
+        check_against_brute_force(seed, rules);
     }
 }

@@ -43,6 +43,8 @@ pub fn cap_regions(
             });
             continue;
         }
+        // Points in a row give ears of no width, whose sides would close the rim beside them.
+        pieces.retain(|piece| !polygon::is_narrower(piece, rules.rounding));
         while !pieces.is_empty() {
             regions.push(Region::take_from(&mut pieces, rules.rounding));
         }

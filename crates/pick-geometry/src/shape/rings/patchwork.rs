@@ -59,12 +59,15 @@ impl Patchwork {
             (0..self.members.len() as u32).map(|m| patches.root(m) == 0).collect();
 
         let own_ends = unclosed.into_iter().filter(|(member, _)| is_own[*member as usize]);
-        let is_rim = |sides: &&[Side]| {
-            is_own[sides[0].face as usize] && sides.iter().all(|side| side.from == sides[0].from)
+        // Closing a crack can fold a sharp tip flat, and then its two sides cancel.
+        let rim_of = |sides: &[Side]| {
+            let along = |side: &&Side| sides.iter().filter(|other| other.from == side.from).count();
+            let side = sides.iter().find(|side| 2 * along(side) > sides.len())?;
+            is_own[side.face as usize].then(|| open.ends(side))
         };
         Patch {
             bounds: Aabb::around(own_ends.flat_map(|(_, ends)| ends)),
-            rim: open.edges().filter(is_rim).map(|sides| open.ends(&sides[0])).collect(),
+            rim: open.edges().filter_map(rim_of).collect(),
             numbers: (self.members.iter().zip(&is_own))
                 .filter_map(|(&number, &is_own)| is_own.then_some(number))
                 .collect(),
