@@ -49,7 +49,7 @@ pub struct Hit {
     /// The weights of the primitive's vertices that give `point`. Unknown for shapes of which only
     /// the host has the vertices.
     pub barycentrics: Option<DVec3>,
-    /// The primitive's feature id or batch id, if its mesh has them.
+    /// The feature id or batch id of the instance, or else of the primitive.
     pub feature_id: Option<u32>,
     /// Whether it is on the cap of a cut solid. `primitive` is then some triangle of that solid.
     pub is_cap: bool,

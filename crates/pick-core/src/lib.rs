@@ -34,6 +34,7 @@ mod camera;
 #[doc(hidden)]
 pub mod disc;
 mod error;
+mod feature;
 #[doc(hidden)]
 pub mod grid;
 mod hit;
@@ -55,6 +56,7 @@ mod window;
 pub use arc::CircularArc;
 pub use camera::{Camera, ClipDepth};
 pub use error::InputError;
+pub use feature::Feature;
 pub use glam;
 pub use hit::{Hit, HitOn};
 pub use ids::{ItemId, ItemIndex, LocalId, ModelId, ObjectId, Target};

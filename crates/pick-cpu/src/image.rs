@@ -1,9 +1,11 @@
 //! A ray through each physical pixel: images, and the selection of what shows.
 
+use std::collections::BTreeSet;
+
 use glam::DVec2;
 use pick_core::grid::Grid;
-use pick_core::raster::{Texel, sorted_targets};
-use pick_core::{InputError, Target, View};
+use pick_core::raster::Texel;
+use pick_core::{Feature, Hit, InputError, Target, View};
 use pick_geometry::lasso::Lasso;
 use pick_geometry::mask::Mask;
 use pick_scene::stage::{Sampler, Stage};
@@ -14,7 +16,9 @@ use crate::parallel::{each_ray, streamed};
 /// What is drawn at each texel of a grid.
 pub fn render(stage: &Stage<'_>, view: &View, grid: &Grid) -> Vec<Option<Texel>> {
     let stage = stage.indexed();
-    each_ray(grid.texel_count(), |index| texel_at(&stage, view, grid.cursor(index)))
+    each_ray(grid.texel_count(), |index| {
+        Some(Texel::of(&drawn_at(&stage, view, grid.cursor(index))?, view))
+    })
 }
 
 /// The items and objects that show at least one physical pixel inside a polygon, sorted. Where the
@@ -28,16 +32,46 @@ pub fn select_visible(
     polygon: &[impl Into<DVec2> + Copy],
     filter: &Filter,
 ) -> Result<Vec<Target>, InputError> {
-    let Some(lasso) = Lasso::new(polygon)? else { return Ok(Vec::new()) };
-    let (mask, stage) = (Mask::new(view, &lasso)?, Stage::new(scene, Some(view), filter).indexed());
-    let targets = streamed(mask.grid.texel_count(), |index| {
-        let cursor = mask.holds(index).then(|| mask.grid.cursor(index))?;
-        Some(texel_at(&stage, view, cursor)?.target)
-    });
-    Ok(sorted_targets(targets.flatten()))
+    Ok(Vec::from_iter(shown_in(scene, view, polygon, filter, |hit| hit.target)?))
 }
 
-fn texel_at(stage: &Stage<'_>, view: &View, cursor: DVec2) -> Option<Texel> {
+/// Likewise their features.
+///
+/// # Errors
+/// As [`select_visible`].
+pub fn select_visible_features(
+    scene: &Scene,
+    view: &View,
+    polygon: &[impl Into<DVec2> + Copy],
+    filter: &Filter,
+) -> Result<Vec<Feature>, InputError> {
+    let mut features =
+        Vec::from_iter(shown_in(scene, view, polygon, filter, |hit| Feature::from(hit))?);
+    features.dedup_by_key(|feature| (feature.target, feature.id));
+    Ok(features)
+}
+
+/// What `name` makes of the hits at the physical pixels inside a polygon.
+fn shown_in<T: Ord + Copy + Send>(
+    scene: &Scene,
+    view: &View,
+    polygon: &[impl Into<DVec2> + Copy],
+    filter: &Filter,
+    name: impl Fn(&Hit) -> T + Sync,
+) -> Result<BTreeSet<T>, InputError> {
+    let Some(lasso) = Lasso::new(polygon)? else { return Ok(BTreeSet::new()) };
+    let (mask, stage) = (Mask::new(view, &lasso)?, Stage::new(scene, Some(view), filter).indexed());
+    let names = streamed(mask.grid.texel_count(), |index| {
+        let cursor = mask.holds(index).then(|| mask.grid.cursor(index))?;
+        Some(name(&drawn_at(&stage, view, cursor)?))
+    });
+    // Neighbours are mostly of one thing.
+    let (mut shown, mut last) = (BTreeSet::new(), None);
+    shown.extend(names.flatten().filter(|&name| last.replace(name) != Some(name)));
+    Ok(shown)
+}
+
+fn drawn_at(stage: &Stage<'_>, view: &View, cursor: DVec2) -> Option<Hit> {
     let sampler = Sampler::new(stage, view, cursor);
-    Some(Texel::of(&sampler.hit_as_drawn(&sampler.nearest()?), view))
+    Some(sampler.hit_as_drawn(&sampler.nearest()?))
 }

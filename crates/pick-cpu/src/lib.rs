@@ -19,6 +19,7 @@
 
 mod drill;
 mod image;
+mod lassoed;
 mod parallel;
 mod pick;
 mod rays;
@@ -27,9 +28,11 @@ mod through;
 pub use drill::drill;
 #[doc(hidden)]
 pub use drill::drill_to_limit;
-#[doc(hidden)]
-pub use image::render;
 pub use image::select_visible;
+#[doc(hidden)]
+pub use image::{render, select_visible_features};
 pub use pick::{pick, pick_batch, pick_radius};
 pub use rays::{cast, cast_all, cast_batch};
+#[doc(hidden)]
+pub use through::{Grain, Rule, select_through};
 pub use through::{select_crossing, select_window};

@@ -217,3 +217,11 @@ pub fn nearest(corners: [DVec3; 3], normal: DVec3, point: DVec3) -> DVec3 {
 pub fn distance(corners: [DVec3; 3], normal: DVec3, point: DVec3) -> f64 {
     nearest(corners, normal, point).distance(point)
 }
+
+/// The weights of the corners that give a point in its plane. No numbers if it has no area.
+pub fn barycentrics([a, b, c]: [DVec3; 3], point: DVec3) -> DVec3 {
+    let normal = (b - a).cross(c - a);
+    let areas =
+        [[b, c], [c, a], [a, b]].map(|[from, to]| normal.dot((to - from).cross(point - from)));
+    DVec3::from(areas) / normal.length_squared()
+}

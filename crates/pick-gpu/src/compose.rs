@@ -13,12 +13,12 @@
 
 use std::sync::Mutex;
 
-use glam::{DAffine3, DVec2, DVec3, Vec3};
+use glam::{DAffine3, DVec2, DVec3, UVec2, Vec3};
 use pick_core::pixel::{IdPixel, Kind};
 use pick_core::{Plane, Window, WindowPoint, rank};
 use pick_geometry::bits::set_bits;
 use pick_geometry::{projected, segment};
-use pick_scene::stage::{Placed, strokes_in};
+use pick_scene::stage::{self, Placed, frontmost_stroke, strokes_in};
 
 use crate::GpuError;
 use crate::clusters::Clusters;
@@ -186,11 +186,20 @@ fn strokes(job: &Job<'_>, window_index: u32) -> Vec<Stroke> {
         for edge in &region.edges {
             add(edge.ends.map(|end| window.in_window(end)), DVec2::splat(0.5), edge.id, EDGE_BIAS);
         }
-    } else {
-        strokes_in(&job.stage, &window, f64::INFINITY, |placed, stroke| {
-            let id = placed.pixel(stroke.kind, stroke.primitive);
-            add(stroke.ends, stroke.half_size_px, id, rank::STROKE_BIAS);
+        return strokes;
+    }
+    let mut add = |placed: &Placed<'_>, stroke: &stage::Stroke| {
+        let id = placed.pixel(stroke.kind, stroke.primitive);
+        add(stroke.ends, stroke.half_size_px, id, rank::STROKE_BIAS);
+    };
+    if job.size_texels == UVec2::ONE {
+        // Of the millions of points that may be on one texel, those surely behind another stay here.
+        frontmost_stroke(&job.stage, &window, f64::INFINITY, |placed, stroke| {
+            add(placed, stroke);
+            true
         });
+    } else {
+        strokes_in(&job.stage, &window, f64::INFINITY, add);
     }
     strokes
 }

@@ -48,6 +48,7 @@ impl<'a> Culled<'a> {
             let depths = [near, job.region.map_or(far, |region| far.min(region.far))];
             let mut add = |placed: &Placed<'a>| {
                 if !placed.triangles().is_empty()
+                    && !placed.is_masked()
                     && let Some(clip) = placed.clip_in_mesh()
                 {
                     let instance = CulledInstance { window: index, placed: *placed, clip };

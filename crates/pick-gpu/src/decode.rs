@@ -46,7 +46,7 @@ impl<'a> Decoder<'a> {
     pub(crate) fn hit(&self, index: usize, cursor: DVec2) -> Result<Option<Hit>, GpuError> {
         let sampler = Sampler::new(&self.stage, self.view, cursor);
         let Some(id) = self.pixels.id(index) else {
-            // A ray callback or a cap draws no pixel, and a sliver may not either.
+            // A ray callback, a cap or a masked mesh draws no pixel, and a sliver may not either.
             return Ok(sampler.nearest().map(|found| sampler.hit(&found)));
         };
         let Some(placed) = self.stage.drawer_of(&id) else {
@@ -80,7 +80,7 @@ impl<'a> Decoder<'a> {
             .or_else(|| if self.host_drew { Some(named) } else { nearest_hit(&self.stage, ray) }))
     }
 
-    /// The pixel as it is, unless a ray callback or a cap is nearer.
+    /// The pixel as it is, unless a surface that no pass draws is nearer.
     fn hit_on_host(
         &self,
         sampler: &Sampler<'_, 'a>,
@@ -94,7 +94,7 @@ impl<'a> Decoder<'a> {
         Ok(nearer.map(|surface| surface.hit(sampler.ray())).or(drawn))
     }
 
-    /// An image of all three attachments, with the ray callbacks and caps added.
+    /// An image of all three attachments, with the surfaces added that no pass draws.
     pub(crate) fn texels(&self, grid: &Grid) -> Result<Vec<Option<Texel>>, GpuError> {
         let mut texels = Vec::new();
         texels.try_reserve_exact(grid.texel_count()).map_err(|_| GpuError::OutOfMemory)?;
@@ -112,7 +112,7 @@ impl<'a> Decoder<'a> {
         Ok(Some(Texel { target, depth, normal_bits, is_edge: false }))
     }
 
-    /// The ray callback or cap at a cursor, if that is before what was drawn there.
+    /// Such a surface at a cursor, if that is before what was drawn there.
     fn undrawn_texel(&self, cursor: DVec2, drawn: Option<Texel>) -> Option<Texel> {
         if !self.stage.has_undrawn_surfaces() {
             return None;

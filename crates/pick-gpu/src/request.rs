@@ -118,7 +118,7 @@ impl<'gpu> Request<'gpu, '_> {
         let Some(mask) = mask.filter(|mask| !mask.bits.is_empty()) else {
             return Ok(Pending::ready(Vec::new()));
         };
-        // A ray callback or a cap hides what is behind it pixel by pixel, so then the pixels must come back.
+        // What no pass draws hides what is behind it pixel by pixel, so then the pixels must come back.
         let is_reduced = !self.snapshot.stage().has_undrawn_surfaces();
         let read = if is_reduced { Read::Seen(&mask.bits) } else { Read::All };
         let pass = self.recorder.start(&Job::over_grid(&self.snapshot, &mask.grid, read))?;

@@ -14,6 +14,7 @@
 //! # Ok::<(), pick_scene::SceneError>(())
 //! ```
 
+mod alpha_mask;
 mod cap;
 mod edit;
 mod error;
@@ -29,6 +30,7 @@ mod model;
 mod object;
 mod owner;
 mod presence;
+mod properties;
 mod scene;
 #[doc(hidden)]
 pub mod stage;
@@ -39,6 +41,8 @@ mod tube;
 mod warm;
 mod warning;
 
+#[doc(hidden)]
+pub use alpha_mask::{AlphaMask, AlphaTexture, MaskedTriangle, Wrap};
 pub use cap::Cap;
 pub use error::SceneError;
 pub use filter::Filter;
@@ -47,13 +51,16 @@ pub use limits::{Limit, LimitError, Limits};
 pub use lod::{Detail, LodRule, LodShape, LodSizes, LodView};
 pub use material::Material;
 pub use mesh::{Mesh, MeshKind, SpriteSize};
-#[doc(hidden)]
-pub use model::Source;
 pub use model::{Instance, Model, ModelBuilder};
+#[doc(hidden)]
+pub use model::{Labels, Source};
 pub use object::{Object, RayHit};
 pub use pick_geometry::Aabb;
 #[doc(hidden)]
 pub use presence::MeshWatch;
+pub use properties::Properties;
+#[doc(hidden)]
+pub use properties::PropertyTable;
 pub use scene::{DrawnInstance, Scene};
 pub use subject::Subject;
 pub use warning::{Warning, WarningKind};

@@ -19,7 +19,7 @@ use rustc_hash::FxHashSet;
 use crate::indices::Indices;
 use crate::presence::Presence;
 use crate::transform::finite_segments;
-use crate::{Aabb, LodShape, SceneError};
+use crate::{Aabb, AlphaMask, LodShape, SceneError};
 
 /// What a mesh is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -66,6 +66,7 @@ struct Extras {
     tube_radius: f32,
     feature_ids: Box<[u32]>,
     colors: Box<[(u32, [u8; 4])]>,
+    mask: Option<AlphaMask>,
 }
 
 /// Triangles, lines, points or sprites in their own frame, indexed for picking.
@@ -105,6 +106,8 @@ pub struct Mesh {
     pub(crate) outlines: Outlines,
     lod: Option<LodShape>,
     extras: Option<Box<Extras>>,
+    /// For each triangle, in the order given. They change no answer, so copies need not share them.
+    texture_corners: Option<Arc<[[Vec2; 3]]>>,
     /// Taken when it is first traced.
     pub(crate) survey: OnceLock<Survey>,
     /// What [`Mesh::parts`] and [`Mesh::centre_reach`] give.
@@ -224,6 +227,7 @@ impl Mesh {
             outlines: Outlines::default(),
             lod: None,
             extras: None,
+            texture_corners: None,
             survey: OnceLock::new(),
             parts: OnceLock::new(),
             centre_reach: OnceLock::new(),
@@ -329,6 +333,22 @@ impl Mesh {
         self
     }
 
+    /// Gives the corners of each triangle their texture coordinates.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_texture_corners(self, corners: Arc<[[Vec2; 3]]>) -> Self {
+        Self { texture_corners: Some(corners), ..self }
+    }
+
+    /// Cuts holes in its triangles. The mask must have corners for each.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_mask(mut self, mask: AlphaMask) -> Self {
+        assert_eq!(mask.corners.len(), self.len());
+        self.extras.get_or_insert_default().mask = Some(mask);
+        self
+    }
+
     /// Lets a model's level-of-detail rule replace the mesh.
     #[must_use]
     pub fn with_lod(self, lod: LodShape) -> Self {
@@ -398,6 +418,22 @@ impl Mesh {
     pub fn feature_id(&self, primitive: u32) -> Option<u32> {
         let id = *self.extras.as_ref()?.feature_ids.get(primitive as usize)?;
         (id != u32::MAX).then_some(id)
+    }
+
+    /// Whether [`Mesh::with_feature_ids`] gave it any.
+    pub(crate) fn has_feature_ids(&self) -> bool {
+        self.extras.as_ref().is_some_and(|extras| !extras.feature_ids.is_empty())
+    }
+
+    /// What [`Mesh::with_texture_corners`] gave a triangle.
+    pub(crate) fn texture_corners(&self, primitive: u32) -> Option<[Vec2; 3]> {
+        self.texture_corners.as_ref()?.get(primitive as usize).copied()
+    }
+
+    /// What [`Mesh::with_mask`] gave it.
+    #[inline]
+    pub(crate) fn mask(&self) -> Option<&AlphaMask> {
+        self.extras.as_ref()?.mask.as_ref()
     }
 
     /// What [`Mesh::with_edges`] gave it.
@@ -483,7 +519,8 @@ impl Mesh {
                 *segment = segment.map(apply);
             }
         }
-        Ok(Self { extras, ..Self::new(self.kind, &vertices, self.size)? })
+        let texture_corners = self.texture_corners.clone();
+        Ok(Self { extras, texture_corners, ..Self::new(self.kind, &vertices, self.size)? })
     }
 }
 

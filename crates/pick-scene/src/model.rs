@@ -9,8 +9,11 @@ use pick_geometry::bvh::Bvh;
 use rayon::prelude::*;
 
 use crate::items::Items;
+use crate::owner::state;
 use crate::transform::{affine, is_invertible};
-use crate::{Aabb, ItemInfo, LodRule, Material, Mesh, MeshKind, SceneError, Warning};
+use crate::{
+    Aabb, ItemInfo, LodRule, Material, Mesh, MeshKind, PropertyTable, SceneError, Warning,
+};
 
 /// One placement of a mesh.
 ///
@@ -28,6 +31,21 @@ pub struct Instance {
     item: ItemIndex,
     local_id: LocalId,
     material: Material,
+    /// Each is [`NONE`] without one. The table is an index into the model's.
+    feature_id: u32,
+    table: u32,
+}
+
+const NONE: u32 = u32::MAX;
+
+/// What a reader says of an instance's features.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Labels<'a> {
+    /// That of the whole instance, in place of its mesh's.
+    pub feature_id: Option<u32>,
+    /// Has a row for each id.
+    pub table: Option<&'a Arc<dyn PropertyTable>>,
 }
 
 impl Instance {
@@ -59,6 +77,24 @@ impl Instance {
     pub const fn material(&self) -> Material {
         self.material
     }
+
+    /// The feature id of one of its primitives: the instance's own, or else the mesh's.
+    ///
+    /// ```
+    #[doc = include_str!("example_scene.txt")]
+    /// assert_eq!(model.instances()[hit.instance as usize].feature_id(hit.primitive), hit.feature_id);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[inline]
+    pub fn feature_id(&self, primitive: u32) -> Option<u32> {
+        self.own_feature_id().or_else(|| self.mesh.feature_id(primitive))
+    }
+
+    /// That of all its primitives, if it has one.
+    #[inline]
+    pub(crate) fn own_feature_id(&self) -> Option<u32> {
+        (self.feature_id != NONE).then_some(self.feature_id)
+    }
 }
 
 /// Collects the parts of a [`Model`].
@@ -80,6 +116,9 @@ impl Instance {
 pub struct ModelBuilder {
     items: Items,
     instances: Vec<Instance>,
+    tables: Vec<Arc<dyn PropertyTable>>,
+    /// Empty unless an item starts hidden or unpickable.
+    pub(crate) item_states: Arc<Vec<u8>>,
     coordinates: Option<DVec3>,
     content: Option<String>,
     guid: Option<String>,
@@ -111,6 +150,19 @@ impl ModelBuilder {
         model_from_mesh: impl IntoMatrix,
         material: Material,
     ) -> Result<(), SceneError> {
+        self.add_labelled_instance(item, mesh, model_from_mesh, material, Labels::default())
+    }
+
+    /// [`ModelBuilder::add_instance`], with a feature id or properties.
+    #[doc(hidden)]
+    pub fn add_labelled_instance(
+        &mut self,
+        item: ItemIndex,
+        mesh: &Arc<Mesh>,
+        model_from_mesh: impl IntoMatrix,
+        material: Material,
+        labels: Labels<'_>,
+    ) -> Result<(), SceneError> {
         let local_id = self.items.local_id(item).ok_or(SceneError::StrayItem(item))?;
         let mut model_from_mesh = affine(model_from_mesh)?;
         let mut mesh = Arc::clone(mesh);
@@ -120,8 +172,34 @@ impl ModelBuilder {
             model_from_mesh = DAffine3::from_translation(model_from_mesh.translation);
         }
         crate::transform::check_range(&mesh.drawn_bounds().transformed(&model_from_mesh))?;
-        self.instances.push(Instance { model_from_mesh, mesh, item, local_id, material });
+        let table = labels.table.map_or(NONE, |table| {
+            if !self.tables.last().is_some_and(|last| Arc::ptr_eq(last, table)) {
+                self.tables.push(Arc::clone(table));
+            }
+            self.tables.len() as u32 - 1
+        });
+        let feature_id = labels.feature_id.unwrap_or(NONE);
+        self.instances.push(Instance {
+            model_from_mesh,
+            mesh,
+            item,
+            local_id,
+            material,
+            feature_id,
+            table,
+        });
         Ok(())
+    }
+
+    /// Says how an item starts in a scene, where edits can change that.
+    #[doc(hidden)]
+    pub fn set_initial_state(&mut self, item: ItemIndex, is_visible: bool, is_pickable: bool) {
+        if !(is_visible && is_pickable) {
+            let (states, index) = (Arc::make_mut(&mut self.item_states), item.0 as usize);
+            states.resize(states.len().max(index + 1), 0);
+            state::set(&mut states[index], state::HIDDEN, !is_visible);
+            state::set(&mut states[index], state::UNPICKABLE, !is_pickable);
+        }
     }
 
     /// Records the move that took the model from its source coordinates to its own frame. A scene
@@ -182,6 +260,8 @@ impl ModelBuilder {
                 .map(|mesh| mesh.len() as u64)
                 .sum(),
             reach_px: meshes().map(|mesh| mesh.reach_px()).fold(0.0, f32::max),
+            has_points: meshes().any(|mesh| mesh.kind() == MeshKind::Points),
+            has_masks: meshes().any(|mesh| mesh.mask().is_some()),
             by_item: OnceLock::new(),
             parts: self,
         }))
@@ -209,6 +289,8 @@ pub(crate) struct ModelData {
     triangle_count: u64,
     /// Above 0 if the model has lines, points or sprites.
     pub(crate) reach_px: f32,
+    pub(crate) has_points: bool,
+    pub(crate) has_masks: bool,
     /// Instance indices, sorted by item.
     by_item: OnceLock<Box<[u32]>>,
 }
@@ -297,6 +379,12 @@ impl Model {
 
     pub(crate) fn info(&self, index: ItemIndex) -> ItemInfo<'_> {
         self.0.parts.items.info(index)
+    }
+
+    /// That of the instance at an index.
+    pub(crate) fn table_of(&self, index: u32) -> Option<&dyn PropertyTable> {
+        let table = self.instances()[index as usize].table;
+        self.0.parts.tables.get(table as usize).map(Arc::as_ref)
     }
 
     /// The indices of an item's instances.

@@ -45,11 +45,11 @@ pub(crate) struct Owner {
     pub(crate) state: u8,
     pub(crate) planes: Arc<[Plane]>,
     pub(crate) clip_rule: ClipRule,
-    /// Empty until an item is edited.
+    /// May end before the last item.
     item_states: Arc<Vec<u8>>,
     moves: Arc<FxHashMap<ItemIndex, DAffine3>>,
     hidden_features: Arc<FxHashMap<ItemIndex, FxHashSet<u32>>>,
-    /// By index: what is left of the instances of partial items.
+    /// By index: what is left of the instances of partial items, if anything is.
     partial: Arc<FxHashMap<u32, Instance>>,
     pub(crate) tree: Arc<Bvh>,
     pub(crate) parent: Option<ModelId>,
@@ -62,13 +62,13 @@ impl Owner {
         Self {
             id,
             tree: Arc::clone(&model.0.tree),
+            item_states: Arc::clone(&model.0.parts.item_states),
             model,
             world_from_model,
             model_from_world: world_from_model.inverse(),
             state: 0,
             planes: Arc::default(),
             clip_rule: ClipRule::Any,
-            item_states: Arc::default(),
             moves: Arc::default(),
             hidden_features: Arc::default(),
             partial: Arc::default(),
@@ -135,14 +135,17 @@ impl Owner {
         let (partial, mut left_of_mesh) = (Arc::make_mut(&mut self.partial), FxHashMap::default());
         for &index in self.model.instances_of(item) {
             let whole = &self.model.instances()[index as usize];
-            if is_partial {
+            let own_id = whole.own_feature_id();
+            if !is_partial || own_id.is_some_and(|id| hidden.contains(&id)) {
+                partial.remove(&index);
+            } else if own_id.is_some() {
+                partial.insert(index, whole.clone());
+            } else {
                 let mesh = whole.mesh();
                 let left = left_of_mesh.entry(mesh.key).or_insert_with(|| {
                     mesh.without_features(hidden).map_or_else(|| Arc::clone(mesh), Arc::new)
                 });
                 partial.insert(index, whole.with_mesh(left));
-            } else {
-                partial.remove(&index);
             }
         }
         self.set_item_state(item, state::PARTIAL, is_partial);

@@ -40,7 +40,9 @@ pub(crate) struct Index {
     /// How far lines, points and sprites reach on screen; 0 if there are none.
     pub(crate) reach_px: f32,
     pub(crate) wire_width_px: f32,
-    pub(crate) has_callbacks: bool,
+    /// Whether there are ray callbacks or masked meshes.
+    pub(crate) has_undrawn: bool,
+    pub(crate) has_points: bool,
 }
 
 impl Index {
@@ -48,7 +50,8 @@ impl Index {
         let wire_width_px = owner.model.lod_rule().map_or(0.0, |rule| rule.wire_width_px);
         self.reach_px = self.reach_px.max(owner.model.0.reach_px);
         self.wire_width_px = self.wire_width_px.max(wire_width_px);
-        self.has_callbacks |= owner.callback.is_some();
+        self.has_undrawn |= owner.callback.is_some() || owner.model.0.has_masks;
+        self.has_points |= owner.model.0.has_points;
     }
 }
 
@@ -83,7 +86,13 @@ impl Version {
             .map(|owner| owner.as_ref().map_or(Aabb::EMPTY, |owner| owner.world_bounds()))
             .collect();
         let tree = Arc::new(Bvh::over_each(boxes.iter().copied()).ready_for_edits());
-        let mut index = Index { tree, reach_px: 0.0, wire_width_px: 0.0, has_callbacks: false };
+        let mut index = Index {
+            tree,
+            reach_px: 0.0,
+            wire_width_px: 0.0,
+            has_undrawn: false,
+            has_points: false,
+        };
         self.owners.iter().flatten().for_each(|owner| index.note(owner));
         index
     }
@@ -238,8 +247,8 @@ impl Scene {
         let owner = owner.filter(|owner| owner.state & state::NOT_DRAWN == 0);
         let lod = owner.and_then(|owner| LodView::new(view, &owner.model_from_world));
         owner.into_iter().flat_map(move |owner| {
-            (0..)
-                .map_while(|index| Some((index, owner.instance(index)?)))
+            (0..owner.model.instances().len() as u32)
+                .filter_map(|index| Some((index, owner.instance(index)?)))
                 .filter(|(_, instance)| owner.item_state(instance.item()) & state::NOT_DRAWN == 0)
                 .map(move |(index, instance)| {
                     let model_from_mesh = owner.model_from_mesh(instance);

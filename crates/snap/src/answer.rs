@@ -52,7 +52,7 @@ pub(crate) fn describe<'a>(
     }
     let of_tube = || placed.tube().filter(|_| kind == SnapMode::Center).map(|(_, radius)| radius);
     snap.radius = snap.arc.map(|arc| arc.radius).or_else(of_tube).or(snap.radius);
-    snap.feature_id = primitive.and_then(|p| placed.mesh().feature_id(placed.source_index(p)));
+    snap.feature_id = placed.feature_id(primitive);
     Answer { hit: snap, distance_px: winner.distance_px }
 }
 

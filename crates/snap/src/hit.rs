@@ -1,5 +1,5 @@
 use glam::{DVec2, DVec3};
-use pick_core::{CircularArc, Hit, Spot, Target};
+use pick_core::{CircularArc, Feature, Hit, Spot, Target};
 
 use crate::SnapMode;
 
@@ -72,6 +72,12 @@ impl SnapHit {
         let snap = Self::new(hit.target, SnapMode::Face, hit.point, screen_px);
         let &Hit { normal, point, instance, feature_id, is_cap, .. } = hit;
         Self { normal, face_point: Some(point), instance, feature_id, is_cap, ..snap }
+    }
+}
+
+impl From<&SnapHit> for Feature {
+    fn from(snap: &SnapHit) -> Self {
+        Self::new(snap.target, snap.feature_id).in_instance(snap.instance)
     }
 }
 

@@ -22,6 +22,7 @@
 // makes `candidate`s of them, `occlusion` tests the nearest, and `answer` describes the winner.
 mod answer;
 mod candidate;
+mod cloud;
 mod cover;
 mod error;
 mod exact;
@@ -41,6 +42,7 @@ mod screen;
 mod search;
 mod stretch;
 mod visible_points;
+mod walls;
 
 pub use error::{MAX_REGION_PX, SnapError};
 pub use exact::{snap, snap_report};

@@ -26,7 +26,6 @@ pub(crate) struct Nearby<'a> {
     /// Every instance that the cover leaves, with features in the window or without.
     pub(crate) instances: Vec<Placed<'a>>,
     pub(crate) features: Vec<InstanceFeatures<'a>>,
-    points: Vec<(usize, DVec3)>,
     triangles: Vec<(usize, u32)>,
     sought: Sought,
 }
@@ -72,7 +71,7 @@ impl<'a> Nearby<'a> {
         let [near, far] = window.depth_range();
         let depths = [near, far.min(cover.far())];
         let outlook = Outlook { window, depths, sought, limit };
-        let Sight { instances, sightings, points, triangles, cap_creases } =
+        let Sight { instances, sightings, triangles, cap_creases } =
             Sight::of(tracer, &outlook, cover)?;
         let trace = |sighting| (!tracer.budget.cuts_short()).then(|| tracer.features(sighting));
         let features = sightings
@@ -82,17 +81,7 @@ impl<'a> Nearby<'a> {
             .collect::<Option<_>>()?;
         let is_all = reach_px >= screen.window.half_size_px().max_element();
         let reach_px = if is_all { f64::INFINITY } else { reach_px };
-        Some(Self {
-            tracer,
-            reach_px,
-            window,
-            depths,
-            instances,
-            features,
-            points,
-            triangles,
-            sought,
-        })
+        Some(Self { tracer, reach_px, window, depths, instances, features, triangles, sought })
     }
 
     /// How wide on screen a crack beside an open border may be, if there may be a seam.
@@ -113,11 +102,6 @@ impl<'a> Nearby<'a> {
             nearest.is_finite().then(|| reach / view.world_per_px(nearest))
         };
         self.features.iter().filter_map(crack_px).reduce(f64::max)
-    }
-
-    /// The drawn points in the window, each with its instance.
-    pub(crate) fn points(&self) -> impl Iterator<Item = (&Placed<'a>, DVec3)> {
-        self.points.iter().map(|&(instance, point)| (&self.instances[instance], point))
     }
 
     /// The triangles that may hold what is sought on faces, instance by instance.

@@ -4,17 +4,18 @@
 use glam::{DVec2, DVec3};
 use pick_core::{Hit, Ray};
 use pick_geometry::tolerance::{HOST_DEPTH_SHARE, SILHOUETTE_PX};
-use pick_scene::stage::{Budget, CountedRays, Fragment, Work};
+use pick_scene::stage::{Budget, CountedRays, Fragment, Patch, Work};
 
 use crate::host::HostPixels;
 use crate::occluder::{Occluder, Occluders};
 use crate::screen::{Screen, ScreenPoint};
+use crate::walls::Walls;
 
 /// What hides a point.
 pub(crate) enum Blocker<'o> {
     /// Its whole shadow is known.
     Triangle(&'o Occluder),
-    /// A ray callback, something that the host drew, or a triangle seen edge on.
+    /// A ray callback, something that the host drew, a wall of points, or a triangle with holes or seen edge on.
     Shapeless,
 }
 
@@ -24,6 +25,7 @@ pub(crate) struct Occlusion<'a> {
     /// `None` in a wireframe view, where nothing hides and there are no surfaces.
     rays: Option<CountedRays<'a, 'a>>,
     pub(crate) host: Option<HostPixels<'a>>,
+    pub(crate) walls: Option<Walls<'a>>,
     occluders: Occluders,
     /// Copies in one place ask about the same point many times.
     last_clear: Option<ScreenPoint>,
@@ -37,7 +39,16 @@ impl<'a> Occlusion<'a> {
         host: Option<HostPixels<'a>>,
     ) -> Self {
         let host = host.filter(|_| rays.is_some());
-        Self { screen, budget, rays, host, occluders: Occluders::default(), last_clear: None }
+        let walls = rays.and_then(|rays| Walls::new(screen, rays));
+        Self {
+            screen,
+            budget,
+            rays,
+            host,
+            walls,
+            occluders: Occluders::default(),
+            last_clear: None,
+        }
     }
 
     pub(crate) const fn has_host(&self) -> bool {
@@ -49,16 +60,26 @@ impl<'a> Occlusion<'a> {
         self.host.as_ref()?.hit(offset_px)
     }
 
+    /// Likewise, unless it is behind a wall of points.
+    pub(crate) fn visible_host_surface_at(&self, offset_px: DVec2) -> Option<Hit> {
+        let is_walled =
+            |hit: &Hit| self.is_behind_wall(offset_px, self.screen.view().depth_of(hit.point));
+        self.host_surface_at(offset_px).filter(|hit| !is_walled(hit))
+    }
+
     /// The scene's nearest surface at an offset from the cursor, and the ray that met it.
     pub(crate) fn surface_at(&self, offset_px: DVec2) -> Option<(Fragment<'a>, Ray)> {
         let ray = self.screen.window.ray(offset_px);
         Some((self.rays?.nearest(&ray)?, ray))
     }
 
-    /// Likewise, unless the host has drawn something before it.
+    /// Likewise, unless the host has drawn something before it or it is behind a wall of points.
     pub(crate) fn visible_surface_at(&self, offset_px: DVec2) -> Option<(Fragment<'a>, Ray)> {
         let by_host = self.host_surface_at(offset_px).map_or(f64::INFINITY, |hit| hit.distance);
-        self.surface_at(offset_px).filter(|(surface, _)| surface.distance <= by_host)
+        self.surface_at(offset_px).filter(|(surface, ray)| {
+            let depth = self.screen.view().depth_of(ray.at(surface.distance));
+            surface.distance <= by_host && !self.is_behind_wall(offset_px, depth)
+        })
     }
 
     /// The scene's nearest surface before a lifted point.
@@ -87,7 +108,11 @@ impl<'a> Occlusion<'a> {
                 Some(Blocker::Triangle(&self.occluders[index]))
             }
             Some(None) => Some(Blocker::Shapeless),
-            None if self.is_hidden_by_host(lifted) => Some(Blocker::Shapeless),
+            None if self.is_hidden_by_host(lifted)
+                || self.is_behind_wall(lifted.offset_px, self.screen.depth_of(lifted.level)) =>
+            {
+                Some(Blocker::Shapeless)
+            }
             None => {
                 self.last_clear = Some(lifted);
                 None
@@ -107,6 +132,11 @@ impl<'a> Occlusion<'a> {
         };
         let any = self.rays?.any(&ray)?;
         if_it_hides(any).or_else(|| if_it_hides(self.surface_before(lifted)?))
+    }
+
+    /// Whether a wall of points is before a depth, at an offset from the cursor.
+    fn is_behind_wall(&self, offset_px: DVec2, depth: f64) -> bool {
+        self.walls.as_ref().is_some_and(|walls| walls.hide(&Patch::at(offset_px, depth)))
     }
 
     fn is_hidden_by_host(&self, lifted: ScreenPoint) -> bool {

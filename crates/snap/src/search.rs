@@ -131,8 +131,16 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Whether a candidate may win. While an earlier snap is held, only its target may.
+    /// Where the target is, if only an earlier snap's is sought.
+    pub(crate) fn held_point(&self) -> Option<DVec3> {
+        self.held.map(|held| held.unlocked_point.unwrap_or(held.point))
+    }
+
+    /// Whether a candidate may win. None in a mask's hole may, and while an earlier snap is held only its target.
     pub(crate) fn accepts(&self, candidate: &Candidate<'_>) -> bool {
+        if candidate.placed.is_cut_out(candidate.touch) {
+            return false;
+        }
         let Some(held) = self.held else { return true };
         let tolerance = self.screen.tolerance(candidate.depth);
         let same = |a: DVec3, b: DVec3| a.distance(b) <= tolerance;

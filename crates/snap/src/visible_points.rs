@@ -11,7 +11,7 @@ use glam::DVec3;
 use pick_geometry::segment;
 use pick_scene::stage::{CutEdge, Work};
 
-use crate::occlusion::Occlusion;
+use crate::occlusion::{Blocker, Occlusion};
 use crate::screen::Screen;
 use crate::stretch::Stretch;
 
@@ -53,6 +53,8 @@ pub(crate) struct VisiblePoints {
     /// For each stretch, the caller's number for its edge and that edge's ends.
     edges: Vec<(usize, [DVec3; 2])>,
     open: BinaryHeap<Open>,
+    /// The range of the point that was last given.
+    last: Option<Open>,
 }
 
 impl VisiblePoints {
@@ -73,28 +75,44 @@ impl VisiblePoints {
         occlusion: &mut Occlusion<'_>,
         limit_px: f64,
     ) -> Option<(usize, DVec3)> {
-        while let Some(Open { stretch: index, range: [from, to], place, .. }) =
-            self.open.pop().filter(|open| open.distance_px <= limit_px)
-        {
+        while let Some(nearest) = self.open.pop().filter(|open| open.distance_px <= limit_px) {
             if occlusion.budget.cuts_short() {
                 return None;
             }
             occlusion.budget.spend(Work::Placing, 1);
-            let stretch = &self.stretches[index];
+            let (stretch, place) = (&self.stretches[nearest.stretch], nearest.place);
             let Some(blocker) = occlusion.blocker(stretch.lifted_at(place)) else {
-                let (number, ends) = self.edges[index];
-                return Some((number, segment::point_at(ends, stretch.share_of_edge(place))));
+                let (number, ends) = self.edges[nearest.stretch];
+                let point = segment::point_at(ends, stretch.share_of_edge(place));
+                self.last = Some(nearest);
+                return Some((number, point));
             };
-            let [start, end] = stretch.hidden_range(&blocker, place);
-            debug_assert!(start < place && place < end, "the search must move on");
-            if start > from {
-                self.open.push(open(&self.stretches, index, [from, start]));
-            }
-            if end < to {
-                self.open.push(open(&self.stretches, index, [end, to]));
-            }
+            self.reopen(&nearest, &blocker);
         }
         None
+    }
+
+    /// Goes on along the edge of the last point, as if that had been hidden.
+    pub(crate) fn pass_last(&mut self) {
+        if let Some(last) = self.last.take() {
+            self.reopen(&last, &Blocker::Shapeless);
+        }
+    }
+
+    /// Adds what a blocker at its nearest place leaves of a range.
+    fn reopen(
+        &mut self,
+        &Open { stretch, range: [from, to], place, .. }: &Open,
+        blocker: &Blocker<'_>,
+    ) {
+        let [start, end] = self.stretches[stretch].hidden_range(blocker, place);
+        debug_assert!(start < place && place < end, "the search must move on");
+        if start > from {
+            self.open.push(open(&self.stretches, stretch, [from, start]));
+        }
+        if end < to {
+            self.open.push(open(&self.stretches, stretch, [end, to]));
+        }
     }
 }
 

@@ -68,7 +68,7 @@ pub use image::{Channel, Image};
 pub use load::{Loaded, Loader};
 pub use pick_core::rank::Ranking;
 pub use pick_core::{
-    Camera, CircularArc, ClipDepth, ClipRule, Hit, HitOn, InputError, IntoMatrix, ItemId,
+    Camera, CircularArc, ClipDepth, ClipRule, Feature, Hit, HitOn, InputError, IntoMatrix, ItemId,
     ItemIndex, LocalId, Lod, ModelId, ObjectId, Plane, Ray, Spot, Target, View, Viewport,
 };
 pub use pick_cpu::{cast, cast_all, cast_batch};
@@ -83,13 +83,14 @@ pub use pick_gpu::{GpuError, GpuStats, Host, HostPass};
 pub use pick_measure::{Curve, Face, Measure, Measurement, NoAnswer, Ruler, Surface};
 pub use pick_scene::{
     Aabb, Cap, Detail, DrawnInstance, Filter, Instance, ItemInfo, Limit, LimitError, Limits,
-    LodRule, LodShape, LodSizes, Material, Mesh, MeshKind, Model, ModelBuilder, Object, RayHit,
-    Scene, SceneError, SpriteSize, Subject, Warning, WarningKind,
+    LodRule, LodShape, LodSizes, Material, Mesh, MeshKind, Model, ModelBuilder, Object, Properties,
+    RayHit, Scene, SceneError, SpriteSize, Subject, Warning, WarningKind,
 };
 pub use pick_snap::{Lock, Snap, SnapError, SnapHit, SnapMode, SnapReport};
 pub use picker::Picker;
 pub use query::{
-    Drill, Pick, PickBatch, PickRadius, Query, Render, ReportedSnap, Select, SelectMode,
+    Drill, Pick, PickBatch, PickRadius, Query, Render, ReportedSnap, Select, SelectFeatures,
+    SelectMode,
 };
 pub use ticket::Ticket;
 #[cfg(feature = "gpu")]

@@ -133,7 +133,7 @@ impl Document {
             for instance in model.instances() {
                 let (item, mesh) = (ItemId::new(id, instance.local_id()), instance.mesh());
                 if kept.contains(&item) {
-                    let features = (0..mesh.len() as u32).filter_map(|i| mesh.feature_id(i));
+                    let features = (0..mesh.len() as u32).filter_map(|i| instance.feature_id(i));
                     let features = features.map(|feature| Part { item, feature: Some(feature) });
                     others.extend(features.filter(|part| !part.is_in(parts)));
                 }
@@ -159,7 +159,8 @@ impl Document {
                     points.extend(mesh.bounds().corners().map(place));
                 } else if items.contains(&item) {
                     let is_wanted = |primitive| {
-                        parts.contains(&Part { item, feature: mesh.feature_id(primitive) })
+                        parts
+                            .contains(&Part { item, feature: drawn.instance.feature_id(primitive) })
                     };
                     let vertices =
                         mesh.primitives().filter(|(i, _)| is_wanted(*i)).flat_map(|(_, v)| v);

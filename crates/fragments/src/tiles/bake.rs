@@ -70,7 +70,7 @@ pub(super) fn batch(model: &Model, members: &[(&Instance, DAffine3)], as_wires: 
             let label = Label {
                 item_id,
                 color: mesh.color_of(source),
-                feature_id: mesh.feature_id(source),
+                feature_id: instance.feature_id(source),
             };
             match *vertices {
                 [a, b, c] if is_mirrored => oven.push([a, c, b].map(place), label),

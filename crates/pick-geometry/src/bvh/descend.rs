@@ -3,7 +3,7 @@
 use std::ops::{ControlFlow, Range};
 
 use arrayvec::ArrayVec;
-use glam::DAffine3;
+use glam::{DAffine3, DMat3};
 
 use super::node::Child;
 use super::probe::{BoxTest, Probe};
@@ -43,8 +43,23 @@ impl Bvh {
             return ControlFlow::Continue(());
         }
         let test = self.box_test(probe, near);
-        let outer_from_tree = self.tree_from_outer().map(|t| DAffine3::from_mat3(t.transpose()));
-        Descent { tree: self, limit: test.local(far), test, outer_from_tree }.enter(0, &mut visit)
+        Descent { tree: self, limit: test.local(far), test }.enter(0, &mut visit)
+    }
+
+    /// What hangs in a lane of a node.
+    #[inline]
+    pub(super) fn branch(&self, node: usize, lane: usize) -> Option<Branch> {
+        let child = self.nodes[node].children[lane];
+        let inner = || (child != Child::NONE).then(|| Branch::Node(self.block_of(node, lane)));
+        child.entries().map(Branch::Leaf).or_else(inner)
+    }
+
+    /// Its box, in the frame around the tree.
+    #[inline]
+    pub(super) fn block_of(&self, node: usize, lane: usize) -> Block {
+        let block = Block::of(&self.padded(self.nodes[node].bounds_of(lane)));
+        let turned = |turn: &DMat3| block.transformed(&DAffine3::from_mat3(turn.transpose()));
+        self.tree_from_outer().as_ref().map_or(block, |turn| turned(turn))
     }
 
     /// Cuts the primitives of a tree made by [`Bvh::over_runs`] into runs of at most `size`, each
@@ -93,7 +108,6 @@ struct Descent<'a, T> {
     tree: &'a Bvh,
     test: T,
     limit: f32,
-    outer_from_tree: Option<DAffine3>,
 }
 
 impl<T: BoxTest> Descent<'_, T> {
@@ -103,18 +117,8 @@ impl<T: BoxTest> Descent<'_, T> {
         let mut lanes: ArrayVec<usize, 4> = (0..4).filter(|lane| met >> lane & 1 == 1).collect();
         lanes.sort_by(|&a, &b| entries[a].total_cmp(&entries[b]));
         for lane in lanes {
-            let child = node.children[lane];
-            let branch = match child.entries() {
-                Some(entries) => Branch::Leaf(entries),
-                None if child == Child::NONE => continue,
-                None => {
-                    let block = Block::of(&self.tree.padded(node.bounds_of(lane)));
-                    Branch::Node(
-                        self.outer_from_tree.map_or(block, |turn| block.transformed(&turn)),
-                    )
-                }
-            };
-            match (visit(branch), child.node()) {
+            let Some(branch) = self.tree.branch(index, lane) else { continue };
+            match (visit(branch), node.children[lane].node()) {
                 (Next::Stop, _) => return ControlFlow::Break(()),
                 (Next::Onward, Some(below)) => self.enter(below, visit)?,
                 _ => {}

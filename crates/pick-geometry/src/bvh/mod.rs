@@ -5,6 +5,7 @@
 
 mod around;
 mod beam;
+mod best;
 mod build;
 mod descend;
 mod edit;

@@ -120,6 +120,9 @@ impl<'a> Fragment<'a> {
                     && met.t >= near
                     && (met.t < *far
                         || met.t == *far && nearest.is_none_or(|(first, _)| primitive < first))
+                    && placed
+                        .mask_of(primitive as u32)
+                        .is_none_or(|mask| mask.is_solid(met.barycentrics))
                 {
                     (nearest, *far) = match judge(primitive as u32) {
                         Met::Competes => (Some((primitive, met)), met.t),
@@ -198,10 +201,11 @@ impl<'a> Fragment<'a> {
     }
 
     /// A convex part of its triangle or cap that is drawn, and holds the point that `ray` has met. A
-    /// cap's may end a pixel outside the window. `None` for a callback.
+    /// cap's may end a pixel outside the window. `None` for a callback, and for a triangle with holes.
     pub fn polygon(&self, ray: &Ray, window: &Window<'_>, budget: &Budget) -> Option<Polygon> {
         let (placed, point) = (&self.placed, self.point(ray));
         match self.shape {
+            Shape::Triangle { .. } if placed.is_masked() => None,
             Shape::Triangle { .. } => Some(
                 placed.clip_in_view()?.piece_around(&placed.world_triangle(self.primitive), point),
             ),
@@ -237,7 +241,8 @@ impl<'a> Fragment<'a> {
         (hit.instance, hit.primitive) = (placed.key.instance, self.primitive);
         if !placed.is_callback() {
             hit.primitive = placed.mesh().source_index.at(self.primitive as usize);
-            (hit.feature_id, hit.is_cap) = (placed.mesh().feature_id(hit.primitive), self.is_cap());
+            (hit.feature_id, hit.is_cap) =
+                (placed.instance.feature_id(hit.primitive), self.is_cap());
         }
         if let Shape::Triangle { barycentrics } = self.shape {
             hit.barycentrics = Some(barycentrics);

@@ -172,12 +172,6 @@ impl<'g, 'a> Glimpse<'g, 'a> {
         Some((triangle, triangle::cut(corners, corners.map(|corner| plane.distance(corner)))?))
     }
 
-    /// Whether a point in the mesh's frame is in the window.
-    pub(super) fn holds(&self, point: DVec3) -> bool {
-        self.budget.spend(Work::Glance, 1);
-        self.outcode(self.in_window(point)) == 0
-    }
-
     /// Whether only the corners of primitives matter.
     pub(super) fn seeks_only_corners(&self) -> bool {
         self.outlook.sought == Sought::Corners && self.clip.is_empty()

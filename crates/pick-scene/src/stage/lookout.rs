@@ -2,7 +2,6 @@
 
 use std::ops::{ControlFlow, Range};
 
-use glam::DVec3;
 use pick_core::Plane;
 use pick_geometry::Block;
 use pick_geometry::bvh::{Branch, Bvh, Next};
@@ -19,9 +18,7 @@ use super::veil::{UNVEILED_NODES, Veil};
 use crate::MeshKind;
 use crate::tracing::{EdgeRule, Scope};
 
-/// So many drawn points count as one sighting against the limit.
-const POINTS_PER_SIGHTING: usize = 16;
-/// And so many triangles that are only tried.
+/// So many triangles that are only tried count as one sighting against the limit.
 const TRIANGLES_PER_SIGHTING: usize = 256;
 
 /// What may show in a window.
@@ -31,9 +28,7 @@ pub struct Sight<'a> {
     pub instances: Vec<Placed<'a>>,
     /// What must be traced of them.
     pub sightings: Vec<Sighting<'a>>,
-    /// Drawn points in the world, each with its index in `instances`.
-    pub points: Vec<(usize, DVec3)>,
-    /// Likewise triangles, if those are sought.
+    /// If triangles are sought: those, each with its index in `instances`.
     pub triangles: Vec<(usize, u32)>,
     /// Where the caps of an instance meet each other. These need no tracing.
     pub cap_creases: Vec<InstanceFeatures<'a>>,
@@ -65,10 +60,9 @@ impl<'l, 'a, V: Veil> Lookout<'l, 'a, V> {
 
     /// Breaks once the outlook's limit is passed or the budget is spent.
     pub(super) fn go_on(&self) -> ControlFlow<()> {
-        let Sight { instances, sightings, points, .. } = &self.sight;
-        let primitives =
-            points.len() / POINTS_PER_SIGHTING + self.tried_triangles / TRIANGLES_PER_SIGHTING;
-        let count = instances.len().max(sightings.len()).max(primitives);
+        let Sight { instances, sightings, .. } = &self.sight;
+        let count =
+            instances.len().max(sightings.len()).max(self.tried_triangles / TRIANGLES_PER_SIGHTING);
         let must_stop = count > self.outlook.limit || self.tracer.budget.cuts_short();
         if must_stop { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }

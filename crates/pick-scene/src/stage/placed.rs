@@ -112,6 +112,18 @@ impl<'a> Placed<'a> {
         if self.is_wire || position >= sources.len() { primitive } else { sources.at(position) }
     }
 
+    /// The feature id of a primitive, or without one that of the whole instance.
+    pub fn feature_id(&self, primitive: Option<u32>) -> Option<u32> {
+        let of_mesh =
+            || self.mesh().feature_id(self.source_index(primitive.filter(|_| !self.is_wire)?));
+        self.instance.own_feature_id().or_else(of_mesh)
+    }
+
+    /// Whether its primitives may differ in their feature ids.
+    pub fn has_many_features(&self) -> bool {
+        self.instance.own_feature_id().is_none() && self.mesh().has_feature_ids() && !self.is_wire
+    }
+
     /// Never the same for two meshes.
     pub fn mesh_key(&self) -> u64 {
         self.mesh().key
@@ -151,7 +163,7 @@ impl<'a> Placed<'a> {
     }
 
     /// The most by which its placement stretches an axis.
-    fn scale(&self) -> f64 {
+    pub(super) fn scale(&self) -> f64 {
         let linear = &self.world_from_mesh.matrix3;
         [0, 1, 2]
             .map(|axis| linear.col(axis).length_squared())

@@ -13,10 +13,10 @@ pub fn nearest_hit<'a>(stage: &Stage<'a>, ray: &Ray) -> Option<Fragment<'a>> {
     nearest_hit_among(stage, ray, |_| true)
 }
 
-/// The nearest of the surfaces that no pass draws: ray callbacks and caps.
+/// The nearest of the surfaces that no pass draws: ray callbacks, caps and masked meshes.
 pub fn nearest_undrawn_hit<'a>(stage: &Stage<'a>, ray: &Ray) -> Option<Fragment<'a>> {
     let cast = |placed: &Placed<'a>, ray: &Ray| {
-        if placed.is_callback() {
+        if placed.is_callback() || placed.is_masked() {
             Fragment::cast(placed, ray)
         } else {
             Fragment::cast_at_caps(placed, ray)

@@ -2,12 +2,12 @@
 
 use glam::DVec2;
 use pick_core::pixel::Kind;
-use pick_core::{Hit, Ray, View, Window, rank};
+use pick_core::{Hit, Ray, View, Window};
 
 use super::fragment::Fragment;
 use super::placed::Placed;
 use super::rays::{nearest_hit, nearest_hit_among};
-use super::stroke::{Stroke, strokes_in};
+use super::stroke::{Stroke, frontmost_stroke};
 use super::walk::Stage;
 
 /// The primitive that is drawn at a cursor.
@@ -62,21 +62,10 @@ impl<'s, 'a> Sampler<'s, 'a> {
     }
 
     /// The nearest of the `wanted` instances' strokes that cover the cursor before a depth.
-    fn stroke_before(
-        &self,
-        mut depth: f64,
-        wanted: impl Fn(&Placed<'a>) -> bool,
-    ) -> Option<Found<'a>> {
-        let mut nearest = None;
-        strokes_in(self.stage, &self.window, rank::stroke_reach(depth), |placed, stroke| {
-            if stroke.covers_centre(&self.window) && wanted(placed) {
-                let own_depth = rank::stroke_depth(stroke.depth_at_centre(&self.window));
-                if own_depth < depth {
-                    (depth, nearest) = (own_depth, Some(Found::Stroke(*placed, *stroke)));
-                }
-            }
-        });
-        nearest
+    fn stroke_before(&self, depth: f64, wanted: impl Fn(&Placed<'a>) -> bool) -> Option<Found<'a>> {
+        let (placed, stroke) =
+            frontmost_stroke(self.stage, &self.window, depth, |placed, _| wanted(placed))?;
+        Some(Found::Stroke(placed, stroke))
     }
 
     /// The answer for a primitive, exactly as it is drawn.

@@ -22,7 +22,8 @@ pub fn sheet_hides(
     ray: &Ray,
     budget: &Budget,
 ) -> bool {
-    let (Some(parts), view) = (sheet.mesh().parts(), window.view()) else { return false };
+    let Some(parts) = sheet.mesh().parts().filter(|_| !sheet.is_masked()) else { return false };
+    let view = window.view();
     let (mesh_from_world, tree) = (sheet.world_from_mesh().inverse(), &sheet.mesh().tree);
     let beam = Beam::of(window).transformed(&mesh_from_world);
     let bounds = block.bounds();

@@ -69,7 +69,7 @@ pub fn shown_triangles<'a>(
     let (beam, sides): (_, SmallVec<[Plane; 4]>) =
         (Beam::of(window), window.side_planes().collect());
     for (placed, contact) in instances.iter().zip(contacts(instances, matters, budget)) {
-        if contact.is_empty() || placed.triangles().is_empty() {
+        if contact.is_empty() || placed.triangles().is_empty() || placed.is_masked() {
             continue;
         }
         budget.spend(Work::Clipping, 1);

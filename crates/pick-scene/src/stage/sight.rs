@@ -23,7 +23,6 @@ use super::shown::is_one_item;
 use super::tracer::Tracer;
 use super::veil::{Unveiled, Veil};
 use super::walk::Reached;
-use crate::MeshKind;
 use crate::tracing::{Scope, Tracing};
 
 /// The veil is no longer asked about a shape that has taken one in this many of what its tracing costs.
@@ -82,7 +81,6 @@ impl<'a, V: Veil> Lookout<'_, 'a, V> {
             }
             self.find_sections(&glimpse)?;
             self.find_cap_creases(&glimpse);
-            self.find_points(&glimpse, index)?;
         }
         if self.outlook.sought == Sought::Circles {
             // A narrower window would find nearly as many.
@@ -271,24 +269,5 @@ impl<'a, V: Veil> Lookout<'_, 'a, V> {
                 culls: false,
             });
         }
-    }
-
-    /// A point cloud's own tree is its list of vertices.
-    fn find_points(&mut self, glimpse: &Glimpse<'_, 'a>, instance: usize) -> ControlFlow<()> {
-        let (placed, mesh) = (&glimpse.placed, glimpse.placed.mesh());
-        if mesh.kind() != MeshKind::Points || self.outlook.sought != Sought::Corners {
-            return ControlFlow::Continue(());
-        }
-        self.leaves(
-            glimpse,
-            &mesh.tree,
-            |_| true,
-            |lookout, run| {
-                let shown =
-                    mesh.vertices[run].iter().filter(|point| glimpse.holds(point.as_dvec3()));
-                lookout.sight.points.extend(shown.map(|&point| (instance, placed.to_world(point))));
-                ControlFlow::Continue(())
-            },
-        )
     }
 }

@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use glam::{DAffine3, DVec2, DVec3, Vec2, Vec3};
 use pick_core::pixel::Kind;
+use pick_core::rank::{self, TIE_PX};
 use pick_core::{Hit, Window, WindowPoint};
+use pick_geometry::bvh::{Beam, Probe};
 use pick_geometry::clip::Clip;
 use pick_geometry::tolerance::POINT_LIKE_PX;
 use pick_geometry::{projected, segment};
@@ -53,7 +55,7 @@ impl Stroke {
     }
 
     /// The depth of its point that appears nearest to the window's centre.
-    pub(super) fn depth_at_centre(&self, window: &Window<'_>) -> f64 {
+    fn depth_at_centre(&self, window: &Window<'_>) -> f64 {
         segment::point_at(self.ends, projected::nearest(window, self.ends, DVec2::ZERO)).depth
     }
 
@@ -73,8 +75,8 @@ impl Stroke {
         let mut hit = Hit::new(placed.target(), self.kind.hit_on(), point, distance);
         (hit.instance, hit.primitive) =
             (placed.key().instance, placed.source_index(self.primitive));
+        hit.feature_id = placed.feature_id(Some(self.primitive));
         if !placed.is_wire() {
-            hit.feature_id = placed.mesh().feature_id(hit.primitive);
             hit.barycentrics = Some(DVec3::new(1.0 - share, share, 0.0));
         }
         hit
@@ -110,12 +112,23 @@ impl<'s> Strokes<'s> {
 
     /// Visits those that may show in the window.
     pub fn in_window(&self, mut visit: impl FnMut(Stroke)) {
+        self.before(&mut { f64::INFINITY }, |stroke, _| visit(stroke));
+    }
+
+    /// Likewise before a depth, which the visitor may lower.
+    fn before(&self, far: &mut f64, mut visit: impl FnMut(Stroke, &mut f64)) {
         if self.placed.is_wire() {
             // Wires are few, and have no BVH.
-            return self.all().for_each(visit);
+            return self.all().for_each(|stroke| visit(stroke, far));
         }
-        let grown = self.window.grown(self.placed.mesh().reach_px().into());
-        self.placed.runs(&grown, grown.depth_range(), |run| self.run(run).for_each(&mut visit));
+        let (mesh, world_from_mesh) = (self.placed.mesh(), self.placed.world_from_mesh());
+        let grown = self.window.grown(mesh.reach_px().into());
+        let (beam, [near, end]) =
+            (Beam::of(&grown).transformed(&world_from_mesh.inverse()), grown.depth_range());
+        mesh.tree.walk(&beam, [near, end.min(*far)], |run, end| {
+            self.run(run).for_each(|stroke| visit(stroke, far));
+            *end = end.min(*far);
+        });
     }
 
     /// All of them, on screen or off.
@@ -180,6 +193,38 @@ pub fn strokes_in<'a>(
             strokes.in_window(|stroke| visit(placed, &stroke));
         }
     });
+}
+
+/// The stroke that is drawn at a window's centre before a depth, of those that are `wanted`. That is
+/// asked of every stroke which is not known to be behind another.
+pub fn frontmost_stroke<'a>(
+    stage: &Stage<'a>,
+    window: &Window<'_>,
+    mut depth: f64,
+    mut wanted: impl FnMut(&Placed<'a>, &Stroke) -> bool,
+) -> Option<(Placed<'a>, Stroke)> {
+    /// A flat cloud can have millions of points on one pixel, all at about one depth. After so many,
+    /// those that are nearer by less than a tie are no longer sought.
+    const MAX_COMPARED: usize = 1 << 12;
+    let grown = window.grown(stage.stroke_reach_px()?);
+    let ([near, end], mut frontmost, mut compared) = (grown.depth_range(), None, 0);
+    stage.walk(&Beam::of(&grown), [near, end.min(rank::stroke_reach(depth))], |placed, far| {
+        let Some(strokes) = Strokes::of(placed, window) else { return };
+        strokes.before(far, |stroke, far| {
+            if wanted(placed, &stroke) && stroke.covers_centre(window) {
+                let own_depth = stroke.depth_at_centre(window);
+                if rank::stroke_depth(own_depth) < depth {
+                    (depth, frontmost) = (rank::stroke_depth(own_depth), Some((*placed, stroke)));
+                    *far = far.min(rank::stroke_reach(depth));
+                }
+                compared += 1;
+                if compared > MAX_COMPARED {
+                    *far = far.min(own_depth - TIE_PX * window.view().world_per_px(own_depth));
+                }
+            }
+        });
+    });
+    frontmost
 }
 
 /// Of an instance's lines or points in a window, the one nearest to a point of the world.

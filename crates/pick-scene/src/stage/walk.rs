@@ -125,9 +125,14 @@ impl<'a> Stage<'a> {
         (reach > 0.0).then_some(reach.into())
     }
 
-    /// Whether there may be surfaces that no pass draws: ray callbacks and caps.
+    /// Whether there may be surfaces that no pass draws: ray callbacks, caps and masked meshes.
     pub fn has_undrawn_surfaces(&self) -> bool {
-        self.scene.index().has_callbacks || self.view.is_some_and(View::has_caps)
+        self.scene.index().has_undrawn || self.view.is_some_and(View::has_caps)
+    }
+
+    /// Whether there may be a point cloud.
+    pub fn has_points(&self) -> bool {
+        self.scene.index().has_points
     }
 
     #[inline]

@@ -48,6 +48,10 @@ fn nearest<'n>(
     let mut contest = Contest::within(search.ring_px[1]);
     while let Some((index, point)) = visible.next(&mut search.occlusion, contest.limit_px) {
         let (placed, edge, arc) = edge(index);
+        if placed.is_cut_out(point) {
+            visible.pass_last();
+            continue;
+        }
         let candidate = Candidate::new(&search.screen, placed, point)
             .map(|found| found.on_edge(&edge).on_arc(arc));
         if let Some(candidate) = candidate.filter(|candidate| search.accepts(candidate)) {

@@ -36,13 +36,12 @@ pub(super) fn is_empty_sky(search: &Search<'_>, tile: &Window<'_>) -> bool {
 
 fn face_at(search: &Search<'_>, offset_px: DVec2) -> Option<SnapHit> {
     let screen_px = search.screen.window.center_px() + offset_px;
-    let in_scene = search.occlusion.surface_at(offset_px);
-    if let Some(by_host) = search.occlusion.host_surface_at(offset_px)
-        && in_scene.is_none_or(|(surface, _)| by_host.distance < surface.distance)
-    {
-        return Some(SnapHit::on_face(&by_host, screen_px));
-    }
-    let (surface, ray) = in_scene?;
+    let Some((surface, ray)) = search.occlusion.visible_surface_at(offset_px) else {
+        return search
+            .occlusion
+            .visible_host_surface_at(offset_px)
+            .map(|hit| SnapHit::on_face(&hit, screen_px));
+    };
     let mut snap = SnapHit::on_face(&surface.hit(&ray), screen_px);
     if let Some(face) = Face::of(&surface) {
         add_face(&mut snap, search.tracer, search.request, &surface.placed, face);

@@ -5,6 +5,7 @@ use pick_scene::stage::{Sought, Work, is_made_by_seams};
 use crate::SnapMode;
 use crate::answer::Answer;
 use crate::candidate::Candidate;
+use crate::cloud::nearest_points;
 use crate::nearby::Nearby;
 use crate::search::Search;
 
@@ -26,9 +27,7 @@ fn nearest<'a>(search: &mut Search<'a>, nearby: &Nearby<'a>) -> Option<Answer> {
             });
         }
     }
-    candidates.extend(
-        nearby.points().filter_map(|(placed, point)| Candidate::in_region(&screen, placed, point)),
-    );
+    candidates.extend(nearest_points(search, nearby));
     nearby.tracer.budget.spend(Work::Placing, nearby.features.len() + candidates.len());
     search.nearest_that(SnapMode::Vertex, &candidates, |occlusion, vertex| {
         let own = || {

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::json::{arc, point, polylines};
 use crate::{
-    Error, Hit, Instance, ItemId, Loaded, Loader, LocalId, Model, ModelId, Scene, SnapHit,
+    Error, Feature, Hit, ItemId, Loaded, Loader, LocalId, Model, ModelId, Scene, SnapHit,
     SnapReport, Target, Warning, WarningKind,
 };
 
@@ -38,11 +38,9 @@ pub struct World {
 
 fn has_a_feature(model: &Model, local_id: LocalId, feature_ids: &[u32]) -> bool {
     let of_item = model.instances().iter().filter(|instance| instance.local_id() == local_id);
-    of_item.map(Instance::mesh).any(|mesh| {
-        (0..mesh.len() as u32)
-            .filter_map(|primitive| mesh.feature_id(primitive))
-            .any(|id| feature_ids.contains(&id))
-    })
+    let primitives =
+        of_item.flat_map(|own| (0..own.mesh().len() as u32).map(move |index| (own, index)));
+    primitives.filter_map(|(own, index)| own.feature_id(index)).any(|id| feature_ids.contains(&id))
 }
 
 impl World {
@@ -138,18 +136,36 @@ impl World {
         value
     }
 
-    /// The target's fields, and `on`, `point`, `normal`, `distance`, `instance`, `primitive` and any
-    /// `feature_id` and `cap`.
+    /// The target's fields, `instance`, and any `feature_id` and `properties`.
+    ///
+    /// ```
+    /// # use snappick::*;
+    /// let gable = Feature::new(ObjectId(1).into(), Some(7));
+    /// assert_eq!(cases::World::default().feature_json(gable)["feature_id"], 7);
+    /// ```
+    pub fn feature_json(&self, feature: Feature) -> Value {
+        let (mut value, properties) =
+            (self.target_json(feature.target), self.scene.properties(feature));
+        value["instance"] = feature.instance.into();
+        if let Some(id) = feature.id {
+            value["feature_id"] = id.into();
+        }
+        if !properties.is_empty() {
+            value["properties"] = properties.into();
+        }
+        value
+    }
+
+    /// The feature's fields, and `on`, `point`, `normal`, `distance`, `primitive` and any `uv` and `cap`.
     pub fn hit_json(&self, hit: &Hit) -> Value {
-        let mut value = self.target_json(hit.target);
+        let mut value = self.feature_json(hit.into());
         value["on"] = hit.on.name().into();
         value["point"] = point(hit.point);
         value["normal"] = hit.normal.map(point).into();
         value["distance"] = hit.distance.into();
-        value["instance"] = hit.instance.into();
         value["primitive"] = hit.primitive.into();
-        if let Some(feature_id) = hit.feature_id {
-            value["feature_id"] = feature_id.into();
+        if let Some(coordinates) = self.scene.texture_coordinates(hit) {
+            value["uv"] = json!(coordinates.to_array());
         }
         if hit.is_cap {
             value["cap"] = true.into();
@@ -157,20 +173,16 @@ impl World {
         value
     }
 
-    /// The target's fields, and `kind`, `point`, `screen`, `edge`, `normal`, `face_point`,
-    /// `instance` and any `feature_id`, `face_outline`, `radius`, `arc`, `cap` and `unlocked_point`.
+    /// The feature's fields, and `kind`, `point`, `screen`, `edge`, `normal`, `face_point`
+    /// and any `face_outline`, `radius`, `arc`, `cap` and `unlocked_point`.
     pub fn snap_json(&self, snap: &SnapHit) -> Value {
-        let mut value = self.target_json(snap.target);
+        let mut value = self.feature_json(snap.into());
         value["kind"] = snap.kind.name().into();
         value["point"] = point(snap.point);
         value["screen"] = json!(snap.screen_px.to_array());
         value["edge"] = json!(snap.edge.map(|ends| ends.map(point)));
         value["normal"] = snap.normal.map(point).into();
         value["face_point"] = snap.face_point.map(point).into();
-        value["instance"] = snap.instance.into();
-        if let Some(feature_id) = snap.feature_id {
-            value["feature_id"] = feature_id.into();
-        }
         if !snap.face_outline.is_empty() {
             value["face_outline"] = polylines(&snap.face_outline);
         }

@@ -15,5 +15,5 @@ pub use self::render::Render;
 pub use self::run::Query;
 #[cfg(feature = "gpu")]
 pub(crate) use self::run::{Run, Work};
-pub use self::select::{Select, SelectMode};
+pub use self::select::{Select, SelectFeatures, SelectMode};
 pub use self::snap::ReportedSnap;

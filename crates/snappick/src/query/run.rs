@@ -15,6 +15,7 @@ use crate::{Error, Scene, View};
 /// | [`Snap`](crate::Snap) | `Option<SnapHit>` |
 /// | [`ReportedSnap`](crate::ReportedSnap) | [`SnapReport`](crate::SnapReport) |
 /// | [`Select`](crate::Select) | `Vec<Target>` |
+/// | [`SelectFeatures`](crate::SelectFeatures) | `Vec<Feature>` |
 /// | [`Render`](crate::Render) | [`Image`](crate::Image) |
 pub trait Query: Run<Self::Answer> {
     /// What its ticket gives.

@@ -1,7 +1,8 @@
 use glam::DVec2;
+use pick_cpu::{Grain, Rule};
 
 use super::run::{Query, Run, with_filter};
-use crate::{Error, Filter, Scene, Target, View};
+use crate::{Error, Feature, Filter, Scene, Target, View};
 #[cfg(feature = "gpu")]
 use {
     super::run::Work,
@@ -118,5 +119,42 @@ impl Run<Vec<Target>> for Select {
         debug_assert_eq!(self.mode, SelectMode::Visible);
         let request = gpu.request(scene, view, &self.filter).with_host(host);
         Ok(request.select_visible(&self.polygon)?)
+    }
+}
+
+/// A [`Select`] that names features, such as the buildings of a tile, and not whole items. They are
+/// sorted. It runs on the CPU with either engine.
+///
+/// ```
+#[doc = include_str!("../example_scene.txt")]
+/// let marquee = SelectFeatures(Select::marquee([600.0, 300.0], [700.0, 400.0]));
+/// for feature in picker.query_blocking(&scene, &view, &marquee)? {
+///     println!("{} has {:?}", feature.target, scene.properties(feature));
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct SelectFeatures(pub Select);
+
+impl Query for SelectFeatures {
+    type Answer = Vec<Feature>;
+}
+
+impl Run<Vec<Feature>> for SelectFeatures {
+    fn on_cpu(&self, scene: &Scene, view: &View) -> Result<Vec<Feature>, Error> {
+        let Select { polygon, filter, mode } = &self.0;
+        let through = |rule: Rule| {
+            pick_cpu::select_through(scene, view, polygon, filter, rule, Grain::Features)
+        };
+        Ok(match mode {
+            SelectMode::Visible => pick_cpu::select_visible_features(scene, view, polygon, filter),
+            SelectMode::Crossing => through(Rule::Crossing),
+            SelectMode::Window => through(Rule::Window),
+        }?)
+    }
+
+    #[cfg(feature = "gpu")]
+    fn work(&self) -> Work {
+        Work::Layers
     }
 }

@@ -1,0 +1,56 @@
+//! What a file says of a feature, and where a hit lies in a texture. Neither is looked up by a pick.
+
+use std::fmt::Debug;
+use std::panic::RefUnwindSafe;
+
+use glam::DVec2;
+use pick_core::{Feature, Hit, ItemIndex};
+
+use crate::{Instance, Scene};
+
+/// Values by name, as JSON has them.
+pub type Properties = serde_json::Map<String, serde_json::Value>;
+
+/// A reader's table, which decodes a row only when it is asked for.
+#[doc(hidden)]
+pub trait PropertyTable: Debug + Send + Sync + RefUnwindSafe {
+    /// Empty if there is no such row.
+    fn row(&self, feature_id: u32) -> Properties;
+}
+
+impl Scene {
+    /// The properties of a feature, from a batch table or `EXT_structural_metadata`. Empty if it has none.
+    ///
+    /// ```
+    #[doc = include_str!("example_scene.txt")]
+    /// let height = scene.properties(&hit).get("Height").and_then(|value| value.as_f64());
+    /// assert_eq!(height, None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn properties(&self, feature: impl Into<Feature>) -> Properties {
+        let Feature { target, id, instance, .. } = feature.into();
+        let row = || {
+            let (_, owner, item) = self.0.find(target.into()).ok()?;
+            let (model, own) = (&owner.model, owner.model.instances_of(item?));
+            let mut tried = own.iter().filter(|&&index| index == instance).chain(own);
+            Some(tried.find_map(|&index| model.table_of(index))?.row(id?))
+        };
+        row().unwrap_or_default()
+    }
+
+    /// Where a hit lies in the texture of its triangle: `TEXCOORD_0` of a glTF, with (0, 0) at the top left.
+    ///
+    /// ```
+    #[doc = include_str!("example_scene.txt")]
+    /// assert_eq!(scene.texture_coordinates(&hit), None); // This door has none.
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn texture_coordinates(&self, hit: &Hit) -> Option<DVec2> {
+        let (_, owner, item) = self.0.find(hit.target.into()).ok()?;
+        let is_own = |instance: &&Instance| instance.item() == item.unwrap_or(ItemIndex(0));
+        let instance = owner.model.instances().get(hit.instance as usize).filter(is_own)?;
+        let [a, b, c] = instance.mesh().texture_corners(hit.primitive)?.map(|at| at.as_dvec2());
+        let weights = hit.barycentrics?;
+        Some(a * weights.x + b * weights.y + c * weights.z).filter(|at| at.is_finite())
+    }
+}
