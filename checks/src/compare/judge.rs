@@ -85,6 +85,19 @@ fn wrong_picked_item(case: &Value, want: &Value, got: &Value) -> Option<String> 
     wrong_item(want, got).filter(|_| judges_ids(case) || want.is_null() || got.is_null())
 }
 
+/// Where the case gives a feature id or properties. The reply may hold more of those.
+fn wrong_feature(want: &Value, got: &Value) -> Option<String> {
+    let is_same = |a: &Value, b: &Value| a == b || a.is_number() && a.as_f64() == b.as_f64();
+    let id = want.get("feature_id").map(|id| ("feature_id", id, &got["feature_id"]));
+    let properties = want["properties"].as_object().into_iter().flatten();
+    let mut given = id
+        .into_iter()
+        .chain(properties.map(|(name, own)| (name.as_str(), own, &got["properties"][name])));
+    given
+        .find(|(_, want, got)| !is_same(want, got))
+        .map(|(name, want, got)| format!("{name} is {got} in place of {want}"))
+}
+
 /// The query, the expected hit and the answered hit of each pick that can be judged.
 fn judged_picks<'a>(
     case: &'a Value,
@@ -126,6 +139,8 @@ pub(super) fn picks(case: &Value, reply: &Value, world: &World, two_sided: bool)
             Some(fault)
         } else if want.is_null() {
             None
+        } else if let Some(fault) = wrong_feature(want, got) {
+            Some(fault)
         } else if got["on"] != want_on {
             Some(format!("on a {} in place of a {want_on}", got["on"]))
         } else {
@@ -325,6 +340,20 @@ mod tests {
             hit(0, json!({ "on": "surface", "normal": [0.1, 1, 0] })),
             Value::Null,
         ] {
+            assert_eq!(pick(&want, &wrong), (1, 0), "{wrong}");
+        }
+    }
+
+    #[test]
+    fn a_feature_id_and_properties_are_judged_where_they_are_given() {
+        let with = |id: u32, properties: Value| {
+            hit(0, json!({ "on": "surface", "feature_id": id, "properties": properties }))
+        };
+        let want = with(4, json!({ "height": 20 }));
+        assert_eq!(pick(&want, &with(4, json!({ "height": 20.0, "name": "mill" }))), (1, 1));
+        for wrong in
+            [with(5, json!({ "height": 20 })), with(4, json!({ "height": 21 })), on("surface", 0)]
+        {
             assert_eq!(pick(&want, &wrong), (1, 0), "{wrong}");
         }
     }

@@ -80,10 +80,11 @@ fn compare_view(
     table.start_view(name, expected.get("about").is_some());
     let has_two_sided =
         judge::list(expected, "picks").iter().any(|pick| pick.get("two_sided").is_some());
-    let cpu = Picker::cpu();
+    let mut instances = world.scene().models().flat_map(|(_, model)| model.instances());
+    let (cpu, has_masks) = (Picker::cpu(), instances.any(|instance| instance.mesh().is_masked()));
     for (answer, picker) in [("raw", gpu), ("gpu", gpu), ("cpu", &cpu)] {
-        // Caps are found in f64, so the attachments alone have none.
-        if answer == "raw" && view.has_caps() {
+        // Caps and masked meshes are met in f64, so the attachments alone have none.
+        if answer == "raw" && (view.has_caps() || has_masks) {
             continue;
         }
         let options = RunOptions::default().with_raw(answer == "raw");

@@ -119,6 +119,9 @@ pub(crate) enum Command {
         /// visible, crossing or window
         #[arg(long, default_value = "visible")]
         mode: SelectMode,
+        /// Name features, such as the buildings of a tile, and not whole items
+        #[arg(long)]
+        features: bool,
         #[command(flatten)]
         common: Common,
     },
@@ -139,7 +142,7 @@ pub(crate) enum Command {
     /// What models hold
     #[command(after_help = "Example:\n  snappick info building.frag")]
     Info {
-        /// .frag, .gltf, .glb, .b3dm or tileset.json files
+        /// .frag, glTF or 3D Tiles files
         #[arg(required = true, value_name = "MODEL")]
         models: Vec<PathBuf>,
         /// Print JSON
@@ -177,7 +180,7 @@ pub(crate) enum Command {
 /// What every command that looks at models takes.
 #[derive(Debug, Args)]
 pub(crate) struct Common {
-    /// .frag, .gltf, .glb, .b3dm or tileset.json files. A .frag delta goes after its parent
+    /// .frag, glTF or 3D Tiles files. A .frag delta goes after its parent
     #[arg(required = true, value_name = "MODEL")]
     pub(crate) models: Vec<PathBuf>,
     /// Print JSON

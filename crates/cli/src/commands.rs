@@ -6,7 +6,10 @@ use anyhow::{Context, Result, bail};
 use clap::CommandFactory;
 use serde_json::{Value, json};
 use snappick::cases::{Case, RunOptions, json};
-use snappick::{Channel, Drill, Hit, Image, Pick, PickRadius, Render, ReportedSnap, Select, Spot};
+use snappick::{
+    Channel, Drill, Hit, Image, Pick, PickRadius, Render, ReportedSnap, Select, SelectFeatures,
+    Spot,
+};
 
 use crate::answers::{Answer, nothing_at, picked, snapped};
 use crate::args::{Cli, Command, Common};
@@ -48,14 +51,15 @@ pub(crate) fn run(command: Command) -> Result<String> {
             answer(&common, |session| measure(session, &measuring, &snapping))
         }
         Command::Caps { common } => answer(&common, |session| Ok(caps(session))),
-        Command::Select { from, to, polygon, mode, common } => answer(&common, |session| {
-            let select = match from.zip(to) {
-                Some((from, to)) => Select::marquee(from, to),
-                None => Select::lasso(polygon.into_iter().flat_map(|polygon| polygon.0)),
-            };
-            let targets = session.ask(|filter| select.with_mode(mode).with_filter(filter))?;
-            Ok((session.world.selection_json(&targets), report::targets(&session.world, &targets)))
-        }),
+        Command::Select { from, to, polygon, mode, features, common } => {
+            answer(&common, |session| {
+                let select = match from.zip(to) {
+                    Some((from, to)) => Select::marquee(from, to),
+                    None => Select::lasso(polygon.into_iter().flat_map(|polygon| polygon.0)),
+                };
+                selection(session, select.with_mode(mode), features)
+            })
+        }
         Command::Render { output, channel, common } => {
             answer(&common, |session| render(session, &common, channel, &output))
         }
@@ -100,6 +104,16 @@ fn list(session: &Session, cursor: [f64; 2], hits: &[Hit]) -> Answer {
     value["cursor"] = json!(cursor);
     let blocks: Vec<String> = hits.iter().map(|hit| report::hit(&session.world, hit)).collect();
     (value, if hits.is_empty() { nothing_at(session, cursor) } else { blocks.join("\n") })
+}
+
+fn selection(session: &Session, select: Select, names_features: bool) -> Result<Answer> {
+    let world = &session.world;
+    if names_features {
+        let features = session.ask(|filter| SelectFeatures(select.with_filter(filter)))?;
+        return Ok((world.features_json(&features), report::features(world, &features)));
+    }
+    let targets = session.ask(|filter| select.with_filter(filter))?;
+    Ok((world.selection_json(&targets), report::targets(world, &targets)))
 }
 
 /// Adds the curve and the face that a hit lies on.

@@ -13,6 +13,10 @@ pub enum Signature {
     Glb,
     /// A Batched 3D Model of 3D Tiles.
     B3dm,
+    /// An Instanced 3D Model of 3D Tiles.
+    I3dm,
+    /// A point cloud of 3D Tiles.
+    Pnts,
     /// A composite of 3D Tiles.
     Cmpt,
     /// Tile content of a kind that is not read.
@@ -48,8 +52,8 @@ const SIGNATURES: &[(&[u8], Signature)] = &[
     (b"glTF", Signature::Glb),
     (b"b3dm", Signature::B3dm),
     (b"cmpt", Signature::Cmpt),
-    unread_tile!("i3dm"),
-    unread_tile!("pnts"),
+    (b"i3dm", Signature::I3dm),
+    (b"pnts", Signature::Pnts),
     unread_tile!("vctr"),
     unread_tile!("geom"),
     unread_tile!("voxl"),
@@ -74,11 +78,14 @@ impl Signature {
     /// file, or has an error of its own for it.
     pub const fn advice(self) -> Option<&'static str> {
         Some(match self {
-            Self::Glb | Self::B3dm | Self::Ifc(_) => return None,
-            Self::Cmpt => "cmpt content is only read as part of a tileset; give its tileset.json",
+            Self::Glb | Self::B3dm | Self::I3dm | Self::Pnts | Self::Cmpt | Self::Ifc(_) => {
+                return None;
+            }
             Self::UnreadTile { advice, .. } => advice,
-            Self::Gzip => "the file is gzip-compressed; unpack it first",
-            Self::Zip => "this is a ZIP archive; unpack it first",
+            Self::Gzip => {
+                "this gzip file holds no glTF and no tiles, or is damaged; unpack it first"
+            }
+            Self::Zip => "this ZIP archive holds no tileset.json, or is cut short; unpack it first",
             Self::GitLfsPointer => "this is a Git LFS pointer, not the file; run `git lfs pull`",
             Self::Utf16Json => "this JSON is UTF-16; save it as UTF-8",
         })

@@ -4,11 +4,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use pick_scene::{Limit, Limits};
 
-use crate::error::Result;
+use crate::error::{Result, invalid};
 
 /// One limit and how much of it is used. Threads share it.
 pub(crate) struct Meter<'a> {
-    limits: &'a Limits,
+    pub(crate) limits: &'a Limits,
     limit: Limit,
     used: AtomicU64,
 }
@@ -16,6 +16,11 @@ pub(crate) struct Meter<'a> {
 impl<'a> Meter<'a> {
     pub(crate) fn new(limits: &'a Limits, limit: Limit) -> Self {
         Self { limits, limit, used: AtomicU64::new(0) }
+    }
+
+    /// For what one file fetches and unpacks.
+    pub(crate) fn of_file(limits: &'a Limits) -> Self {
+        Self::new(limits, Limit::InflatedBytes)
     }
 
     pub(crate) fn used(&self) -> u64 {
@@ -33,6 +38,13 @@ impl<'a> Meter<'a> {
     pub(crate) fn charge_for_buffer(&self, bytes: u64) -> Result<()> {
         self.charge(bytes)?;
         Ok(self.limits.check_bytes_fit(self.limit, bytes)?)
+    }
+
+    /// A buffer that has been charged for.
+    pub(crate) fn zeros(&self, length: u64) -> Result<Vec<u8>> {
+        self.charge_for_buffer(length)?;
+        let length = isize::try_from(length).map_err(|_| invalid!("{length} bytes do not fit"))?;
+        Ok(vec![0; length.unsigned_abs()])
     }
 }
 

@@ -1,30 +1,36 @@
-//! Tells formats apart by content, and unwraps GLB, b3dm and cmpt.
+//! Tells formats apart by content, and unwraps GLB.
 
 use std::fmt;
+use std::io::Read;
 
-use glam::DVec3;
+use flate2::bufread::GzDecoder;
 use pick_formats::Signature;
-use serde::Deserialize;
 use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 
+use crate::archive::Archive;
+use crate::binary::Cursor;
 use crate::error::{GltfError, Result, invalid};
-use crate::json::{self, Int};
+use crate::json;
 
-/// Whether `bytes` start like a `.gltf`, `.glb` or `.b3dm` file.
+/// Whether `bytes` start like a `.gltf`, `.glb`, `.b3dm`, `.i3dm` or `.pnts` file, gzipped or not.
 ///
 /// A damaged file still counts, so that [`read`](crate::read) can say what is wrong with it.
 pub fn is_gltf(bytes: &[u8]) -> bool {
-    matches!(Format::of(bytes), Format::Json | Format::Glb | Format::B3dm)
+    Format::inside(bytes).is_one_model()
 }
 
-/// Whether `bytes` start like a 3D Tiles `tileset.json`.
+/// Whether `bytes` are like a file for [`read_tileset`](crate::read_tileset), gzipped or not: a
+/// `tileset.json`, a `.3tz` or a `.cmpt`.
 ///
 /// ```
 /// let file = br#"{"asset": {"version": "1.1"}, "geometricError": 9, "root": {}}"#;
 /// assert!(pick_gltf::is_tileset(file) && !pick_gltf::is_gltf(file));
 /// ```
 pub fn is_tileset(bytes: &[u8]) -> bool {
-    Format::of(bytes) == Format::Tileset
+    match Format::inside(bytes) {
+        Format::Archive => Archive::open(bytes).is_ok(),
+        format => matches!(format, Format::Tileset | Format::Composite),
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +38,10 @@ pub(crate) enum Format {
     Json,
     Glb,
     B3dm,
+    I3dm,
+    Pnts,
     Composite,
+    Archive,
     Tileset,
     /// A kind of tile content that is known but not read.
     Unread(&'static str),
@@ -40,10 +49,29 @@ pub(crate) enum Format {
 }
 
 impl Format {
+    pub(crate) const fn is_one_model(self) -> bool {
+        matches!(self, Self::Json | Self::Glb | Self::B3dm | Self::I3dm | Self::Pnts)
+    }
+
+    /// That of what is inside any gzip, by as much of the start as holds the telling keys of a JSON file.
+    fn inside(bytes: &[u8]) -> Self {
+        const HEAD_BYTES: u64 = 1 << 20;
+        if Signature::of(bytes) != Some(Signature::Gzip) {
+            return Self::of(bytes);
+        }
+        let mut head = Vec::new();
+        // What comes before any damage still tells.
+        _ = GzDecoder::new(bytes).take(HEAD_BYTES).read_to_end(&mut head);
+        Self::of(&head)
+    }
+
     pub(crate) fn of(bytes: &[u8]) -> Self {
         match Signature::of(bytes) {
             Some(Signature::Glb) => Self::Glb,
             Some(Signature::B3dm) => Self::B3dm,
+            Some(Signature::I3dm) => Self::I3dm,
+            Some(Signature::Pnts) => Self::Pnts,
+            Some(Signature::Zip | Signature::Ifc("ifcZIP")) => Self::Archive,
             Some(Signature::Cmpt) => Self::Composite,
             Some(Signature::UnreadTile { name, .. }) => Self::Unread(name),
             _ => {
@@ -94,152 +122,40 @@ impl<'de> Visitor<'de> for TopLevelKeys<'_> {
     }
 }
 
-/// A glTF out of its wrappers.
-pub(crate) struct Unwrapped<'a> {
-    pub(crate) json: &'a [u8],
-    pub(crate) binary_chunk: Option<&'a [u8]>,
-    /// Set for every b3dm: its `RTC_CENTER`, or zero.
-    pub(crate) center: Option<DVec3>,
-}
-
-pub(crate) fn unwrap(bytes: &[u8]) -> Result<Unwrapped<'_>> {
+/// The JSON of a glTF or GLB, and any binary chunk.
+pub(crate) fn split_gltf(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
     if let Some(advice) = Signature::of(bytes).and_then(Signature::advice) {
         return Err(GltfError::Unsupported(advice.to_owned()));
     }
     match Format::of(bytes) {
-        Format::Glb => unwrap_glb(bytes),
-        Format::B3dm => unwrap_b3dm(bytes),
-        Format::Tileset => Err(invalid!("this is a tileset, not a glTF")),
+        Format::Glb => split_glb(bytes),
+        Format::Tileset | Format::Composite => {
+            Err(invalid!("this is a tileset or a cmpt, not a glTF"))
+        }
         Format::Unread(name) => Err(GltfError::Unsupported(format!("{name} content is not read"))),
         Format::Unknown if bytes.is_empty() => Err(invalid!("the file is empty")),
-        _ if json_start(bytes).is_empty() => Err(invalid!("this is not a glTF, GLB or b3dm file")),
-        _ => Ok(Unwrapped { json: bytes, binary_chunk: None, center: None }),
+        _ if json_start(bytes).is_empty() => Err(invalid!("this is not a glTF, GLB or tile file")),
+        _ => Ok((bytes, None)),
     }
 }
 
-/// Takes pieces off the front of a binary file.
-struct Reader<'a> {
-    format: &'static str,
-    rest: &'a [u8],
-}
-
-impl<'a> Reader<'a> {
-    /// Reads the magic, version and length that all these formats start with.
-    fn open(bytes: &'a [u8], format: &'static str, wanted_version: u32) -> Result<Self> {
-        let mut reader = Self { format, rest: bytes };
-        let [_, version, length] = reader.words("header")?;
-        if version != wanted_version {
-            return Err(GltfError::Unsupported(format!(
-                "{format} version {version} is not read; convert it to version {wanted_version}"
-            )));
-        }
-        let file = Self { format, rest: bytes }.take(length, "whole")?;
-        reader.rest = file.get(12..).unwrap_or_default();
-        Ok(reader)
-    }
-
-    fn take(&mut self, length: u32, what: &str) -> Result<&'a [u8]> {
-        let (format, left) = (self.format, self.rest.len());
-        self.rest.split_off(..length as usize).ok_or_else(|| {
-            invalid!("the {format} is cut short: the {what} needs {length} bytes, {left} are there")
-        })
-    }
-
-    fn words<const N: usize>(&mut self, what: &str) -> Result<[u32; N]> {
-        let (words, _) = self.take(4 * N as u32, what)?.as_chunks();
-        Ok(std::array::from_fn(|i| u32::from_le_bytes(words[i])))
-    }
-}
-
-fn unwrap_glb(bytes: &[u8]) -> Result<Unwrapped<'_>> {
-    let mut reader = Reader::open(bytes, "GLB", 2)?;
-    let [length, kind] = reader.words("JSON chunk's header")?;
+fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
+    let mut cursor = Cursor::past_length(bytes, "GLB", 2)?;
+    let [length, kind] = cursor.words("JSON chunk's header")?;
     if kind.to_le_bytes() != *b"JSON" {
         return Err(invalid!("the GLB's first chunk is not JSON"));
     }
-    let json = reader.take(length, "JSON chunk")?;
-    let mut binary_chunk = None;
-    while binary_chunk.is_none()
-        && let Ok([length, kind]) = reader.words("chunk header")
-    {
-        let chunk = reader.take(length, "binary chunk")?;
-        binary_chunk = (kind.to_le_bytes() == *b"BIN\0").then_some(chunk);
-    }
-    Ok(Unwrapped { json, binary_chunk, center: None })
-}
-
-#[derive(Deserialize)]
-struct FeatureTable {
-    #[serde(rename = "RTC_CENTER")]
-    center: Option<Center>,
-}
-
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "expected three numbers or a byteOffset")]
-enum Center {
-    Inline([f64; 3]),
-    Binary {
-        #[serde(rename = "byteOffset")]
-        byte_offset: Int,
-    },
-}
-
-fn unwrap_b3dm(bytes: &[u8]) -> Result<Unwrapped<'_>> {
-    /// Headers from before 3D Tiles 1.0 are shorter, so that text (`{"..` or `glTF`) stands where
-    /// a length should be. Its fourth byte is at least a quote, which no real length reaches.
-    const TEXT: u32 = (b'"' as u32) << 24;
-
-    let mut reader = Reader::open(bytes, "b3dm", 1)?;
-    let (header, table_json, table_binary, batch_table) = match (Reader { ..reader })
-        .words("header")?
-    {
-        [_, batch_json, next, _] if next >= TEXT => (8, 0, 0, [batch_json, 0]),
-        [batch_json, batch_binary, _, next] if next >= TEXT => {
-            (12, 0, 0, [batch_json, batch_binary])
+    let json = cursor.take_up_to(length);
+    // Some leave the JSON's padding out of its length.
+    let is_binary = |rest: &[u8]| rest.get(4..8) == Some(b"BIN\0");
+    let padding = (0..4).find(|&padding| cursor.rest.get(padding..).is_some_and(is_binary));
+    cursor.take_up_to(padding.unwrap_or(0) as u32);
+    while let Ok([length, kind]) = cursor.words("chunk header") {
+        if kind.to_le_bytes() == *b"BIN\0" {
+            // It is the last that is read, so its views say where it ends.
+            return Ok((json, Some(cursor.rest)));
         }
-        [json, binary, batch_json, batch_binary] => (16, json, binary, [batch_json, batch_binary]),
-    };
-    reader.take(header, "header")?;
-    let table_json = reader.take(table_json, "feature table")?;
-    let table_binary = reader.take(table_binary, "feature table")?;
-    for length in batch_table {
-        reader.take(length, "batch table")?;
+        cursor.take_up_to(length);
     }
-    if !reader.rest.starts_with(b"glTF") {
-        return Err(invalid!("the b3dm holds no GLB after its tables"));
-    }
-    let center = rtc_center(table_json, table_binary)
-        .map_err(|error| error.at(format_args!("b3dm feature table")))?;
-    Ok(Unwrapped { center: Some(center), ..unwrap_glb(reader.rest)? })
-}
-
-fn rtc_center(table_json: &[u8], table_binary: &[u8]) -> Result<DVec3> {
-    if table_json.trim_ascii().is_empty() {
-        return Ok(DVec3::ZERO);
-    }
-    match json::parse::<FeatureTable>(table_json)?.center {
-        None => Ok(DVec3::ZERO),
-        Some(Center::Inline(center)) => Ok(center.into()),
-        Some(Center::Binary { byte_offset }) => {
-            let rest = table_binary.get(byte_offset.index()..).unwrap_or_default();
-            let words = Reader { format: "b3dm", rest }.words::<3>("RTC_CENTER")?;
-            let center = DVec3::from(words.map(|bits| f64::from(f32::from_bits(bits))));
-            center.is_finite().then_some(center).ok_or_else(|| invalid!("RTC_CENTER is not finite"))
-        }
-    }
-}
-
-/// The tiles inside a cmpt, in order.
-pub(crate) fn split_composite(bytes: &[u8]) -> Result<Vec<&[u8]>> {
-    let mut reader = Reader::open(bytes, "cmpt", 1)?;
-    let [count] = reader.words("header")?;
-    (0..count)
-        .map(|_| {
-            let [_, _, length] = (Reader { ..reader }).words("inner header")?;
-            if length < 12 {
-                return Err(invalid!("a tile in the cmpt is shorter than its own header"));
-            }
-            reader.take(length, "inner tile")
-        })
-        .collect()
+    Ok((json, None))
 }

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use pick_scene::LimitError;
+use pick_scene::{LimitError, Warning, WarningKind};
 
 /// Why a glTF or a tileset was refused.
 ///
@@ -38,11 +38,53 @@ pub enum GltfError {
     },
 }
 
+/// The cause in a resolver's error, if the path leads where it may not.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct Outside(pub(crate) &'static str);
+
+/// What is said of a URL or an absolute path.
+pub(crate) const NOT_RELATIVE: &str =
+    "is not a relative path, and is not fetched; put the file beside the model";
+
 pub(crate) type Result<T> = std::result::Result<T, GltfError>;
 
 impl GltfError {
     pub(crate) fn in_file(self, path: &str) -> Self {
         Self::InFile { path: path.to_owned(), cause: Box::new(self) }
+    }
+
+    fn root_cause(&self) -> &Self {
+        match self {
+            Self::InFile { cause, .. } => cause.root_cause(),
+            other => other,
+        }
+    }
+
+    /// Whether it ends a whole load, although it is about one tile: a limit, or a path that leads outside.
+    pub(crate) fn is_fatal(&self) -> bool {
+        match self.root_cause() {
+            Self::Limit(_) => true,
+            Self::Unreadable { cause, .. } => {
+                cause.get_ref().is_some_and(|inner| inner.is::<Outside>())
+            }
+            Self::Unsupported(message) => message.ends_with(NOT_RELATIVE),
+            _ => false,
+        }
+    }
+
+    pub(crate) fn is_unsupported(&self) -> bool {
+        matches!(self.root_cause(), Self::Unsupported(_))
+    }
+
+    /// For what it has cost, such as "the feature ids are left out".
+    pub(crate) fn to_warning(&self, loss: &str) -> Warning {
+        let kind = match self.root_cause() {
+            Self::Unsupported(_) => WarningKind::Unsupported,
+            Self::Invalid(_) => WarningKind::BrokenGeometry,
+            _ => WarningKind::MissingData,
+        };
+        Warning::new(kind, format!("{self}; {loss}"))
     }
 
     /// Says which part of the file was being read.

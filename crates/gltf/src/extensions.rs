@@ -7,15 +7,18 @@ use crate::warnings::Warnings;
 const READ: &[&str] = &[
     "CESIUM_RTC",
     "CESIUM_primitive_outline",
+    "EXT_instance_features",
     "EXT_mesh_features",
     "EXT_mesh_gpu_instancing",
     "EXT_mesh_primitive_edge_visibility",
     "EXT_mesh_primitive_restart",
     "EXT_meshopt_compression",
+    "EXT_structural_metadata",
     "KHR_draco_mesh_compression",
     "KHR_mesh_primitive_restart",
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
+    "KHR_node_selectability",
     "KHR_node_visibility",
 ];
 
@@ -26,8 +29,8 @@ const HARMLESS: &[&str] = &[
     "image",
     "lights_",
     "material",
+    "node_hoverability",
     "packing_",
-    "structural_metadata",
     "technique",
     "texture_",
     "xmp",
@@ -53,27 +56,24 @@ pub(crate) fn check(document: &Document, warnings: &mut Warnings) -> Result<()> 
     check_version(
         &asset.ok_or_else(|| invalid!("this JSON is no glTF: it has no asset"))?.version,
     )?;
-    if let Some(name) = document.extensions_required.iter().find(|name| !is_known(name)) {
+    if let Some(name) = document.extensions_required.iter().flatten().find(|name| !is_known(name)) {
         return Err(GltfError::Unsupported(format!(
             "the required extension {} is not supported; export the file without it",
             one_line(name)
         )));
     }
-    for name in document.extensions_used.iter().filter(|name| !is_known(name)) {
+    for name in document.extensions_used.iter().flatten().filter(|name| !is_known(name)) {
         warnings.unsupported(format!("the extension {} is not read", one_line(name)));
     }
-    if !document.animations.is_empty() {
+    if document.animations.ok().is_some_and(|list| !list.is_empty()) {
         warnings.unsupported("animations are not played: nodes stay in their default pose".into());
     }
     if document.scenes.len() > 1 {
         let count = document.scenes.len();
         warnings.unsupported(format!("of {count} scenes only the default one is read"));
     }
-    if document.materials.iter().any(|material| material.alpha_mode.as_deref() == Some("MASK")) {
-        warnings.unsupported("alpha masks are not read: masked texels are solid".into());
-    }
-    let primitives = document.meshes.iter().flat_map(|mesh| &mesh.primitives);
-    let features = primitives.filter_map(|primitive| primitive.extensions.features.as_ref());
+    let primitives = document.meshes.iter().flatten().flat_map(|mesh| &mesh.primitives);
+    let features = primitives.filter_map(|primitive| primitive.extensions.features.ok());
     if features.flat_map(|features| &features.feature_ids).any(|set| set.texture.is_some()) {
         warnings.unsupported("feature ids in textures are not read".into());
     }

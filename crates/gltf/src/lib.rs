@@ -2,7 +2,7 @@
 //!
 //! An item is a node that holds a mesh: its local id is the node's index and its name is the
 //! node's name. In a tileset each content is a model of its own. Files that the input refers to
-//! come from a [`Resolver`]. Whatever is left out is named in a warning or an error.
+//! come from a [`Resolver`], or for a [`TileStream`] from its host. Whatever is left out is named in a warning or an error.
 //!
 //! ```
 //! use pick_gltf::NoResolver;
@@ -23,37 +23,48 @@
 //! # Ok::<(), pick_gltf::GltfError>(())
 //! ```
 
+mod address;
+mod archive;
 mod asset;
+mod binary;
 mod budget;
 mod container;
 mod data;
 mod error;
 mod extensions;
+mod features;
 mod geometry;
+mod globe;
+mod instancing;
 mod json;
 mod needs;
 mod nodes;
 mod parallel;
+mod piece;
+mod properties;
 mod resolver;
 mod schema;
+mod source;
 #[cfg(test)]
 mod tests;
+mod tile_formats;
 mod tiles;
 mod up_axis;
-mod uri;
 mod warnings;
 
-use glam::DAffine3;
 use pick_scene::{Limits, Model};
 
 pub use container::{is_gltf, is_tileset};
 pub use error::GltfError;
 pub use resolver::{FileResolver, NoResolver, Resolver};
-pub use tiles::{Tileset, TilesetOptions, read_tileset};
+pub use tiles::{TileRequest, TileStream, TileUpdate, Tileset, TilesetOptions, read_tileset};
 
-/// Reads the default scene of a `.gltf`, `.glb` or `.b3dm` file.
+use crate::container::Format;
+use crate::up_axis::UpAxis;
+
+/// Reads the default scene of a `.gltf` or `.glb` file, or one `.b3dm`, `.i3dm` or `.pnts` tile.
 ///
-/// A glTF keeps its own Y-up frame. A b3dm, or a glTF with `CESIUM_RTC`, is turned Z-up and moved
+/// A glTF keeps its own Y-up frame. A tile, or a glTF with `CESIUM_RTC`, is turned Z-up and moved
 /// to its centre, so that it lies where a tileset would put it.
 ///
 /// # Errors
@@ -62,11 +73,14 @@ pub use tiles::{Tileset, TilesetOptions, read_tileset};
 /// or a limit is passed. A stray vertex index or a point that is not finite only costs the
 /// triangles that use it, and gives a warning on the model.
 pub fn read(bytes: &[u8], resolver: &dyn Resolver, limits: &Limits) -> Result<Model, GltfError> {
-    let budget = budget::Budget::new(limits);
-    let asset = asset::Asset::read(bytes, &uri::Folder::new(resolver, ""), &budget)?;
-    let model_from_gltf = match asset.center() {
-        Some(_) => asset.tile_from_gltf(up_axis::UpAxis::Y),
-        None => DAffine3::IDENTITY,
-    };
-    asset.to_model(model_from_gltf, pick_scene::Source::unique(), None, &budget)
+    let (reader, bytes) = (
+        tile_formats::Reader::new(&resolver, limits),
+        source::unpacked(bytes, &budget::Meter::of_file(limits))?,
+    );
+    let piece = reader.piece(&bytes, &address::Address::default())?;
+    let keeps_its_frame =
+        matches!(Format::of(&bytes), Format::Json | Format::Glb | Format::Unknown)
+            && piece.asset.center.is_none();
+    let frame = piece::Frame::alone(if keeps_its_frame { UpAxis::Z } else { UpAxis::Y });
+    piece.to_model(&frame, pick_scene::Source::unique(), None, &reader.budget)
 }

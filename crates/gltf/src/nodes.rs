@@ -5,102 +5,141 @@
 use glam::{DAffine3, DMat4, DQuat, DVec3};
 use pick_scene::{Limit, Limits};
 
-use crate::data::Data;
 use crate::error::{Result, invalid};
-use crate::json::{Int, Real};
-use crate::schema::{Document, Node};
+use crate::json::{Flag, Int, Real};
+use crate::schema::{Document, Node, NodeExtensions};
+use crate::warnings::Warnings;
+
+/// A viewer never looks at a node that starts hidden, so a fault in it must not cost the file.
+pub(crate) const HIDDEN_NODE_LOST: &str = "a node that starts hidden is left out";
 
 /// One occurrence of a node that holds a mesh.
+#[derive(Clone, Copy)]
 pub(crate) struct Placement {
     pub(crate) node: Int,
-    pub(crate) mesh: Int,
     pub(crate) gltf_from_node: DAffine3,
+    /// `KHR_node_visibility` and `KHR_node_selectability` switch off a node and all below it.
+    pub(crate) is_visible: bool,
+    pub(crate) is_selectable: bool,
+}
+
+impl Placement {
+    /// That of a node in this one.
+    fn of_child(self, index: Int, node: &Node) -> Self {
+        let NodeExtensions { visibility, selectability, .. } = &node.extensions;
+        Self {
+            node: index,
+            gltf_from_node: self.gltf_from_node * parent_from_node(node),
+            is_visible: self.is_visible && visibility.visible != Some(Flag(false)),
+            is_selectable: self.is_selectable && selectability.selectable != Some(Flag(false)),
+        }
+    }
 }
 
 pub(crate) struct Graph {
     /// For every node, in the scene or not: a skin's joints may be either.
     pub(crate) gltf_from_node: Vec<DAffine3>,
+    /// By node. One that is shown under some of its parents has only those.
     pub(crate) placements: Vec<Placement>,
-    /// Subtrees that `KHR_node_visibility` switches off.
-    pub(crate) invisible_nodes: usize,
 }
 
 impl Graph {
-    pub(crate) fn new(document: &Document, limits: &Limits) -> Result<Self> {
+    pub(crate) fn new(
+        document: &Document,
+        limits: &Limits,
+        warnings: &mut Warnings,
+    ) -> Result<Self> {
         let nodes = &document.nodes;
-        let order = children_first(nodes)?;
-        let mut gltf_from_node: Vec<_> = nodes.iter().map(parent_from_node).collect();
+        // What is broken or out of range is refused only once the scene comes to it.
+        let is_node = |child: &usize| *child < nodes.len();
+        let children_of =
+            |node: &Node| node.children.iter().map(|child| child.index()).filter(is_node).collect();
+        let children: Vec<Vec<usize>> =
+            nodes.iter().map(|node| node.map(children_of).unwrap_or_default()).collect();
+        let order = children_first(&children)?;
+        let mut gltf_from_node: Vec<DAffine3> =
+            nodes.iter().map(|node| node.map(parent_from_node).unwrap_or_default()).collect();
         let mut has_parent = vec![false; nodes.len()];
         for &parent in order.iter().rev() {
-            for child in nodes[parent].children.iter().map(|child| child.index()) {
+            for &child in &children[parent] {
                 if !std::mem::replace(&mut has_parent[child], true) {
                     gltf_from_node[child] = gltf_from_node[parent] * gltf_from_node[child];
                 }
             }
         }
-        let roots = match (document.scene, document.scenes.first()) {
-            (Some(scene), _) => scene.of(&document.scenes, "scene")?.nodes.clone(),
-            (None, Some(first)) => first.nodes.clone(),
-            (None, None) => {
-                (0..nodes.len() as u32).map(Int).filter(|n| !has_parent[n.index()]).collect()
-            }
+        let roots = match document.scene.or((document.scenes.len() > 0).then_some(Int(0))) {
+            Some(scene) => document.scenes.at(scene, "scene")?.nodes.clone(),
+            None => (0..nodes.len() as u32).map(Int).filter(|n| !has_parent[n.index()]).collect(),
         };
-        check_size(nodes, &order, &roots, limits)?;
-
-        let mut graph = Self { gltf_from_node, placements: Vec::new(), invisible_nodes: 0 };
-        let mut stack: Vec<_> = roots.iter().rev().map(|&n| (n, DAffine3::IDENTITY)).collect();
-        while let Some((index, gltf_from_parent)) = stack.pop() {
-            let node = &nodes[index.index()];
-            if node.extensions.visibility.as_ref().is_some_and(|v| v.visible == Some(false)) {
-                graph.invisible_nodes += 1;
-                continue;
-            }
-            let gltf_from_node = gltf_from_parent * parent_from_node(node);
-            if let Some(mesh) = node.mesh {
-                mesh.of(&document.meshes, "mesh")
-                    .map_err(|e| e.at(format_args!("node {index}")))?;
-                graph.placements.push(Placement { node: index, mesh, gltf_from_node });
-            }
-            stack.extend(node.children.iter().rev().map(|&child| (child, gltf_from_node)));
-        }
-        graph.placements.sort_by_key(|placement| placement.node);
-        Ok(graph)
+        check_size(&children, &order, &roots, limits)?;
+        Ok(Self { gltf_from_node, placements: placements(document, &roots, warnings)? })
     }
 }
 
+fn placements(
+    document: &Document,
+    roots: &[Int],
+    warnings: &mut Warnings,
+) -> Result<Vec<Placement>> {
+    let top = Placement {
+        node: Int(0),
+        gltf_from_node: DAffine3::IDENTITY,
+        is_visible: true,
+        is_selectable: true,
+    };
+    let (mut stack, mut found) =
+        (Vec::from_iter(roots.iter().rev().map(|&root| (root, top))), Vec::new());
+    while let Some((index, parent)) = stack.pop() {
+        let node = match document.nodes.at(index, "node") {
+            Err(error) if !parent.is_visible => {
+                warnings.push(error.to_warning(HIDDEN_NODE_LOST));
+                continue;
+            }
+            node => node?,
+        };
+        let own = parent.of_child(index, node);
+        found.extend(node.mesh.map(|_| own));
+        stack.extend(node.children.iter().rev().map(|&child| (child, own)));
+    }
+    found.sort_by_key(|own| (own.node, !own.is_visible));
+    found.dedup_by(|later, earlier| {
+        later.node == earlier.node && later.is_visible != earlier.is_visible
+    });
+    Ok(found)
+}
+
 /// All nodes, each after its children.
-fn children_first(nodes: &[Node]) -> Result<Vec<usize>> {
+fn children_first(children: &[Vec<usize>]) -> Result<Vec<usize>> {
     #[derive(Clone, Copy, PartialEq)]
     enum State {
         New,
         Open,
         Done,
     }
-    let mut states = vec![State::New; nodes.len()];
-    let mut order = Vec::with_capacity(nodes.len());
+    let mut states = vec![State::New; children.len()];
+    let mut order = Vec::with_capacity(children.len());
     let mut stack = Vec::new();
-    for start in 0..nodes.len() {
+    for start in 0..children.len() {
         if states[start] == State::New {
             states[start] = State::Open;
-            stack.push((start, nodes[start].children.iter()));
+            stack.push((start, children[start].iter()));
         }
-        while let Some((parent, children)) = stack.last_mut() {
-            let Some(&child) = children.next() else {
+        while let Some((parent, rest)) = stack.last_mut() {
+            let Some(&child) = rest.next() else {
                 states[*parent] = State::Done;
                 order.push(*parent);
                 stack.pop();
                 continue;
             };
-            let node = child.of(nodes, "child").map_err(|e| e.at(format_args!("node {parent}")))?;
-            match states[child.index()] {
+            match states[child] {
                 State::Open => {
                     return Err(invalid!(
                         "the nodes form a cycle: node {child} is its own ancestor"
                     ));
                 }
                 State::New => {
-                    states[child.index()] = State::Open;
-                    stack.push((child.index(), node.children.iter()));
+                    states[child] = State::Open;
+                    stack.push((child, children[child].iter()));
                 }
                 State::Done => {}
             }
@@ -111,19 +150,21 @@ fn children_first(nodes: &[Node]) -> Result<Vec<usize>> {
 
 /// Counts the scene without walking it. glTF forbids a second parent, yet viewers draw such a node
 /// once for each, and then sixty nodes can stand for 2^60.
-fn check_size(nodes: &[Node], order: &[usize], roots: &[Int], limits: &Limits) -> Result<()> {
-    let mut sizes = vec![(0, 0); nodes.len()];
-    let visits_and_depth = |list: &[Int], sizes: &[(u64, u64)]| {
-        list.iter().try_fold((0, 0), |(visits, depth): (u64, u64), node| -> Result<_> {
-            let size = node.of(sizes, "the scene's node")?;
-            Ok((visits.saturating_add(size.0), depth.max(size.1)))
-        })
+fn check_size(
+    children: &[Vec<usize>],
+    order: &[usize],
+    roots: &[Int],
+    limits: &Limits,
+) -> Result<()> {
+    let mut sizes = vec![(0, 0); children.len()];
+    let add = |(visits, depth): (u64, u64), size: &(u64, u64)| {
+        (visits.saturating_add(size.0), depth.max(size.1))
     };
     for &node in order {
-        let (visits, depth) = visits_and_depth(&nodes[node].children, &sizes)?;
+        let (visits, depth) = children[node].iter().map(|&child| &sizes[child]).fold((0, 0), add);
         sizes[node] = (visits.saturating_add(1), depth + 1);
     }
-    let (visits, depth) = visits_and_depth(roots, &sizes)?;
+    let (visits, depth) = roots.iter().filter_map(|root| sizes.get(root.index())).fold((0, 0), add);
     limits.check(Limit::Instances, visits)?;
     limits.check(Limit::Nesting, depth)?;
     Ok(limits.check_room(visits, [], 1)?)
@@ -145,7 +186,7 @@ pub(crate) fn from_columns(matrix: &[f64; 16]) -> DAffine3 {
     DAffine3::from_mat4(DMat4::from_cols_array(matrix))
 }
 
-fn compose(
+pub(crate) fn compose(
     translation: Option<[f64; 3]>,
     rotation: Option<[f64; 4]>,
     scale: Option<[f64; 3]>,
@@ -157,37 +198,4 @@ fn compose(
     let [x, y, z] = scale.unwrap_or([1.0; 3]);
     let translation = translation.map_or(DVec3::ZERO, DVec3::from);
     DAffine3::from_cols(turn(DVec3::X) * x, turn(DVec3::Y) * y, turn(DVec3::Z) * z, translation)
-}
-
-/// How often `EXT_mesh_gpu_instancing` draws the node's mesh; `None` without it.
-pub(crate) fn instance_count(node: &Node, data: &Data) -> Result<Option<Int>> {
-    let mut count = None;
-    for &accessor in node.extensions.instancing.iter().flat_map(|i| i.attributes.values()) {
-        let this = data.accessor(accessor)?.count;
-        if *count.get_or_insert(this) != this {
-            return Err(invalid!("its instancing attributes differ in count"));
-        }
-    }
-    Ok(count)
-}
-
-/// `node_from_instance` for each time that the node's mesh is drawn.
-pub(crate) fn instance_transforms(node: &Node, data: &Data) -> Result<Vec<DAffine3>> {
-    let (Some(count), Some(instancing)) =
-        (instance_count(node, data)?, &node.extensions.instancing)
-    else {
-        return Ok(vec![DAffine3::IDENTITY]);
-    };
-    let array = |name, width| instancing.attributes.get(name).map(|&a| data.array(a, width));
-    let translations = array("TRANSLATION", 3).transpose()?;
-    let rotations = array("ROTATION", 4).transpose()?;
-    let scales = array("SCALE", 3).transpose()?;
-    let transform = |i| {
-        compose(
-            translations.as_ref().map(|array| array.numbers(i)),
-            rotations.as_ref().map(|array| array.numbers(i)),
-            scales.as_ref().map(|array| array.numbers(i)),
-        )
-    };
-    Ok((0..count.index()).map(transform).collect())
 }

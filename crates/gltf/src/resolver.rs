@@ -4,6 +4,8 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 
+use crate::error::Outside;
+
 /// Supplies the files that a glTF or a tileset refers to.
 ///
 /// Closures `|path: &str| -> io::Result<Vec<u8>>` are resolvers too. Calls may come from several
@@ -22,6 +24,12 @@ pub trait Resolver: Sync {
     /// that passes a limit is then refused unread.
     fn byte_len(&self, _path: &str) -> Option<u64> {
         None
+    }
+
+    /// If so, [`Resolver::read`] gets whole URIs in place of paths, as a web server wants them:
+    /// percent-encoded, with their query, and absolute where the file has them so.
+    fn takes_uris(&self) -> bool {
+        false
     }
 }
 
@@ -64,7 +72,8 @@ impl FileResolver {
 
     /// Where a file is, if it may be read.
     fn locate(&self, path: &str) -> io::Result<PathBuf> {
-        let refuse = |cause: &str| Err(io::Error::new(ErrorKind::PermissionDenied, cause));
+        let refuse =
+            |cause: &'static str| Err(io::Error::new(ErrorKind::PermissionDenied, Outside(cause)));
         let parts = || Path::new(path).components();
         // On Windows even a look at `\\host\share` would go to the network.
         if parts().any(|part| matches!(part, Component::Prefix(_) | Component::RootDir)) {
@@ -85,7 +94,7 @@ impl FileResolver {
         let file = file?;
         // A pipe or a device could be read for ever.
         if !file.is_file() {
-            return refuse("it is not a regular file");
+            return Err(io::Error::new(ErrorKind::PermissionDenied, "it is not a regular file"));
         }
         Ok(file)
     }

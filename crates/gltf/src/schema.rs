@@ -4,257 +4,275 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::Value;
 
-use crate::json::{Int, Real};
+use crate::error::Result;
+use crate::json::{Flag, Int, List, Part, Real, Word, objects};
+use crate::properties::StructuralMetadata;
 
-/// Attribute name to accessor.
-pub(crate) type Attributes = BTreeMap<String, Int>;
-
+/// Attribute name to accessor. Few are used, so the others may hold anything.
 #[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(crate) struct Document {
-    pub(crate) asset: Option<AssetInfo>,
-    pub(crate) extensions_used: Vec<String>,
-    pub(crate) extensions_required: Vec<String>,
-    pub(crate) extensions: DocumentExtensions,
-    pub(crate) scene: Option<Int>,
-    pub(crate) scenes: Vec<Scene>,
-    pub(crate) nodes: Vec<Node>,
-    pub(crate) meshes: Vec<Mesh>,
-    pub(crate) materials: Vec<Material>,
-    pub(crate) skins: Vec<Skin>,
-    pub(crate) animations: Vec<IgnoredAny>,
-    pub(crate) accessors: Vec<Accessor>,
-    pub(crate) buffer_views: Vec<BufferView>,
-    pub(crate) buffers: Vec<Buffer>,
+#[serde(transparent)]
+pub(crate) struct Attributes(BTreeMap<String, Option<Part<Int>>>);
+
+impl Attributes {
+    pub(crate) fn get(&self, name: &str) -> Result<Option<Int>> {
+        let part = self.0.get(name).and_then(Option::as_ref);
+        part.map(|part| part.get().copied().map_err(|error| error.at(format_args!("{name}"))))
+            .transpose()
+    }
+
+    /// The accessors of those that are not broken.
+    pub(crate) fn accessors(&self) -> impl Iterator<Item = Int> {
+        self.0.values().flatten().filter_map(Part::ok).copied()
+    }
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(crate) struct AssetInfo {
-    pub(crate) version: serde_json::Value,
-}
+objects! {
+    struct Document {
+        "asset" => asset: Option<AssetInfo>,
+        "extensionsUsed" => extensions_used: List<String>,
+        "extensionsRequired" => extensions_required: List<String>,
+        "extensions" => extensions: DocumentExtensions,
+        "scene" => scene: Option<Int>,
+        "scenes" => scenes: List<Scene>,
+        "nodes" => nodes: List<Node>,
+        "meshes" => meshes: List<Mesh>,
+        "materials" => materials: List<Material>,
+        "textures" => textures: Part<List<Texture>>,
+        "images" => images: Part<List<Image>>,
+        "samplers" => samplers: Part<List<Sampler>>,
+        "skins" => skins: List<Skin>,
+        "animations" => animations: Part<Vec<IgnoredAny>>,
+        "accessors" => accessors: List<Accessor>,
+        "bufferViews" => buffer_views: List<BufferView>,
+        "buffers" => buffers: List<Buffer>,
+    }
 
-#[derive(Default, Deserialize)]
-pub(crate) struct DocumentExtensions {
-    #[serde(rename = "CESIUM_RTC")]
-    pub(crate) rtc: Option<Rtc>,
-}
+    struct AssetInfo {
+        "version" => version: Value,
+    }
 
-#[derive(Deserialize)]
-pub(crate) struct Rtc {
-    pub(crate) center: [f64; 3],
-}
+    struct DocumentExtensions {
+        "CESIUM_RTC" => rtc: Option<Rtc>,
+        "EXT_structural_metadata" => metadata: Part<StructuralMetadata>,
+    }
 
-#[derive(Deserialize)]
-pub(crate) struct Scene {
-    #[serde(default)]
-    pub(crate) nodes: Vec<Int>,
-}
+    struct Rtc {
+        "center" => center: [f64; 3],
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(crate) struct Node {
-    pub(crate) name: Option<String>,
-    pub(crate) children: Vec<Int>,
-    pub(crate) mesh: Option<Int>,
-    pub(crate) skin: Option<Int>,
-    pub(crate) weights: Option<Vec<Real>>,
-    pub(crate) matrix: Option<Box<[Real; 16]>>,
-    pub(crate) translation: Option<[Real; 3]>,
-    pub(crate) rotation: Option<[Real; 4]>,
-    pub(crate) scale: Option<[Real; 3]>,
-    pub(crate) extensions: NodeExtensions,
-}
+    struct Scene {
+        "nodes" => nodes: Vec<Int>,
+    }
 
-#[derive(Default, Deserialize)]
-pub(crate) struct NodeExtensions {
-    #[serde(rename = "EXT_mesh_gpu_instancing")]
-    pub(crate) instancing: Option<Instancing>,
-    #[serde(rename = "KHR_node_visibility")]
-    pub(crate) visibility: Option<NodeVisibility>,
-}
+    struct Node {
+        "name" => name: Value,
+        "children" => children: Vec<Int>,
+        "mesh" => mesh: Option<Int>,
+        "skin" => skin: Option<Int>,
+        "weights" => weights: Option<Vec<Real>>,
+        "matrix" => matrix: Option<Box<[Real; 16]>>,
+        "translation" => translation: Option<[Real; 3]>,
+        "rotation" => rotation: Option<[Real; 4]>,
+        "scale" => scale: Option<[Real; 3]>,
+        "extensions" => extensions: NodeExtensions,
+    }
 
-#[derive(Deserialize)]
-pub(crate) struct Instancing {
-    #[serde(default)]
-    pub(crate) attributes: Attributes,
-}
+    struct NodeExtensions {
+        "EXT_mesh_gpu_instancing" => instancing: Option<Instancing>,
+        "EXT_instance_features" => features: Part<Features>,
+        "KHR_node_visibility" => visibility: NodeVisibility,
+        "KHR_node_selectability" => selectability: NodeSelectability,
+    }
 
-#[derive(Deserialize)]
-pub(crate) struct NodeVisibility {
-    pub(crate) visible: Option<bool>,
-}
+    struct Instancing {
+        "attributes" => attributes: Attributes,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(crate) struct Mesh {
-    pub(crate) primitives: Vec<Primitive>,
-    pub(crate) weights: Vec<Real>,
-}
+    struct NodeVisibility {
+        "visible" => visible: Option<Flag>,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(crate) struct Primitive {
-    pub(crate) attributes: Attributes,
-    pub(crate) indices: Option<Int>,
-    pub(crate) material: Option<Int>,
-    pub(crate) mode: Option<Int>,
-    pub(crate) targets: Vec<Attributes>,
-    pub(crate) extensions: PrimitiveExtensions,
-}
+    struct NodeSelectability {
+        "selectable" => selectable: Option<Flag>,
+    }
 
-#[derive(Default, Deserialize)]
-pub(crate) struct PrimitiveExtensions {
-    #[serde(rename = "KHR_draco_mesh_compression")]
-    pub(crate) draco: Option<Draco>,
-    #[serde(rename = "EXT_mesh_features")]
-    pub(crate) features: Option<MeshFeatures>,
-    #[serde(rename = "EXT_mesh_primitive_edge_visibility")]
-    pub(crate) edge_visibility: Option<EdgeVisibility>,
-    #[serde(rename = "CESIUM_primitive_outline")]
-    pub(crate) outline: Option<IndexList>,
-}
+    struct Mesh {
+        "primitives" => primitives: Vec<Primitive>,
+        "weights" => weights: Vec<Real>,
+    }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Draco {
-    pub(crate) buffer_view: Int,
-    /// Attribute name to the attribute's id in the Draco stream.
-    pub(crate) attributes: Attributes,
-}
+    struct Primitive {
+        "attributes" => attributes: Attributes,
+        "indices" => indices: Option<Int>,
+        "material" => material: Option<Int>,
+        "mode" => mode: Option<Int>,
+        "targets" => targets: Vec<Attributes>,
+        "extensions" => extensions: PrimitiveExtensions,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(crate) struct MeshFeatures {
-    pub(crate) feature_ids: Vec<FeatureIdSet>,
-}
+    struct PrimitiveExtensions {
+        "KHR_draco_mesh_compression" => draco: Option<Draco>,
+        "EXT_mesh_features" => features: Part<Features>,
+        "EXT_structural_metadata" => metadata: Part<PrimitiveMetadata>,
+        "EXT_mesh_primitive_edge_visibility" => edge_visibility: Option<EdgeVisibility>,
+        "CESIUM_primitive_outline" => outline: Option<IndexList>,
+    }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct FeatureIdSet {
-    pub(crate) attribute: Option<Int>,
-    pub(crate) null_feature_id: Option<Int>,
-    pub(crate) texture: Option<IgnoredAny>,
-}
+    struct Draco {
+        "bufferView" => buffer_view: Int = required,
+        /// Attribute name to the attribute's id in the Draco stream.
+        "attributes" => attributes: Attributes,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(crate) struct EdgeVisibility {
-    pub(crate) visibility: Option<Int>,
-    pub(crate) line_strings: Vec<IndexList>,
-}
+    struct Features {
+        "featureIds" => feature_ids: Vec<FeatureIdSet>,
+    }
 
-#[derive(Deserialize)]
-pub(crate) struct IndexList {
-    pub(crate) indices: Option<Int>,
-}
+    struct FeatureIdSet {
+        "attribute" => attribute: Option<Int>,
+        /// Some write −1, which no id is.
+        "nullFeatureId" => null_feature_id: Option<f64>,
+        "propertyTable" => property_table: Option<Int>,
+        "texture" => texture: Option<IgnoredAny>,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(crate) struct Material {
-    pub(crate) pbr_metallic_roughness: BaseColor,
-    pub(crate) alpha_mode: Option<String>,
-    pub(crate) double_sided: bool,
-    pub(crate) extensions: MaterialExtensions,
-}
+    struct PrimitiveMetadata {
+        "propertyAttributes" => property_attributes: Vec<Int>,
+    }
 
-#[derive(Default, Deserialize)]
-pub(crate) struct MaterialExtensions {
-    #[serde(rename = "KHR_materials_pbrSpecularGlossiness")]
-    pub(crate) specular_glossiness: Option<BaseColor>,
-    #[serde(rename = "KHR_materials_transmission", default)]
-    pub(crate) transmission: Transmission,
-}
+    struct EdgeVisibility {
+        "visibility" => visibility: Option<Int>,
+        "lineStrings" => line_strings: Vec<IndexList>,
+    }
 
-#[derive(Default, Deserialize)]
-pub(crate) struct Transmission {
-    #[serde(rename = "transmissionFactor")]
-    pub(crate) factor: Option<f64>,
-}
+    struct IndexList {
+        "indices" => indices: Option<Int>,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(crate) struct BaseColor {
-    /// Exporters write `null` for NaN and some leave alpha out; neither is worth refusing a file.
-    #[serde(rename = "baseColorFactor", alias = "diffuseFactor")]
-    pub(crate) factor: Vec<Option<f64>>,
-}
+    /// A material has no part that is worth refusing a file for.
+    struct Material {
+        "pbrMetallicRoughness" => metallic_roughness: Part<MetallicRoughness>,
+        "alphaMode" => alpha_mode: Part<Word>,
+        "alphaCutoff" => alpha_cutoff: Part<Option<f64>>,
+        "doubleSided" => double_sided: Flag,
+        "extensions" => extensions: Part<MaterialExtensions>,
+    }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Skin {
-    pub(crate) joints: Vec<Int>,
-    pub(crate) inverse_bind_matrices: Option<Int>,
-}
+    struct MaterialExtensions {
+        "KHR_materials_pbrSpecularGlossiness" => specular_glossiness: Option<SpecularGlossiness>,
+        "KHR_materials_transmission" => transmission: Transmission,
+    }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Accessor {
-    pub(crate) buffer_view: Option<Int>,
-    #[serde(default)]
-    pub(crate) byte_offset: Int,
-    pub(crate) component_type: Int,
-    #[serde(default)]
-    pub(crate) normalized: bool,
-    pub(crate) count: Int,
-    #[serde(rename = "type")]
-    pub(crate) shape: String,
-    pub(crate) sparse: Option<Sparse>,
-}
+    struct Transmission {
+        "transmissionFactor" => factor: f64,
+    }
 
-#[derive(Deserialize)]
-pub(crate) struct Sparse {
-    pub(crate) count: Int,
-    pub(crate) indices: SparseArray,
-    pub(crate) values: SparseArray,
-}
+    struct MetallicRoughness {
+        /// Exporters write `null` for NaN, and some leave alpha out.
+        "baseColorFactor" => factor: Vec<Option<f64>>,
+        "baseColorTexture" => texture: Option<Part<TextureUse>>,
+    }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct SparseArray {
-    pub(crate) buffer_view: Int,
-    #[serde(default)]
-    pub(crate) byte_offset: Int,
-    #[serde(default)]
-    pub(crate) component_type: Int,
-}
+    struct SpecularGlossiness {
+        "diffuseFactor" => factor: Vec<Option<f64>>,
+        "diffuseTexture" => texture: Option<Part<TextureUse>>,
+    }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct BufferView {
-    pub(crate) buffer: Int,
-    #[serde(default)]
-    pub(crate) byte_offset: Int,
-    pub(crate) byte_length: Int,
-    #[serde(default)]
-    pub(crate) byte_stride: Int,
-    #[serde(default)]
-    pub(crate) extensions: BufferViewExtensions,
-}
+    struct TextureUse {
+        "index" => index: Int = required,
+        "texCoord" => set: Int,
+        "extensions" => extensions: TextureUseExtensions,
+    }
 
-#[derive(Default, Deserialize)]
-pub(crate) struct BufferViewExtensions {
-    #[serde(rename = "EXT_meshopt_compression")]
-    pub(crate) ext_meshopt: Option<Meshopt>,
-    #[serde(rename = "KHR_meshopt_compression")]
-    pub(crate) khr_meshopt: Option<Meshopt>,
-}
+    struct TextureUseExtensions {
+        "KHR_texture_transform" => transform: TextureTransform,
+    }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Meshopt {
-    pub(crate) buffer: Int,
-    #[serde(default)]
-    pub(crate) byte_offset: Int,
-    pub(crate) byte_length: Int,
-    pub(crate) byte_stride: Int,
-    pub(crate) count: Int,
-    pub(crate) mode: String,
-    pub(crate) filter: Option<String>,
-}
+    struct TextureTransform {
+        "offset" => offset: [f64; 2],
+        "rotation" => rotation: f64,
+        "scale" => scale: Option<[f64; 2]>,
+        "texCoord" => set: Option<Int>,
+    }
 
-#[derive(Deserialize)]
-pub(crate) struct Buffer {
-    pub(crate) uri: Option<String>,
+    struct Texture {
+        "source" => source: Option<Int>,
+        "sampler" => sampler: Option<Int>,
+        "extensions" => extensions: TextureExtensions,
+    }
+
+    struct TextureExtensions {
+        "EXT_texture_webp" => webp: ImageChoice,
+    }
+
+    struct ImageChoice {
+        "source" => source: Option<Int>,
+    }
+
+    struct Image {
+        "uri" => uri: Option<String>,
+        "bufferView" => buffer_view: Option<Int>,
+    }
+
+    struct Sampler {
+        "magFilter" => mag_filter: Int,
+        "wrapS" => wrap_s: Int,
+        "wrapT" => wrap_t: Int,
+    }
+
+    struct Skin {
+        "joints" => joints: Vec<Int> = required,
+        "inverseBindMatrices" => inverse_bind_matrices: Option<Int>,
+    }
+
+    struct Accessor {
+        "bufferView" => buffer_view: Option<Int>,
+        "byteOffset" => byte_offset: Int,
+        "componentType" => component_type: Int = required,
+        "normalized" => normalized: Flag,
+        "count" => count: Int = required,
+        "type" => shape: Word = required,
+        "sparse" => sparse: Option<Sparse>,
+    }
+
+    struct Sparse {
+        "count" => count: Int = required,
+        "indices" => indices: SparseArray = required,
+        "values" => values: SparseArray = required,
+    }
+
+    struct SparseArray {
+        "bufferView" => buffer_view: Int = required,
+        "byteOffset" => byte_offset: Int,
+        "componentType" => component_type: Int,
+    }
+
+    struct BufferView {
+        "buffer" => buffer: Int = required,
+        "byteOffset" => byte_offset: Int,
+        "byteLength" => byte_length: Option<Int>,
+        "byteStride" => byte_stride: Int,
+        "extensions" => extensions: BufferViewExtensions,
+    }
+
+    struct BufferViewExtensions {
+        "EXT_meshopt_compression" => ext_meshopt: Option<Meshopt>,
+        "KHR_meshopt_compression" => khr_meshopt: Option<Meshopt>,
+    }
+
+    struct Meshopt {
+        "buffer" => buffer: Int = required,
+        "byteOffset" => byte_offset: Int,
+        "byteLength" => byte_length: Int = required,
+        "byteStride" => byte_stride: Int = required,
+        "count" => count: Int = required,
+        "mode" => mode: Word = required,
+        "filter" => filter: Word,
+    }
+
+    struct Buffer {
+        "uri" => uri: Option<String>,
+    }
 }

@@ -1,16 +1,12 @@
 //! The turn from the frame of a glTF to the Z-up frame of 3D Tiles.
 
 use glam::{DMat3, DVec3};
-use serde::Deserialize;
 
 /// Which way is up in a tileset's glTF. Only files from before 3D Tiles 1.0 may choose.
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy)]
 pub(crate) enum UpAxis {
-    #[serde(alias = "x")]
     X,
-    #[serde(alias = "y")]
     Y,
-    #[serde(alias = "z")]
     Z,
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use pick_scene::{Model, Warning, WarningKind};
 
-use crate::error::quoted;
+use crate::error::{GltfError, Result, quoted};
 
 /// More than anyone reads; the rest are counted.
 const MAX_LISTED: usize = 100;
@@ -24,8 +24,24 @@ impl Warnings {
         }
     }
 
+    /// Adds those of some part, as `edit` makes them fit for the whole.
+    pub(crate) fn add_all(&mut self, part: Self, edit: impl Fn(Warning) -> Warning) {
+        part.listed.into_iter().for_each(|warning| self.push(edit(warning)));
+        self.unlisted += part.unlisted;
+    }
+
     pub(crate) fn unsupported(&mut self, message: String) {
         self.push(Warning::new(WarningKind::Unsupported, message));
+    }
+
+    /// The value, or else a warning of what its failure has cost. Only a passed limit stays an error.
+    pub(crate) fn survive<T>(&mut self, outcome: Result<T>, loss: &str) -> Result<Option<T>> {
+        match outcome {
+            Ok(value) => return Ok(Some(value)),
+            Err(error @ GltfError::Limit(_)) => return Err(error),
+            Err(error) => self.push(error.to_warning(loss)),
+        }
+        Ok(None)
     }
 
     /// Adds those of a tileset's contents. One that many contents have is listed once.

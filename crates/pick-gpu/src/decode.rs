@@ -38,6 +38,7 @@ impl<'a> Decoder<'a> {
         let mut hit = pixel.hit(target, self.view, cursor);
         if let Some(placed) = self.stage.drawer_of(&pixel.id) {
             hit.primitive = placed.source_index(pixel.id.primitive);
+            hit.feature_id = placed.feature_id(Some(pixel.id.primitive));
         }
         Ok(Some(hit))
     }

@@ -386,6 +386,13 @@ impl Mesh {
         (self.kind != MeshKind::Triangles).then_some(self.size)
     }
 
+    /// Whether an alpha mask cuts holes in its triangles.
+    #[doc(hidden)]
+    #[inline]
+    pub fn is_masked(&self) -> bool {
+        self.mask().is_some()
+    }
+
     /// What stands in for it at a low level of detail.
     pub const fn lod(&self) -> Option<&LodShape> {
         self.lod.as_ref()
@@ -394,6 +401,26 @@ impl Mesh {
     /// Holds every primitive.
     pub const fn bounds(&self) -> Aabb {
         self.bounds
+    }
+
+    /// About how much memory it holds once it is in a model, without its mask's image.
+    #[doc(hidden)]
+    pub fn byte_len(&self) -> usize {
+        let extras = self.extras.as_deref().map_or(0, |own| {
+            let mask = own.mask.as_ref().map_or(0, |mask| size_of_val(&*mask.corners));
+            size_of_val(own)
+                + size_of_val(&*own.edges)
+                + size_of_val(&*own.feature_ids)
+                + size_of_val(&*own.colors)
+                + mask
+        });
+        size_of::<Self>()
+            + size_of_val(&*self.vertices)
+            + self.len() * size_of::<u32>()
+            + self.tree.heap_bytes()
+            + self.parts().map_or(0, |parts| parts.heap_bytes())
+            + self.texture_corners.as_deref().map_or(0, size_of_val)
+            + extras
     }
 
     /// Whether another has the same primitives, and neither has more than those.

@@ -261,7 +261,7 @@ impl ModelBuilder {
                 .sum(),
             reach_px: meshes().map(|mesh| mesh.reach_px()).fold(0.0, f32::max),
             has_points: meshes().any(|mesh| mesh.kind() == MeshKind::Points),
-            has_masks: meshes().any(|mesh| mesh.mask().is_some()),
+            has_masks: meshes().any(|mesh| mesh.is_masked()),
             by_item: OnceLock::new(),
             parts: self,
         }))

@@ -47,7 +47,7 @@ pub enum Error {
     Gltf(#[from] crate::gltf::GltfError),
     /// The bytes are of no format that this build reads.
     #[error(
-        "this is not a model that is read here; give a .frag, .gltf, .glb, .b3dm or tileset.json file"
+        "this is not a model that is read here; give a .frag, .gltf, .glb, tileset.json, .3tz or tile file"
     )]
     UnknownFormat,
     /// The bytes are of a known format that is not read. The text names it, and what to do.

@@ -39,6 +39,7 @@
 //! | `gpu` | yes | the wgpu engine |
 //! | `fragments` | yes | `.frag` files, and draw tiles for host renderers |
 //! | `gltf` | yes | glTF and 3D Tiles |
+//! | `masks` | yes | the PNG and WebP images of glTF's alpha masks |
 //! | `cases` | no | the case files and JSON replies of `snappick query` |
 
 #[cfg(feature = "gpu")]

@@ -2,7 +2,7 @@
 
 use snappick::cases::World;
 use snappick::glam::DVec3;
-use snappick::{Cap, Hit, HitOn, ItemId, Model, SnapHit, Target};
+use snappick::{Cap, Feature, Hit, HitOn, ItemId, Model, SnapHit, Target};
 
 use super::text::{Block, ends, number, printable, vector};
 
@@ -13,8 +13,12 @@ pub(crate) fn hit(world: &World, hit: &Hit) -> String {
         .with("on", hit.is_cap.then_some("cap"))
         .with("point", Some(vector(hit.point)))
         .with("normal", hit.normal.map(vector))
-        .with("distance", Some(number(hit.distance)));
-    block.0
+        .with("distance", Some(number(hit.distance)))
+        .with(
+            "uv",
+            world.scene().texture_coordinates(hit).map(|uv| uv.to_array().map(number).join(", ")),
+        );
+    with_properties(block, world, hit.into()).0
 }
 
 pub(crate) fn snap(world: &World, snap: &SnapHit) -> String {
@@ -31,7 +35,15 @@ pub(crate) fn snap(world: &World, snap: &SnapHit) -> String {
     let rings = snap.face_outline.iter().enumerate().fold(block, |block, (i, ring)| {
         block.with(if i == 0 { "outline" } else { "hole" }, Some(points(ring)))
     });
-    rings.0
+    with_properties(rings, world, snap.into()).0
+}
+
+/// Each on a line of its own. Text is shown bare, and anything else as JSON.
+fn with_properties(block: Block, world: &World, feature: Feature) -> Block {
+    world.scene().properties(feature).iter().enumerate().fold(block, |block, (i, (name, value))| {
+        let value = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        block.with(if i == 0 { "properties" } else { "" }, Some(format!("{name}: {value}")))
+    })
 }
 
 fn block_of(world: &World, target: Target) -> Block {
@@ -66,6 +78,15 @@ pub(crate) fn caps(world: &World, caps: &[Cap]) -> String {
 pub(crate) fn targets(world: &World, targets: &[Target]) -> String {
     let lines = targets.iter().filter_map(|target| Some(item_line(world, target.item()?, "")));
     format!("{} selected\n", targets.len()) + &String::from_iter(lines)
+}
+
+/// Likewise, each with its feature id.
+pub(crate) fn features(world: &World, features: &[Feature]) -> String {
+    let line = |feature: &Feature| {
+        let id = feature.id.map(|id| format!("feature {id}")).unwrap_or_default();
+        Some(item_line(world, feature.target.item()?, &format!("{id:<16}")))
+    };
+    format!("{} selected\n", features.len()) + &String::from_iter(features.iter().filter_map(line))
 }
 
 /// Its ids, then `more`, and then its names.

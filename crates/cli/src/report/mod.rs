@@ -6,7 +6,7 @@ mod measures;
 mod messages;
 mod text;
 
-pub(crate) use hits::{caps, hit, snap, targets};
+pub(crate) use hits::{caps, features, hit, snap, targets};
 pub(crate) use info::info;
 pub(crate) use measures::{geometry, measurement};
 pub(crate) use messages::{flag_against, to_stderr, warnings};

@@ -19,8 +19,8 @@ pub(super) fn decode(view: &Meshopt, source: &[u8]) -> Result<Vec<u8>> {
         mode => return Err(invalid!("the meshopt mode {} is unknown", quoted(mode))),
     }
     .map_err(broken)?;
-    match view.filter.as_deref().unwrap_or("NONE") {
-        "NONE" => Ok(()),
+    match view.filter.as_str() {
+        "" | "NONE" => Ok(()),
         "OCTAHEDRAL" => codec::decode_filter_oct(&mut bytes, count, stride, workspace),
         "QUATERNION" => codec::decode_filter_quat(&mut bytes, count, stride, workspace),
         "EXPONENTIAL" => codec::decode_filter_exp(&mut bytes, count, stride, workspace),

@@ -1,6 +1,6 @@
 //! A glTF's binary data: buffers, views and accessors, each fetched and decoded on first use.
 //!
-//! So a buffer that holds only images or animations is never asked for.
+//! So a buffer that holds only animations is never asked for.
 
 mod array;
 pub(crate) mod draco;
@@ -9,15 +9,14 @@ mod meshopt;
 use std::borrow::Cow;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use pick_scene::{Limit, Limits};
+use pick_scene::Limits;
 
-pub(crate) use self::array::Array;
-use self::array::{Component, Layout};
+pub(crate) use self::array::{Array, Component, Layout};
 use crate::budget::Meter;
 use crate::error::{Result, invalid, quoted};
 use crate::json::Int;
 use crate::schema::{Accessor, Document, Sparse, SparseArray};
-use crate::uri::Folder;
+use crate::source::Place;
 
 /// A value that is made once, however many threads ask. A failure is not kept.
 pub(crate) struct Lazy<T> {
@@ -25,9 +24,15 @@ pub(crate) struct Lazy<T> {
     making: Mutex<()>,
 }
 
+impl<T> Default for Lazy<T> {
+    fn default() -> Self {
+        Self { value: OnceLock::new(), making: Mutex::new(()) }
+    }
+}
+
 impl<T> Lazy<T> {
     pub(crate) fn list(length: usize) -> Vec<Self> {
-        (0..length).map(|_| Self { value: OnceLock::new(), making: Mutex::new(()) }).collect()
+        (0..length).map(|_| Self::default()).collect()
     }
 
     pub(crate) fn get(&self, make: impl FnOnce() -> Result<T>) -> Result<&T> {
@@ -45,7 +50,7 @@ pub(crate) struct Data<'a> {
     pub(crate) limits: &'a Limits,
     /// What this one file has fetched and unpacked.
     pub(crate) decoded_bytes: Meter<'a>,
-    folder: &'a Folder<'a>,
+    pub(crate) place: Place<'a>,
     binary_chunk: Option<&'a [u8]>,
     buffers: Vec<Lazy<Vec<u8>>>,
     unpacked_views: Vec<Lazy<Vec<u8>>>,
@@ -56,14 +61,14 @@ impl<'a> Data<'a> {
     pub(crate) fn new(
         document: &'a Document,
         binary_chunk: Option<&'a [u8]>,
-        folder: &'a Folder<'a>,
+        place: Place<'a>,
         limits: &'a Limits,
     ) -> Self {
         Self {
             document,
             limits,
-            decoded_bytes: Meter::new(limits, Limit::InflatedBytes),
-            folder,
+            decoded_bytes: Meter::of_file(limits),
+            place,
             binary_chunk,
             buffers: Lazy::list(document.buffers.len()),
             unpacked_views: Lazy::list(document.buffer_views.len()),
@@ -72,39 +77,50 @@ impl<'a> Data<'a> {
     }
 
     fn buffer(&self, index: Int) -> Result<&[u8]> {
-        let Some(uri) = &index.of(&self.document.buffers, "buffer")?.uri else {
+        let Some(uri) = &self.document.buffers.at(index, "buffer")?.uri else {
             let chunk = self.binary_chunk.filter(|_| index.0 == 0);
-            return chunk.ok_or_else(|| invalid!("buffer {index} has no uri and no binary chunk"));
+            return chunk.ok_or_else(|| {
+                invalid!("buffer {index} has no uri, and its binary chunk is missing or cut short")
+            });
         };
         let bytes = self.buffers[index.index()].get(|| {
-            self.folder
-                .read(uri, &self.decoded_bytes)
+            self.place
+                .read_beside(uri, &self.decoded_bytes)
                 .map_err(|e| e.at(format_args!("buffer {index}")))
         })?;
         Ok(bytes)
     }
 
-    fn buffer_range(&self, index: Int, offset: Int, length: Int) -> Result<&[u8]> {
-        let buffer = self.buffer(index)?;
-        range(buffer, offset, length.wide()).ok_or_else(|| {
-            let uri = self.document.buffers[index.index()].uri.as_deref();
-            let path = uri.and_then(|uri| self.folder.path_of(uri));
-            invalid!(
-                "{length} bytes at {offset} are out of range of buffer {index}{}, which has {}",
-                path.map(|path| format!(" ({})", quoted(&path))).unwrap_or_default(),
-                buffer.len()
-            )
-        })
+    /// As much of a range as the buffer has, since a length that is too long harms only who reads so far.
+    fn buffer_range(&self, index: Int, offset: Int, length: Option<Int>) -> Result<&[u8]> {
+        let rest = self.buffer(index)?.get(offset.index()..).unwrap_or_default();
+        Ok(length.and_then(|length| rest.get(..length.index())).unwrap_or(rest))
+    }
+
+    /// Why a view has fewer bytes than it says, if it has.
+    fn shortfall(&self, index: Int) -> Option<String> {
+        let view = &self.document.buffer_views[index];
+        let (buffer, end) = (view.buffer, view.byte_offset.wide() + view.byte_length?.wide());
+        let length = self.buffer(buffer).ok()?.len();
+        let address =
+            self.document.buffers[buffer].uri.as_deref().map(|uri| self.place.address.resolve(uri));
+        let name =
+            address.map(|address| format!(" ({})", quoted(address.label()))).unwrap_or_default();
+        (end > length as u64)
+            .then(|| format!("; buffer {buffer}{name} is cut short: it has {length} of {end}"))
     }
 
     pub(crate) fn view(&self, index: Int) -> Result<&[u8]> {
-        let view = index.of(&self.document.buffer_views, "bufferView")?;
+        let view = self.document.buffer_views.at(index, "bufferView")?;
         match view.extensions.khr_meshopt.as_ref().or(view.extensions.ext_meshopt.as_ref()) {
             None => self.buffer_range(view.buffer, view.byte_offset, view.byte_length),
             Some(packed) => self.unpacked_views[index.index()]
                 .get(|| {
-                    let (offset, length) = (packed.byte_offset, packed.byte_length);
-                    let source = self.buffer_range(packed.buffer, offset, length)?;
+                    let source = self.buffer_range(
+                        packed.buffer,
+                        packed.byte_offset,
+                        Some(packed.byte_length),
+                    )?;
                     self.decoded_bytes
                         .charge_for_buffer(packed.count.wide() * packed.byte_stride.wide())?;
                     meshopt::decode(packed, source)
@@ -115,7 +131,7 @@ impl<'a> Data<'a> {
     }
 
     pub(crate) fn accessor(&self, index: Int) -> Result<&'a Accessor> {
-        index.of(&self.document.accessors, "accessor")
+        self.document.accessors.at(index, "accessor")
     }
 
     /// The values of an accessor that must have `width` components.
@@ -135,7 +151,7 @@ impl<'a> Data<'a> {
     fn strided(&self, view: Int, offset: Int, count: Int, layout: Layout) -> Result<Array<'_>> {
         let bytes = self.view(view)?;
         let size = layout.size() as u64;
-        let stride = match self.document.buffer_views[view.index()].byte_stride.wide() {
+        let stride = match self.document.buffer_views[view].byte_stride.wide() {
             0 => size,
             stride if stride >= size => stride,
             stride => return Err(invalid!("byteStride {stride} is less than a value's {size}")),
@@ -144,8 +160,9 @@ impl<'a> Data<'a> {
         let bytes = range(bytes, offset, length).ok_or_else(|| {
             invalid!(
                 "{count} values at byte {offset} are out of range of bufferView {view}, \
-                 which has {} bytes",
-                bytes.len()
+                 which has {} bytes{}",
+                bytes.len(),
+                self.shortfall(view).unwrap_or_default()
             )
         })?;
         Ok(Array::strided(bytes, stride as usize, count.index(), layout))
@@ -155,7 +172,7 @@ impl<'a> Data<'a> {
     fn fill(&self, accessor: &Accessor, layout: Layout) -> Result<Vec<u8>> {
         let Accessor { buffer_view, byte_offset, count, .. } = *accessor;
         let base = buffer_view.map(|v| self.strided(v, byte_offset, count, layout)).transpose()?;
-        let mut bytes = self.zeros(count.wide() * layout.size() as u64)?;
+        let mut bytes = self.decoded_bytes.zeros(count.wide() * layout.size() as u64)?;
         if let Some(base) = base {
             for (i, value) in bytes.chunks_exact_mut(layout.size()).enumerate() {
                 value.copy_from_slice(base.value_bytes(i));
@@ -171,7 +188,7 @@ impl<'a> Data<'a> {
             self.strided(array.buffer_view, array.byte_offset, *changes, layout)
         };
         let component = Component::from_gltf(indices.component_type)?;
-        let indices = read(indices, Layout { component, width: 1, normalized: false })?;
+        let indices = read(indices, Layout::new(component, 1))?;
         let values = read(values, layout)?;
         for i in 0..indices.len() {
             let target = indices.index(i, 0);
@@ -182,12 +199,6 @@ impl<'a> Data<'a> {
                 .copy_from_slice(values.value_bytes(i));
         }
         Ok(bytes)
-    }
-
-    fn zeros(&self, length: u64) -> Result<Vec<u8>> {
-        self.decoded_bytes.charge_for_buffer(length)?;
-        let length = isize::try_from(length).map_err(|_| invalid!("{length} bytes do not fit"))?;
-        Ok(vec![0; length.unsigned_abs()])
     }
 }
 

@@ -2,47 +2,20 @@
 
 use super::source::Source;
 use super::topology::Mode;
-use crate::data::Array;
 use crate::error::{Result, invalid};
-use crate::json::Int;
+use crate::features::{FeatureIds, first_set};
 
-pub(super) const NO_FEATURE: u32 = u32::MAX;
-
-/// Feature ids by vertex.
-pub(super) struct FeatureIds<'a> {
-    /// Without an attribute, a vertex's id is its index.
-    attribute: Option<Array<'a>>,
-    null_id: Option<Int>,
-}
-
-impl<'a> FeatureIds<'a> {
-    /// The first set of `EXT_mesh_features` that is not a texture, or else the batch ids.
-    pub(super) fn of(source: &Source<'a>) -> Result<Option<Self>> {
-        let features = source.primitive.extensions.features.iter();
-        if let Some(set) = features.flat_map(|f| &f.feature_ids).find(|set| set.texture.is_none()) {
-            let attribute = set.attribute.map(|number| {
-                let name = format!("_FEATURE_ID_{number}");
-                source.attribute(&name, 1)?.ok_or_else(|| invalid!("{name} is missing"))
-            });
-            let (attribute, null_id) = (attribute.transpose()?, set.null_feature_id);
-            return Ok(Some(Self { attribute, null_id }));
-        }
-        for name in ["_BATCHID", "BATCHID", "_FEATURE_ID_0"] {
-            if let attribute @ Some(_) = source.attribute(name, 1)? {
-                return Ok(Some(Self { attribute, null_id: None }));
-            }
-        }
-        Ok(None)
+/// By vertex: the first set of `EXT_mesh_features` that is not a texture, or else the batch ids.
+pub(super) fn feature_ids<'a>(source: &Source<'a>) -> Result<Option<FeatureIds<'a>>> {
+    if let Some(set) = first_set(&source.primitive.extensions.features)? {
+        return FeatureIds::of_set(set, |name| source.attribute(name, 1)).map(Some);
     }
-
-    pub(super) fn at(&self, vertex: u32) -> u32 {
-        let id = match &self.attribute {
-            None => vertex,
-            Some(ids) if (vertex as usize) < ids.len() => ids.index(vertex as usize, 0),
-            Some(_) => NO_FEATURE,
-        };
-        if self.null_id == Some(Int(id)) { NO_FEATURE } else { id }
+    for name in ["_BATCHID", "BATCHID", "_FEATURE_ID_0"] {
+        if let attribute @ Some(_) = source.attribute(name, 1)? {
+            return Ok(Some(FeatureIds::new(attribute)));
+        }
     }
+    Ok(None)
 }
 
 /// Whether a primitive says of every side whether it is an edge.

@@ -3,21 +3,25 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{DVec3, Vec3};
-use pick_scene::{Material, Mesh};
+use glam::{DVec2, DVec3, Vec2, Vec3};
+use pick_scene::{AlphaMask, AlphaTexture, Material, Mesh};
 
-use super::annotations::{FeatureIds, NO_FEATURE, authored_edges, states_every_side};
+use super::annotations::{authored_edges, states_every_side};
+use super::mask::Mask;
 use super::material::Look;
 use super::source::Source;
 use super::vertices::{Fault, Vertices};
 use crate::budget::Budget;
+use crate::data::Array;
 use crate::error::{Result, invalid};
+use crate::features::{FeatureIds, NO_FEATURE};
+use crate::properties::Table;
 
 /// glTF leaves both sizes to the viewer. These can be hit with a mouse.
 const LINE_WIDTH_PX: f32 = 2.0;
-const POINT_SIZE_PX: f32 = 4.0;
+pub(super) const POINT_SIZE_PX: f32 = 4.0;
 
-pub(super) const CORNER_BYTES: u64 = size_of::<Vec3>() as u64;
+pub(crate) const CORNER_BYTES: u64 = size_of::<Vec3>() as u64;
 
 /// One scene mesh of a glTF mesh.
 pub(crate) struct Part {
@@ -25,6 +29,8 @@ pub(crate) struct Part {
     pub(crate) material: Material,
     /// The point that the mesh's f32 positions are measured from.
     pub(crate) origin: DVec3,
+    /// That of the mesh's feature ids.
+    pub(crate) table: Option<Table>,
     /// About what a copy of the mesh would take.
     pub(crate) bytes: u64,
 }
@@ -56,6 +62,14 @@ impl Losses {
     }
 }
 
+/// What a primitive's vertices have beside their positions. A fault in one of these costs only that.
+pub(super) struct Trimmings<'a> {
+    pub(super) feature_ids: Option<FeatureIds<'a>>,
+    pub(super) texture_coordinates: Option<Array<'a>>,
+    pub(super) mask: Option<Mask<'a>>,
+    pub(super) color: [u8; 4],
+}
+
 pub(super) struct Batch {
     corners_per_element: usize,
     look: Look,
@@ -67,7 +81,13 @@ pub(super) struct Batch {
     grid_step: f64,
     /// Empty until a primitive has ids.
     feature_ids: Vec<u32>,
+    /// Likewise, for each corner: its texture coordinates, and what it brings to a mask.
+    texture_corners: Vec<Vec2>,
+    mask_corners: Vec<Vec3>,
+    /// The texture and the cutoff, which its primitives share.
+    mask: Option<(Option<AlphaTexture>, f64)>,
     color_runs: Vec<(u32, [u8; 4])>,
+    pub(super) table: Option<Table>,
 }
 
 impl Batch {
@@ -80,7 +100,11 @@ impl Batch {
             hidden_sides: Vec::new(),
             grid_step: 0.0,
             feature_ids: Vec::new(),
+            texture_corners: Vec::new(),
+            mask_corners: Vec::new(),
+            mask: None,
             color_runs: Vec::new(),
+            table: None,
         }
     }
 
@@ -93,7 +117,7 @@ impl Batch {
         source: &Source,
         vertices: &Vertices,
         corners: &[u32],
-        color: [u8; 4],
+        Trimmings { feature_ids, texture_coordinates, mask, color }: Trimmings,
         budget: &Budget,
     ) -> Result<Losses> {
         let is_surface = self.corners_per_element == 3;
@@ -104,20 +128,30 @@ impl Batch {
             ((corners.len() + edges.len()) as u64).saturating_mul(vertices.extra_arrays() as u64);
         source.data.decoded_bytes.charge(reads)?;
 
-        let features = FeatureIds::of(source)?;
         let first = self.len();
-        if features.is_some() {
-            self.feature_ids.resize(first, NO_FEATURE);
-        }
         let mut losses = Losses::default();
         self.corners.reserve(corners.len());
-        for element in corners.chunks_exact(self.corners_per_element) {
-            if losses.append(element, vertices, &mut self.corners) {
-                self.feature_ids.extend(features.as_ref().map(|ids| ids.at(element[0])));
-            }
+        let elements = corners.chunks_exact(self.corners_per_element);
+        let kept: Vec<&[u32]> = elements
+            .filter(|element| losses.append(element, vertices, &mut self.corners))
+            .collect();
+        let (kept_corners, first_corner) =
+            (kept.iter().copied().flatten().copied(), first * self.corners_per_element);
+        if let Some(ids) = feature_ids {
+            self.feature_ids.resize(first, NO_FEATURE);
+            self.feature_ids
+                .extend(kept.iter().map(|element| ids.at(element[0]).unwrap_or(NO_FEATURE)));
         }
-        if !self.feature_ids.is_empty() {
-            self.feature_ids.resize(self.len(), NO_FEATURE);
+        if let Some(array) = texture_coordinates {
+            self.texture_corners.resize(first_corner, Vec2::NAN);
+            let at =
+                |vertex: u32| array.get(vertex).map_or(Vec2::NAN, |own| DVec2::from(own).as_vec2());
+            self.texture_corners.extend(kept_corners.clone().map(at));
+        }
+        if let Some(mask) = mask {
+            self.mask_corners.resize(first_corner, Vec3::NAN);
+            self.mask_corners.extend(kept_corners.map(|vertex| mask.at(vertex)));
+            self.mask = Some((mask.texture, mask.cutoff));
         }
         for edge in edges.chunks_exact(2) {
             losses.append(edge, vertices, &mut self.edge_ends);
@@ -136,6 +170,8 @@ impl Batch {
     /// Swaps front and back.
     pub(super) fn turn_over(&mut self) {
         self.corners.chunks_exact_mut(self.corners_per_element).for_each(<[DVec3]>::reverse);
+        self.texture_corners.chunks_exact_mut(3).for_each(<[Vec2]>::reverse);
+        self.mask_corners.chunks_exact_mut(3).for_each(<[Vec3]>::reverse);
     }
 
     /// Stored positions are kept bit for bit. Computed ones are measured from their middle, where
@@ -149,7 +185,7 @@ impl Batch {
         min.midpoint(max)
     }
 
-    pub(super) fn finish(self) -> Result<Option<Part>> {
+    pub(super) fn finish(mut self) -> Result<Option<Part>> {
         if self.corners.is_empty() {
             return Ok(None);
         }
@@ -178,13 +214,28 @@ impl Batch {
             mesh = mesh.with_edges(edges.map(|ends| ends.map(local)));
         }
         if !self.feature_ids.is_empty() {
+            self.feature_ids.resize(mesh.len(), NO_FEATURE);
             mesh = mesh.with_feature_ids(self.feature_ids).map_err(refused)?;
+        }
+        if !self.texture_corners.is_empty() {
+            mesh = mesh.with_texture_corners(self.texture_corners.as_chunks().0.into());
+        }
+        let is_clear = |corner: &Vec3, cutoff: f64| f64::from(corner.z) < cutoff;
+        if let Some((texture, cutoff)) = self.mask
+            && (texture.is_some() || self.mask_corners.iter().any(|own| is_clear(own, cutoff)))
+        {
+            self.mask_corners.resize(positions.len(), Vec3::NAN);
+            mesh = mesh.with_mask(AlphaMask {
+                texture,
+                corners: self.mask_corners.as_chunks().0.into(),
+                cutoff,
+            });
         }
         if !self.color_runs.is_empty() {
             mesh = mesh.with_colors(self.color_runs);
         }
         let material = Material::new(self.look.color).with_two_sided(self.look.two_sided);
-        Ok(Some(Part { mesh: Arc::new(mesh), material, origin, bytes }))
+        Ok(Some(Part { mesh: Arc::new(mesh), material, origin, table: self.table, bytes }))
     }
 }
 
@@ -194,20 +245,26 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::NoResolver;
+    use crate::address::Address;
     use crate::data::Data;
-    use crate::geometry::Plan;
+    use crate::geometry::{Plan, Supplies};
     use crate::json::Int;
+    use crate::source::Place;
     use crate::tests::compression::draco_quad;
     use crate::tests::file::{File, SQUARE};
-    use crate::uri::Folder;
+    use crate::warnings::Warnings;
+    use crate::{NoResolver, Resolver};
 
     fn batch_of(file: &File) -> Batch {
         let document = crate::json::parse(&file.gltf()).unwrap();
-        let (folder, limits) = (Folder::new(&NoResolver, ""), Limits::default());
-        let data = Data::new(&document, None, &folder, &limits);
+        let (resolver, limits): (&dyn Resolver, _) = (&NoResolver, Limits::default());
+        let (address, budget) = (Address::default(), Budget::new(&limits));
+        let data =
+            Data::new(&document, None, Place { source: &resolver, address: &address }, &limits);
         let plan = Plan::new(&data, Int(0)).unwrap();
-        plan.gather(&data, &[], None, &Budget::new(&limits), &mut Vec::new()).unwrap().remove(0)
+        plan.gather(&Supplies::new(&data, &budget), &[], None, &mut Warnings::default())
+            .unwrap()
+            .remove(0)
     }
 
     fn edges_of(file: &File) -> Vec<[usize; 2]> {
@@ -275,10 +332,7 @@ mod tests {
             plain,
         ]);
         const NONE: u32 = NO_FEATURE;
-        assert_eq!(
-            batch_of(&file).feature_ids,
-            [NONE, NONE, 7, NONE, 5, 0, 1, 3, 3, 4, 0, NONE, NONE]
-        );
+        assert_eq!(batch_of(&file).feature_ids, [NONE, NONE, 7, NONE, 5, 0, 1, 3, 3, 4, 0]);
         assert_eq!(file.model().triangle_count(), 13);
     }
 }

@@ -1,11 +1,12 @@
-//! What picking needs of a material: its sides, whether it is glass, and a colour.
+//! What picking needs of a material: its sides, whether it is glass or a mask, and a colour.
 
 use crate::error::Result;
-use crate::json::Int;
-use crate::schema::{Document, Material};
+use crate::json::{Int, Part};
+use crate::schema::{Document, Material, TextureUse};
 
 /// Less is a translucent plastic or a leaf.
 const MIN_GLASS_TRANSMISSION: f64 = 0.5;
+const DEFAULT_CUTOFF: f64 = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Look {
@@ -14,23 +15,55 @@ pub(super) struct Look {
     pub(super) two_sided: bool,
 }
 
+/// What a `MASK` material cuts by.
+pub(super) struct Masking<'a> {
+    pub(super) texture: Option<&'a Part<TextureUse>>,
+    pub(super) factor: f64,
+    pub(super) cutoff: f64,
+}
+
+impl Material {
+    /// Its linear colour and alpha, and the texture that multiplies them.
+    fn base_color(&self) -> ([f64; 4], Option<&Part<TextureUse>>) {
+        let glossy = self.extensions.ok().and_then(|own| own.specular_glossiness.as_ref());
+        let metallic =
+            self.metallic_roughness.ok().map(|own| (&own.factor[..], own.texture.as_ref()));
+        let (factor, texture) = glossy
+            .map(|own| (&own.factor[..], own.texture.as_ref()))
+            .or(metallic)
+            .unwrap_or_default();
+        ([0, 1, 2, 3].map(|i| factor.get(i).copied().flatten().unwrap_or(1.0)), texture)
+    }
+
+    fn has_alpha_mode(&self, mode: &str) -> bool {
+        self.alpha_mode.ok().is_some_and(|own| own.as_str() == mode)
+    }
+
+    pub(super) fn masking(&self) -> Option<Masking<'_>> {
+        let ([.., factor], texture) = self.base_color();
+        let cutoff = self.alpha_cutoff.ok().copied().flatten().unwrap_or(DEFAULT_CUTOFF);
+        self.has_alpha_mode("MASK").then_some(Masking { texture, factor, cutoff })
+    }
+}
+
 impl Look {
     pub(super) fn of(document: &Document, index: Option<Int>) -> Result<Self> {
         let default = Material::default();
-        let material = index.map_or(Ok(&default), |i| i.of(&document.materials, "material"))?;
-        let base = material.extensions.specular_glossiness.as_ref();
-        let factor = &base.unwrap_or(&material.pbr_metallic_roughness).factor;
-        let [r, g, b, a] = [0, 1, 2, 3].map(|i| factor.get(i).copied().flatten().unwrap_or(1.0));
-        let transmission = material.extensions.transmission.factor.unwrap_or(0.0);
-        let alpha = match material.alpha_mode.as_deref() {
+        let material =
+            index.map_or(Ok(&default), |index| document.materials.at(index, "material"))?;
+        let ([r, g, b, a], _) = material.base_color();
+        let transmission = material.extensions.ok().map_or(0.0, |own| own.transmission.factor);
+        let alpha = if transmission >= MIN_GLASS_TRANSMISSION {
             // Wholly clear glass must still show in a host that only blends.
-            _ if transmission >= MIN_GLASS_TRANSMISSION => to_byte(1.0 - 0.7 * transmission),
+            to_byte(1.0 - 0.7 * transmission)
+        } else if material.has_alpha_mode("BLEND") {
             // The factor is often 1, with the transparency in a texture.
-            Some("BLEND") => to_byte(a).min(254),
-            _ => 255,
+            to_byte(a).min(254)
+        } else {
+            255
         };
         let [r, g, b] = [r, g, b].map(|linear| to_byte(srgb_from_linear(linear)));
-        Ok(Self { color: [r, g, b, alpha], two_sided: material.double_sided })
+        Ok(Self { color: [r, g, b, alpha], two_sided: material.double_sided.0 })
     }
 
     pub(super) fn is_glass(self) -> bool {

@@ -1,9 +1,10 @@
 //! One primitive's arrays, whether they lie in accessors or in a Draco stream.
 
 use super::topology::Mode;
-use crate::data::draco::DracoMesh;
-use crate::data::{Array, Data};
+use crate::data::draco::{Declared, DracoMesh};
+use crate::data::{Array, Data, Layout};
 use crate::error::{GltfError, Result};
+use crate::json::Int;
 use crate::schema::Primitive;
 
 pub(super) struct Source<'a> {
@@ -18,14 +19,15 @@ pub(super) struct Source<'a> {
 /// `None` when it has no positions, or only the zeros of an accessor without data.
 pub(super) fn declared(data: &Data, primitive: &Primitive) -> Result<Option<(Mode, u64)>> {
     let mode = Mode::from_gltf(primitive.mode)?;
-    let Some(&position) = primitive.attributes.get("POSITION") else { return Ok(None) };
+    let Some(position) = primitive.attributes.get("POSITION")? else { return Ok(None) };
     let positions = data.accessor(position)?;
     let count = data.accessor(primitive.indices.unwrap_or(position))?.count;
     let elements = mode.element_count(count.index()) as u64;
     Ok(match primitive.extensions.draco {
-        Some(_) if mode.corners() != 3 => {
+        Some(_) if mode == Mode::Points => Some((mode, positions.count.wide())),
+        Some(_) if mode.corners() == 2 => {
             return Err(GltfError::Unsupported(
-                "Draco points and lines are not read; export them without Draco".into(),
+                "Draco lines are not read; export them without Draco".into(),
             ));
         }
         // Draco always holds a list. Without an index accessor, each vertex may stand for a corner
@@ -49,18 +51,35 @@ impl<'a> Source<'a> {
         (mode, elements): (Mode, u64),
     ) -> Result<Self> {
         let draco = primitive.extensions.draco.as_ref();
-        let draco = draco.map(|d| DracoMesh::decode(data, d.buffer_view, elements)).transpose()?;
+        let declared = if mode == Mode::Points {
+            Declared::Points(elements)
+        } else {
+            Declared::Faces(elements)
+        };
+        let decode = |view: Int| {
+            DracoMesh::decode(data.view(view)?, declared, data.limits, &data.decoded_bytes)
+        };
+        let draco = draco.map(|draco| decode(draco.buffer_view)).transpose()?;
         Ok(Self { data, primitive, mode, draco })
     }
 
+    /// How many components an attribute has.
+    pub(super) fn width_of(&self, name: &str) -> Result<Option<usize>> {
+        let accessor = self.primitive.attributes.get(name)?;
+        accessor.map(|own| Layout::width_of(&self.data.accessor(own)?.shape)).transpose()
+    }
+
     pub(super) fn attribute(&self, name: &str, width: usize) -> Result<Option<Array<'a>>> {
-        let Some(&accessor) = self.primitive.attributes.get(name) else { return Ok(None) };
+        let Some(accessor) = self.primitive.attributes.get(name)? else { return Ok(None) };
         let draco_id =
-            self.primitive.extensions.draco.as_ref().and_then(|d| d.attributes.get(name));
-        match (&self.draco, draco_id) {
-            (Some(mesh), Some(&id)) => {
-                mesh.attribute(self.data, id, self.data.accessor(accessor)?, width)
-            }
+            self.primitive.extensions.draco.as_ref().map(|draco| draco.attributes.get(name));
+        match (&self.draco, draco_id.transpose()?.flatten()) {
+            (Some(mesh), Some(id)) => mesh.attribute(
+                id,
+                width,
+                self.data.accessor(accessor)?.normalized.0,
+                &self.data.decoded_bytes,
+            ),
             _ => self.data.array(accessor, width),
         }
         .map(Some)
@@ -70,6 +89,7 @@ impl<'a> Source<'a> {
     /// The vertex indices of all elements, and how many indices at the end made none.
     pub(super) fn corners(&self, vertex_count: usize) -> Result<(Vec<u32>, usize)> {
         let array = match (&self.draco, self.primitive.indices) {
+            (Some(_), _) if self.mode == Mode::Points => None,
             (Some(mesh), _) => Some(mesh.indices()),
             (None, Some(accessor)) => Some(self.data.array(accessor, 1)?),
             (None, None) => None,

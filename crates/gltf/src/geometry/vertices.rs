@@ -10,7 +10,7 @@ use crate::nodes::from_columns;
 use crate::schema::Skin;
 
 /// A scene refuses a whole mesh for one vertex beyond this.
-const MAX_COORDINATE: f64 = 1e15;
+pub(super) const MAX_COORDINATE: f64 = 1e15;
 
 /// A skin in the pose that the nodes give. Skinned vertices ignore their own node's transform.
 #[derive(Clone, Copy)]
@@ -62,7 +62,9 @@ impl<'a> Vertices<'a> {
             source.attribute("POSITION", 3)?.ok_or_else(|| invalid!("it has no POSITION"))?;
         let mut morphs = Vec::new();
         for (target, &weight) in source.primitive.targets.iter().zip(weights) {
-            if let Some(&deltas) = target.get("POSITION").filter(|_| weight != 0.0) {
+            if weight != 0.0
+                && let Some(deltas) = target.get("POSITION")?
+            {
                 morphs.push((weight, source.data.array(deltas, 3)?));
             }
         }

@@ -1,76 +1,73 @@
 //! The parts of a `tileset.json` that say what is drawn where.
 
-use serde::Deserialize;
-use serde::de::IgnoredAny;
+use crate::address::Address;
+use crate::error::{Result, invalid};
+use crate::json::{Int, List, Part, Word, objects};
 
-use crate::up_axis::UpAxis;
+objects! {
+    struct Document {
+        "asset" => asset: Part<AssetInfo>,
+        "extensionsUsed" => extensions_used: List<String>,
+        "extensionsRequired" => extensions_required: List<String>,
+        "geometricError" => geometric_error: Part<Option<f64>>,
+        "root" => root: Tile = required,
+    }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Document {
-    #[serde(default)]
-    pub(super) asset: AssetInfo,
-    #[serde(default)]
-    pub(super) extensions_used: Vec<String>,
-    #[serde(default)]
-    pub(super) extensions_required: Vec<String>,
-    pub(super) root: Tile,
+    struct AssetInfo {
+        "gltfUpAxis" => up_axis: Word,
+    }
+
+    /// A fault in a field costs at most this tile and those below it.
+    struct Tile {
+        "boundingVolume" => volume: Option<Box<Part<BoundingVolume>>>,
+        "viewerRequestVolume" => request_volume: Option<Box<Part<BoundingVolume>>>,
+        "geometricError" => geometric_error: Part<Option<f64>>,
+        "refine" => refine: Part<Word>,
+        "transform" => transform: Part<Option<Box<[f64; 16]>>>,
+        "content" => content: Option<Part<Content>>,
+        "contents" => contents: Vec<Option<Part<Content>>>,
+        "children" => children: Vec<Option<Tile>>,
+        "implicitTiling" => implicit_tiling: Option<Box<Part<ImplicitTiling>>>,
+        "extensions" => extensions: TileExtensions,
+    }
+
+    struct TileExtensions {
+        "3DTILES_implicit_tiling" => implicit_tiling: Option<Box<Part<ImplicitTiling>>>,
+        "3DTILES_multiple_contents" => multiple_contents: Option<Box<MultipleContents>>,
+    }
+
+    struct MultipleContents {
+        "contents" => contents: Vec<Option<Part<Content>>>,
+        /// The field's name in the extension's first draft.
+        "content" => old_contents: Vec<Option<Part<Content>>>,
+    }
+
+    struct Content {
+        "uri" => uri: Option<String>,
+        /// The field's name before 3D Tiles 1.0.
+        "url" => url: Option<String>,
+    }
+
+    struct BoundingVolume {
+        "box" => oriented_box: Option<[f64; 12]>,
+        "region" => region: Option<[f64; 6]>,
+        "sphere" => sphere: Option<[f64; 4]>,
+    }
+
+    struct ImplicitTiling {
+        "subdivisionScheme" => scheme: Word = required,
+        "subtreeLevels" => subtree_levels: Int = required,
+        "availableLevels" => available_levels: Option<Int>,
+        /// One less, in the extension's first draft.
+        "maximumLevel" => maximum_level: Option<Int>,
+        "subtrees" => subtrees: Content = required,
+    }
 }
 
-#[derive(Default, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct AssetInfo {
-    pub(super) gltf_up_axis: Option<UpAxis>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(super) struct Tile {
-    pub(super) bounding_volume: BoundingVolume,
-    pub(super) viewer_request_volume: BoundingVolume,
-    pub(super) geometric_error: Option<f64>,
-    pub(super) refine: Option<Refine>,
-    pub(super) transform: Option<Box<[f64; 16]>>,
-    pub(super) content: Option<Content>,
-    pub(super) contents: Vec<Content>,
-    pub(super) children: Vec<Tile>,
-    pub(super) implicit_tiling: Option<IgnoredAny>,
-    pub(super) extensions: TileExtensions,
-}
-
-#[derive(Default, Deserialize)]
-pub(super) struct TileExtensions {
-    #[serde(rename = "3DTILES_implicit_tiling")]
-    pub(super) implicit_tiling: Option<IgnoredAny>,
-    #[serde(rename = "3DTILES_multiple_contents")]
-    pub(super) multiple_contents: Option<MultipleContents>,
-}
-
-#[derive(Deserialize)]
-pub(super) struct MultipleContents {
-    #[serde(alias = "content")]
-    pub(super) contents: Vec<Content>,
-}
-
-#[derive(Deserialize)]
-pub(super) struct Content {
-    pub(super) uri: Option<String>,
-    /// The field's name before 3D Tiles 1.0.
-    pub(super) url: Option<String>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
-pub(super) enum Refine {
-    #[serde(rename = "ADD", alias = "add")]
-    Add,
-    #[serde(rename = "REPLACE", alias = "replace")]
-    Replace,
-}
-
-#[derive(Default, Deserialize)]
-pub(super) struct BoundingVolume {
-    #[serde(rename = "box")]
-    pub(super) oriented_box: Option<Box<[f64; 12]>>,
-    pub(super) region: Option<Box<[f64; 6]>>,
-    pub(super) sphere: Option<Box<[f64; 4]>>,
+impl Content {
+    /// Where it is, from a file that is at `base`.
+    pub(super) fn address(&self, base: &Address) -> Result<Address> {
+        let uri = self.uri.as_ref().or(self.url.as_ref()).filter(|uri| !uri.is_empty());
+        Ok(base.resolve(uri.ok_or_else(|| invalid!("it has no uri"))?))
+    }
 }

@@ -1,125 +1,344 @@
-//! Chooses the contents of one tree: the finest level, or what a view needs.
+//! Chooses tiles as CesiumJS does, as far as the files at hand tell: the finest level, or what a view needs.
+//!
+//! It keeps nothing from one choice to the next, and does not recurse.
 
-use std::sync::Arc;
+use std::borrow::Cow;
+use std::ops::Range;
 
 use glam::DAffine3;
-use pick_core::View;
 use pick_scene::{Limit, Limits};
 
-use super::schema::Refine;
-use super::tree::{Link, Tile};
-use super::volume::{Volume, largest_scale};
-use crate::budget::Meter;
-use crate::error::{Result, invalid};
+use super::file::{Body, File, Role};
+use super::implicit::{Cell, Implicit};
+use super::options::Lens;
+use super::subtree::{Expected, Subtree};
+use super::tree::{Link, Refine, Tile, Tree};
+use super::volume::Bounds;
+use crate::address::Address;
+use crate::error::{Result, invalid, quoted};
+use crate::piece::Frame;
+use crate::up_axis::UpAxis;
 
-/// Which tiles of a tileset to load. By default, the finest level.
-#[derive(Clone, Debug, Default)]
-pub struct TilesetOptions {
-    view: Option<(View, f64)>,
+/// A tile that was chosen. A parent comes before its children.
+pub(super) struct Visit {
+    pub(super) parent: Option<usize>,
+    /// It is chosen while less than this many pixels of error are allowed.
+    pub(super) urgency_px: f64,
+    /// Likewise its children take the place of its contents. 0 if they do not.
+    pub(super) replaced_px: f64,
+    pub(super) uses: Range<usize>,
 }
 
-impl TilesetOptions {
-    /// Loads only the tiles in `view`, and refines a tile only while its geometric error covers
-    /// more than `max_screen_space_error_px` (viewers often use 16).
-    ///
-    /// The view is in the tileset's frame, which is Z-up and usually Earth-centred.
-    #[must_use]
-    pub fn with_view(mut self, view: View, max_screen_space_error_px: f64) -> Self {
-        self.view = Some((view, max_screen_space_error_px));
+/// A file that a chosen tile needs.
+pub(super) struct Use<'f> {
+    address: &'f Address,
+    /// `None` for a subtree.
+    name: Option<&'f str>,
+    /// What the templates are filled with.
+    cell: Option<Cell>,
+    pub(super) role: Role,
+    pub(super) frame: Frame,
+    /// The use of the tileset that names it, unless the top one does.
+    holder: Option<usize>,
+    pub(super) visit: usize,
+}
+
+impl<'f> Use<'f> {
+    pub(super) fn address(&self) -> Cow<'f, Address> {
+        self.cell.map_or(Cow::Borrowed(self.address), |cell| {
+            Cow::Owned(self.address.filled(|own| cell.fill(own)))
+        })
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Selection<'f> {
+    pub(super) visits: Vec<Visit>,
+    pub(super) uses: Vec<Use<'f>>,
+}
+
+impl Selection<'_> {
+    /// A use, and then those of the tilesets that lead to it, innermost first.
+    pub(super) fn chain(&self, index: usize) -> impl Iterator<Item = &Use<'_>> {
+        std::iter::successors(Some(&self.uses[index]), |used| Some(&self.uses[used.holder?]))
+    }
+
+    /// That of a content, which is the same whichever tiles are chosen.
+    pub(super) fn name(&self, index: usize) -> String {
+        let own = |used: &Use<'_>| {
+            used.name.map(|name| used.cell.map_or_else(|| name.to_owned(), |cell| cell.fill(name)))
+        };
+        let mut names: Vec<String> = self.chain(index).filter_map(own).collect();
+        names.reverse();
+        names.join(" > ")
+    }
+}
+
+/// How to choose.
+pub(super) struct Selector<'a, 'f> {
+    pub(super) lens: Option<&'a Lens<'a>>,
+    pub(super) limits: &'a Limits,
+    /// Whether contents are listed although their children replace them.
+    pub(super) keeps_replaced: bool,
+    pub(super) files: &'a dyn Fn(&Address) -> Option<&'f File>,
+}
+
+/// A tile that is still to be looked at, with what it inherits.
+#[derive(Clone, Copy)]
+struct Step<'f> {
+    tile: &'f Tile,
+    /// Below the root of an implicit tree: where it is, and the subtree that has told of it.
+    below: Option<(Cell, &'f Subtree)>,
+    frame: Frame,
+    refine: Refine,
+    geometric_error: f64,
+    /// The error of leaving it out, where that is judged at its own distance.
+    absence_error: Option<f64>,
+    urgency_px: f64,
+    depth: u64,
+    parent: Option<usize>,
+    holder: Option<usize>,
+}
+
+impl<'f> Step<'f> {
+    fn of_top(tree: &'f Tree) -> Self {
+        Self {
+            tile: &tree.root,
+            below: None,
+            frame: Frame::alone(tree.up.unwrap_or(UpAxis::Y)),
+            refine: Refine::Replace,
+            geometric_error: tree.geometric_error.unwrap_or(f64::INFINITY),
+            absence_error: tree.geometric_error,
+            urgency_px: f64::INFINITY,
+            depth: 0,
+            parent: None,
+            holder: None,
+        }
+    }
+
+    /// With what the tile itself says.
+    fn entered(mut self) -> Self {
+        self.depth += 1;
+        if self.below.is_some() {
+            self.geometric_error /= 2.0;
+        } else {
+            self.frame.model_from_tile = placed(self.tile, &self.frame);
+            self.refine = self.tile.refine.unwrap_or(self.refine);
+            self.geometric_error = self.tile.geometric_error.unwrap_or(self.geometric_error);
+        }
         self
     }
 
-    pub(super) fn check(&self) -> Result<()> {
-        match self.view {
-            Some((_, px)) if px.is_nan() || px < 0.0 => {
-                Err(invalid!("the screen-space error must be 0 px or more, not {px}"))
-            }
-            _ => Ok(()),
-        }
+    fn cell(&self) -> Option<(&'f Implicit, Cell)> {
+        Some((self.tile.implicit.as_deref()?, self.below.map(|(cell, _)| cell).unwrap_or_default()))
     }
 
-    pub(super) fn has_view(&self) -> bool {
-        self.view.is_some()
-    }
-}
-
-/// What a tile hands down to its children and to a tileset that is its content.
-#[derive(Clone, Copy)]
-pub(super) struct Inherited {
-    pub(super) world_from_tile: DAffine3,
-    refine: Refine,
-    geometric_error: f64,
-    depth: u64,
-}
-
-impl Inherited {
-    pub(super) const ROOT: Self = Self {
-        world_from_tile: DAffine3::IDENTITY,
-        refine: Refine::Replace,
-        geometric_error: f64::INFINITY,
-        depth: 0,
-    };
-}
-
-pub(super) struct Selector<'a> {
-    options: &'a TilesetOptions,
-    limits: &'a Limits,
-    tiles: Meter<'a>,
-}
-
-impl<'a> Selector<'a> {
-    pub(super) fn new(options: &'a TilesetOptions, limits: &'a Limits) -> Self {
-        Self { options, limits, tiles: Meter::new(limits, Limit::Tiles) }
-    }
-
-    /// Calls `keep` for each content to load at `tile` and below. Nested tilesets are contents, so
-    /// this recurses no deeper than one file's JSON.
-    pub(super) fn select(
+    fn uses(
         &self,
-        tile: &Tile,
-        parent: &Inherited,
-        keep: &mut dyn FnMut(&Arc<Link>, &Inherited),
-    ) -> Result<()> {
-        let here = Inherited {
-            world_from_tile: parent.world_from_tile * tile.parent_from_tile,
-            refine: tile.refine.unwrap_or(parent.refine),
-            geometric_error: tile.geometric_error.unwrap_or(parent.geometric_error),
-            depth: parent.depth + 1,
-        };
-        self.tiles.charge(tile.contents.len().max(1) as u64)?;
-        self.limits.check(Limit::Nesting, here.depth)?;
-
-        let mut refined = !tile.children.is_empty();
-        if let Some((view, max_error_px)) = &self.options.view {
-            let Some(error_px) = screen_space_error_px(view, tile, &here) else { return Ok(()) };
-            refined &= error_px > *max_error_px;
+        address: &'f Address,
+        name: Option<&'f str>,
+        role: Role,
+        visit: usize,
+    ) -> Use<'f> {
+        Use {
+            address,
+            name,
+            cell: self.cell().map(|(_, cell)| cell),
+            role,
+            frame: self.frame,
+            holder: self.holder,
+            visit,
         }
-        let replaced = refined && here.refine == Refine::Replace;
-        // Children stand in for a tile's geometry, not for a whole tileset that it points to.
-        let is_tileset = |link: &Link| link.label().to_ascii_lowercase().ends_with(".json");
-        for link in tile.contents.iter().filter(|link| !replaced || is_tileset(link)) {
-            keep(link, &here);
-        }
-        if refined {
-            tile.children.iter().try_for_each(|child| self.select(child, &here, keep))?;
-        }
-        Ok(())
     }
 }
 
-/// `None` for a tile that the view does not show.
-fn screen_space_error_px(view: &View, tile: &Tile, state: &Inherited) -> Option<f64> {
-    let request_volume = Volume::new(&tile.request_volume, &state.world_from_tile);
-    if request_volume.is_some_and(|volume| volume.distance_to(view.eye()) > 0.0) {
-        return None;
+fn placed(tile: &Tile, parent: &Frame) -> DAffine3 {
+    tile.parent_from_tile
+        .as_deref()
+        .map_or(parent.model_from_tile, |own| parent.model_from_tile * *own)
+}
+
+/// Children stand in for a tile's geometry, not for a whole tileset that it points to.
+fn is_named_as_tileset(link: &Link) -> bool {
+    let path = link.address.label().as_bytes();
+    path.last_chunk::<5>().is_some_and(|end| end.eq_ignore_ascii_case(b".json"))
+}
+
+impl<'f> Selector<'_, 'f> {
+    pub(super) fn select(&self, top: &'f Tree) -> Result<Selection<'f>> {
+        let (mut selection, mut stack, mut tile_count) =
+            (Selection::default(), vec![Step::of_top(top)], 0);
+        while let Some(step) = stack.pop().map(Step::entered) {
+            tile_count += step.tile.contents.len().max(1) as u64;
+            self.limits.check(Limit::Tiles, tile_count)?;
+            self.limits.check(Limit::Nesting, step.depth)?;
+            let Some((urgency_px, error_px)) = self.judge(&step) else { continue };
+            let (first_use, first_child) = (selection.uses.len(), stack.len());
+            let below = Step {
+                parent: Some(selection.visits.len()),
+                urgency_px,
+                absence_error: None,
+                ..step
+            };
+            let replaced_px = self.expand(&below, error_px, &mut selection, &mut stack)?;
+            stack[first_child..].reverse();
+            selection.visits.push(Visit {
+                parent: step.parent,
+                urgency_px,
+                replaced_px,
+                uses: first_use..selection.uses.len(),
+            });
+        }
+        Ok(selection)
     }
-    let Some(volume) = Volume::new(&tile.volume, &state.world_from_tile) else {
-        return Some(f64::INFINITY);
+
+    /// A tile's urgency and its screen-space error. `None` if it is not needed.
+    fn judge(&self, step: &Step<'f>) -> Option<(f64, f64)> {
+        let Some(lens) = self.lens else { return Some((f64::INFINITY, f64::INFINITY)) };
+        let (tile, world_from_tile) = (step.tile, &step.frame.model_from_tile);
+        let bounds = step
+            .cell()
+            .map_or(tile.volume, |(implicit, cell)| cell.bounds(tile.volume, implicit.branching));
+        let px_per_unit = lens.px_per_unit(&bounds, world_from_tile)?;
+        let in_px = |error: f64| if error > 0.0 { error * px_per_unit } else { 0.0 };
+        let urgency_px =
+            step.absence_error.map_or(step.urgency_px, |error| in_px(error).min(step.urgency_px));
+        let is_requested = tile
+            .request_volume
+            .as_ref()
+            .is_none_or(|volume| lens.is_inside(volume, world_from_tile));
+        // A tile with a volume that cannot be judged is always refined.
+        let error_px = if matches!(bounds, Bounds::Unknown) {
+            f64::INFINITY
+        } else {
+            in_px(step.geometric_error)
+        };
+        (is_requested && (step.absence_error.is_none() || urgency_px > lens.max_error_px))
+            .then_some((urgency_px, error_px))
+    }
+
+    /// Adds the files that a tile uses and the steps to its children, and gives its `replaced_px`.
+    fn expand(
+        &self,
+        step: &Step<'f>,
+        error_px: f64,
+        selection: &mut Selection<'f>,
+        stack: &mut Vec<Step<'f>>,
+    ) -> Result<f64> {
+        let (tile, visit) = (step.tile, selection.visits.len());
+        let in_subtree = match step.cell() {
+            Some((implicit, cell)) => match self.subtree_of(step, implicit, cell, selection) {
+                Some(subtree) if subtree.tiles.has(cell.bit(implicit.branching)) => {
+                    Some((subtree, cell.bit(implicit.branching)))
+                }
+                _ => return Ok(0.0),
+            },
+            None => None,
+        };
+        let is_there = |index: usize| {
+            in_subtree.is_none_or(|(subtree, bit)| {
+                subtree.contents.get(index).is_some_and(|own| own.has(bit))
+            })
+        };
+        let links = || {
+            tile.contents
+                .iter()
+                .enumerate()
+                .filter(|(index, _)| is_there(*index))
+                .map(|(_, link)| link)
+        };
+
+        let (first_child, replaces) = (stack.len(), step.refine == Refine::Replace);
+        let is_coarse = self.lens.is_none_or(|lens| error_px > lens.max_error_px);
+        let must_stay = || {
+            replaces
+                && links().any(|link| !is_named_as_tileset(link))
+                && self.has_unrequested_child(step)
+        };
+        let urgency_px = step.urgency_px.min(error_px);
+        if is_coarse && !must_stay() {
+            let child = Step {
+                urgency_px,
+                absence_error: (!replaces).then_some(step.geometric_error),
+                ..*step
+            };
+            push_children(&child, in_subtree.map(|(subtree, _)| subtree), stack);
+        }
+        let is_replaced = replaces && stack.len() > first_child;
+        for link in links() {
+            let may_be_tileset = !is_replaced || is_named_as_tileset(link);
+            if may_be_tileset || self.keeps_replaced {
+                selection.uses.push(step.uses(
+                    &link.address,
+                    Some(&link.name),
+                    Role::Content,
+                    visit,
+                ));
+            }
+            let nested = (may_be_tileset && in_subtree.is_none())
+                .then(|| (self.files)(&link.address)?.tree());
+            if let Some(tree) = nested.flatten() {
+                let holder = selection.uses.len() - 1;
+                if selection.chain(holder).skip(1).any(|outer| *outer.address == link.address) {
+                    return Err(invalid!(
+                        "the tilesets form a cycle: {} holds itself",
+                        quoted(link.address.label())
+                    ));
+                }
+                let frame = Frame { up: tree.up.unwrap_or(step.frame.up), ..step.frame };
+                stack.push(Step { tile: &tree.root, frame, holder: Some(holder), ..*step });
+            }
+        }
+        Ok(if is_replaced { urgency_px } else { 0.0 })
+    }
+
+    /// The subtree that tells of a tile, if that is at hand. One that starts there is used.
+    fn subtree_of(
+        &self,
+        step: &Step<'f>,
+        implicit: &'f Implicit,
+        cell: Cell,
+        selection: &mut Selection<'f>,
+    ) -> Option<&'f Subtree> {
+        if cell.inner_level(implicit.branching) > 0 {
+            return step.below.map(|(_, subtree)| subtree);
+        }
+        let expected =
+            Expected { branching: implicit.branching, levels_left: implicit.levels - cell.level };
+        let used =
+            step.uses(&implicit.subtrees, None, Role::Subtree(expected), selection.visits.len());
+        let file = (self.files)(&used.address());
+        selection.uses.push(used);
+        if let Body::Subtree(subtree) = &file?.body { Some(subtree) } else { None }
+    }
+
+    /// A parent stays until the eye is in the request volume of each of its children.
+    fn has_unrequested_child(&self, step: &Step<'f>) -> bool {
+        let is_outside = |lens: &Lens<'_>, child: &Tile| {
+            child
+                .request_volume
+                .as_ref()
+                .is_some_and(|volume| !lens.is_inside(volume, &placed(child, &step.frame)))
+        };
+        self.lens.is_some_and(|lens| step.tile.children.iter().any(|child| is_outside(lens, child)))
+    }
+}
+
+/// `step` is that of their parent, with what they inherit.
+fn push_children<'f>(step: &Step<'f>, subtree: Option<&'f Subtree>, stack: &mut Vec<Step<'f>>) {
+    if step.below.is_none() {
+        stack.extend(step.tile.children.iter().map(|tile| Step { tile, ..*step }));
+    }
+    let Some(((Implicit { branching, levels, .. }, cell), subtree)) = step.cell().zip(subtree)
+    else {
+        return;
     };
-    if view.frustum_planes().into_iter().any(|plane| volume.is_behind(plane)) {
-        return None;
-    }
-    let error = state.geometric_error * largest_scale(&state.world_from_tile);
-    let world_per_px = view.world_per_px(volume.distance_to(view.eye()));
-    Some(if error > 0.0 { error / world_per_px.abs() } else { 0.0 })
+    let is_there = |child: &Cell| match child.inner_level(*branching) {
+        _ if child.level >= *levels => false,
+        0 => subtree.subtrees.has(child.morton),
+        _ => subtree.tiles.has(child.bit(*branching)),
+    };
+    let children =
+        (0..branching.children()).map(|index| cell.child(index, *branching)).filter(is_there);
+    stack.extend(children.map(|child| Step { below: Some((child, subtree)), ..*step }));
 }

@@ -5,11 +5,45 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 use glam::{DAffine3, DMat3, DVec3};
 use pick_core::Plane;
 
-use super::schema::BoundingVolume;
+use crate::globe::{EQUATOR_RADIUS_M, on_globe, surface_normal};
 
-/// The WGS 84 ellipsoid, on which regions are given.
-const EQUATOR_RADIUS_M: f64 = 6_378_137.0;
-const ECCENTRICITY_SQUARED: f64 = 6.694_379_990_141_317e-3;
+/// A volume as a tileset gives it.
+#[derive(Clone, Copy, Default)]
+pub(super) enum Bounds {
+    /// Its centre and three half axes.
+    Box([DVec3; 4]),
+    /// West, south, east, north, and the least and greatest height.
+    Region([f64; 6]),
+    Sphere([f64; 4]),
+    /// None, a broken one, or one of a kind that is not read. It holds everything.
+    #[default]
+    Unknown,
+}
+
+impl Bounds {
+    /// One of the equal parts that it has along each axis, counted from the least.
+    pub(super) fn part(self, index: DVec3, counts: DVec3) -> Self {
+        match self {
+            Self::Box([center, x, y, z]) => {
+                let steps = DMat3::from_cols(x / counts.x, y / counts.y, z / counts.z);
+                Self::Box([
+                    center + steps * (2.0 * index + 1.0 - counts),
+                    steps.x_axis,
+                    steps.y_axis,
+                    steps.z_axis,
+                ])
+            }
+            Self::Region([west, south, east, north, low, high]) => {
+                let width = if east < west { east + TAU - west } else { east - west };
+                let step = DVec3::new(width, north - south, high - low) / counts;
+                let min = DVec3::new(west, south, low) + step * index;
+                let max = min + step;
+                Self::Region([min.x, min.y, max.x, max.y, min.z, max.z])
+            }
+            other => other,
+        }
+    }
+}
 
 /// A box with square corners, grown by a radius. A sphere is a box of no size.
 pub(super) struct Volume {
@@ -21,19 +55,20 @@ pub(super) struct Volume {
 }
 
 impl Volume {
-    pub(super) fn new(volume: &BoundingVolume, world_from_tile: &DAffine3) -> Option<Self> {
-        if let Some(numbers) = &volume.oriented_box {
-            let vector = |i: usize| DVec3::from_slice(&numbers[3 * i..]);
-            let half_axes = [1, 2, 3].map(|i| world_from_tile.transform_vector3(vector(i)));
-            Some(Self::around_box(world_from_tile.transform_point3(vector(0)), half_axes))
-        } else if let Some(region) = &volume.region {
+    pub(super) fn new(bounds: &Bounds, world_from_tile: &DAffine3) -> Option<Self> {
+        Some(match *bounds {
+            Bounds::Box([center, half_axes @ ..]) => {
+                let half_axes = half_axes.map(|half| world_from_tile.transform_vector3(half));
+                Self::around_box(world_from_tile.transform_point3(center), half_axes)
+            }
             // Regions are on the globe already, whatever the tile's transform.
-            Some(Self::around_region(**region))
-        } else {
-            let [x, y, z, radius] = **volume.sphere.as_ref()?;
-            let center = world_from_tile.transform_point3(DVec3::new(x, y, z));
-            Some(Self::sphere(center, radius * largest_scale(world_from_tile)))
-        }
+            Bounds::Region(region) => Self::around_region(region),
+            Bounds::Sphere([x, y, z, radius]) => {
+                let center = world_from_tile.transform_point3(DVec3::new(x, y, z));
+                Self::sphere(center, radius * largest_scale(world_from_tile))
+            }
+            Bounds::Unknown => return None,
+        })
     }
 
     fn sphere(center: DVec3, radius: f64) -> Self {
@@ -93,16 +128,6 @@ impl Volume {
 pub(super) fn largest_scale(transform: &DAffine3) -> f64 {
     let DMat3 { x_axis, y_axis, z_axis } = transform.matrix3;
     x_axis.length().max(y_axis.length()).max(z_axis.length())
-}
-
-fn surface_normal(longitude: f64, latitude: f64) -> DVec3 {
-    DVec3::new(latitude.cos() * longitude.cos(), latitude.cos() * longitude.sin(), latitude.sin())
-}
-
-fn on_globe(longitude: f64, latitude: f64, height: f64) -> DVec3 {
-    let normal = surface_normal(longitude, latitude);
-    let radius = EQUATOR_RADIUS_M / (1.0 - ECCENTRICITY_SQUARED * normal.z * normal.z).sqrt();
-    normal * (radius * DVec3::new(1.0, 1.0, 1.0 - ECCENTRICITY_SQUARED) + height)
 }
 
 #[cfg(test)]

@@ -15,7 +15,7 @@ impl<'a> Placed<'a> {
     /// Whether its triangles have holes. No pass draws those, and they hide nothing as a whole.
     #[inline]
     pub fn is_masked(&self) -> bool {
-        self.mesh().mask().is_some()
+        self.mesh().is_masked()
     }
 
     /// The mask of one of its triangles.

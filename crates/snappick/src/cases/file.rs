@@ -65,6 +65,8 @@ pub(super) struct MeasureFields {
 pub(super) struct Selection {
     pub(super) polygon: Vec<[f64; 2]>,
     pub(super) mode: Named<SelectMode>,
+    /// `true` asks for features. Anything else is an expected answer, or unknown.
+    pub(super) features: Option<serde_json::Value>,
 }
 
 /// A value that is written as its name.

@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use super::file::{Fields, LockFields, MeasureFields, SnapFields, unusable};
 use super::{Case, World};
 use crate::{
-    Drill, Engine, Error, Filter, Lock, Measurement, NoAnswer, Pick, Picker, Query, ReportedSnap,
-    Ruler, Select, Snap, Spot, View, up_direction,
+    Drill, Engine, Error, Feature, Filter, Lock, Measurement, NoAnswer, Pick, Picker, Query,
+    ReportedSnap, Ruler, Select, SelectFeatures, Snap, Spot, Target, View, up_direction,
 };
 
 /// How a case is run.
@@ -43,6 +43,11 @@ impl RunOptions {
     pub fn with_raw(self, raw: bool) -> Self {
         Self { raw, ..self }
     }
+}
+
+enum Selected {
+    Targets(Vec<Target>),
+    Features(Vec<Feature>),
 }
 
 struct Asker<'a> {
@@ -194,11 +199,24 @@ impl Case {
                 value
             },
         )?;
-        let selections = asker.ask(
+        let selections = asker.answer_each(
             "selections",
             fields.selections.as_ref(),
-            |s| Select::lasso(s.polygon.iter().copied()).with_mode(s.mode.0).with_filter(filter()),
-            |_, targets| world.selection_json(&targets),
+            |own| {
+                let select = Select::lasso(own.polygon.iter().copied()).with_mode(own.mode.0);
+                (select.with_filter(filter()), own.features == Some(Value::Bool(true)))
+            },
+            |(select, names_features)| {
+                if *names_features {
+                    asker.query(&SelectFeatures(select.clone())).map(Selected::Features)
+                } else {
+                    asker.query(select).map(Selected::Targets)
+                }
+            },
+            |_, selected| match selected {
+                Selected::Features(features) => world.features_json(&features),
+                Selected::Targets(targets) => world.selection_json(&targets),
+            },
         )?;
         let measures = asker.answer_each(
             "measures",

@@ -137,13 +137,7 @@ impl World {
     }
 
     /// The target's fields, `instance`, and any `feature_id` and `properties`.
-    ///
-    /// ```
-    /// # use snappick::*;
-    /// let gable = Feature::new(ObjectId(1).into(), Some(7));
-    /// assert_eq!(cases::World::default().feature_json(gable)["feature_id"], 7);
-    /// ```
-    pub fn feature_json(&self, feature: Feature) -> Value {
+    fn feature_json(&self, feature: Feature) -> Value {
         let (mut value, properties) =
             (self.target_json(feature.target), self.scene.properties(feature));
         value["instance"] = feature.instance.into();
@@ -156,7 +150,8 @@ impl World {
         value
     }
 
-    /// The feature's fields, and `on`, `point`, `normal`, `distance`, `primitive` and any `uv` and `cap`.
+    /// The target's fields, and `on`, `point`, `normal`, `distance`, `instance`, `primitive` and any
+    /// `feature_id`, `properties`, `uv` and `cap`.
     pub fn hit_json(&self, hit: &Hit) -> Value {
         let mut value = self.feature_json(hit.into());
         value["on"] = hit.on.name().into();
@@ -173,8 +168,8 @@ impl World {
         value
     }
 
-    /// The feature's fields, and `kind`, `point`, `screen`, `edge`, `normal`, `face_point`
-    /// and any `face_outline`, `radius`, `arc`, `cap` and `unlocked_point`.
+    /// The target's fields, and `kind`, `point`, `screen`, `edge`, `normal`, `face_point`, `instance` and any
+    /// `feature_id`, `properties`, `face_outline`, `radius`, `arc`, `cap` and `unlocked_point`.
     pub fn snap_json(&self, snap: &SnapHit) -> Value {
         let mut value = self.feature_json(snap.into());
         value["kind"] = snap.kind.name().into();
@@ -235,6 +230,19 @@ impl World {
         if contents.iter().any(Option::is_some) {
             value["contents"] = json!(contents);
         }
+        value
+    }
+
+    /// Likewise for the items of some sorted features, and `features` in full.
+    ///
+    /// ```
+    /// assert_eq!(snappick::cases::World::default().features_json(&[]).to_string(), r#"{"features":[],"items":[]}"#);
+    /// ```
+    pub fn features_json(&self, features: &[Feature]) -> Value {
+        let mut targets: Vec<Target> = features.iter().map(|feature| feature.target).collect();
+        targets.dedup();
+        let mut value = self.selection_json(&targets);
+        value["features"] = features.iter().map(|&feature| self.feature_json(feature)).collect();
         value
     }
 

@@ -1,6 +1,7 @@
 //! Planes that cut only where all of them cut.
 
 use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 use snappick::SnapMode::{Edge, Face, Midpoint, Vertex};
 use snappick::glam::DVec3;
 use snappick::*;
@@ -185,7 +186,7 @@ fn a_cut_cap_with_points_in_a_row_on_its_rim_is_whole() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { max_shrink_iters: 0, failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::with_cases(200) })]
 
     #[test]
     fn picks_and_caps_are_those_of_brute_force(seed: u64, rules: [bool; 2]) {

@@ -1,10 +1,15 @@
-//! JSON as exporters write it.
+//! JSON as exporters write it, and as JavaScript reads it.
 
-use std::fmt;
+mod object;
+mod part;
+mod scalars;
 
 use pick_scene::{Limit, Limits};
-use serde::de::{self, Deserialize, DeserializeOwned, Deserializer};
+use serde::de::DeserializeOwned;
 
+pub(crate) use self::object::{Object, ObjectVisitor, objects, required};
+pub(crate) use self::part::{List, Part};
+pub(crate) use self::scalars::{Flag, Int, Real, Word};
 use crate::error::{Result, invalid, one_line};
 
 pub(crate) fn without_byte_order_mark(bytes: &[u8]) -> &[u8] {
@@ -51,7 +56,11 @@ pub(crate) fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     for at in lone_surrogates(&text) {
         text.to_mut().replace_range(at..at + ESCAPE_LEN, "\\ufffd");
     }
-    let mut parser = serde_json::Deserializer::from_str(&text);
+    parse_text(&text)
+}
+
+fn parse_text<T: DeserializeOwned>(text: &str) -> Result<T> {
+    let mut parser = serde_json::Deserializer::from_str(text);
     serde_path_to_error::deserialize(&mut parser).map_err(|error| {
         let cause = one_line(&error.inner().to_string());
         match error.inner() {
@@ -65,62 +74,4 @@ pub(crate) fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
             _ => invalid!("bad JSON: {cause}"),
         }
     })
-}
-
-/// A coordinate or weight. JavaScript writes NaN as `null`, which must cost only what it places.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Real(f64);
-
-impl From<Real> for f64 {
-    fn from(Real(number): Real) -> Self {
-        number
-    }
-}
-
-impl<'de> Deserialize<'de> for Real {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
-        Ok(Self(Option::deserialize(deserializer)?.unwrap_or(f64::NAN)))
-    }
-}
-
-/// An index, count or offset. glTF lets these be written `3.0` or `3e0` too.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Int(pub(crate) u32);
-
-impl Int {
-    pub(crate) fn index(self) -> usize {
-        self.0 as usize
-    }
-
-    /// Wide enough that sums and products of two cannot overflow, even on wasm32.
-    pub(crate) fn wide(self) -> u64 {
-        self.0.into()
-    }
-
-    /// The element of `list` that this index names.
-    pub(crate) fn of<'a, T>(self, list: &'a [T], what: &str) -> Result<&'a T> {
-        list.get(self.index())
-            .ok_or_else(|| invalid!("{what} {self} is out of range (there are {})", list.len()))
-    }
-}
-
-impl fmt::Display for Int {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
-impl<'de> Deserialize<'de> for Int {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
-        let number = f64::deserialize(deserializer)?;
-        let whole = number as u32;
-        if f64::from(whole) == number {
-            Ok(Self(whole))
-        } else {
-            Err(de::Error::custom(format_args!(
-                "{number:?} is out of range: expected a whole number from 0 to {}",
-                u32::MAX
-            )))
-        }
-    }
 }
