@@ -22,8 +22,8 @@ pub enum FragError {
 
     /// The unrelated format that Fragments 2 and earlier wrote under the same extension.
     #[error(
-        "this is a Fragments version 2 file, and only version 3 is read; convert the IFC file \
-         again with @thatopen/fragments 3"
+        "this is an old file, of Fragments version 2 or earlier, and only version 3 is read; convert \
+         the IFC file again with @thatopen/fragments 3"
     )]
     Version2,
 

@@ -28,7 +28,8 @@ pub fn is_gltf(bytes: &[u8]) -> bool {
 /// ```
 pub fn is_tileset(bytes: &[u8]) -> bool {
     match Format::inside(bytes) {
-        Format::Archive => Archive::open(bytes).is_ok(),
+        // Only its end tells what an archive holds, and that is not at hand inside gzip.
+        Format::Archive => Format::of(bytes) != Format::Archive || Archive::open(bytes).is_ok(),
         format => matches!(format, Format::Tileset | Format::Composite),
     }
 }

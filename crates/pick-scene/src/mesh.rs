@@ -107,7 +107,7 @@ pub struct Mesh {
     lod: Option<LodShape>,
     extras: Option<Box<Extras>>,
     /// For each triangle, in the order given. They change no answer, so copies need not share them.
-    texture_corners: Option<Arc<[[Vec2; 3]]>>,
+    texture_corners: Option<Arc<Vec<[Vec2; 3]>>>,
     /// Taken when it is first traced.
     pub(crate) survey: OnceLock<Survey>,
     /// What [`Mesh::parts`] and [`Mesh::centre_reach`] give.
@@ -336,8 +336,8 @@ impl Mesh {
     /// Gives the corners of each triangle their texture coordinates.
     #[doc(hidden)]
     #[must_use]
-    pub fn with_texture_corners(self, corners: Arc<[[Vec2; 3]]>) -> Self {
-        Self { texture_corners: Some(corners), ..self }
+    pub fn with_texture_corners(self, corners: Vec<[Vec2; 3]>) -> Self {
+        Self { texture_corners: Some(Arc::new(corners)), ..self }
     }
 
     /// Cuts holes in its triangles. The mask must have corners for each.
@@ -419,7 +419,7 @@ impl Mesh {
             + self.len() * size_of::<u32>()
             + self.tree.heap_bytes()
             + self.parts().map_or(0, |parts| parts.heap_bytes())
-            + self.texture_corners.as_deref().map_or(0, size_of_val)
+            + self.texture_corners.as_deref().map_or(0, |corners| size_of_val(&corners[..]))
             + extras
     }
 

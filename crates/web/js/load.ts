@@ -1,13 +1,14 @@
 // Files and meshes into a scene.
 
 import * as check from "./check.js";
+import { fetchAll, fetcher, type File } from "./fetching.js";
 import type { Loaded } from "./types.js";
 import { packView } from "./view.js";
-import { Shape, type World } from "./wasm/snappick.js";
+import { Loading, Shape, type World } from "./wasm/snappick.js";
 
 /** In the order that `src/load.rs` reads. */
 const LIMITS = ["inflatedBytes", "triangles", "instances", "polygonPoints", "nesting", "tiles"];
-const DEFAULT_SCREEN_SPACE_ERROR_PX = 16;
+export const DEFAULT_SCREEN_SPACE_ERROR_PX = 16;
 
 const MESH = ["positions", "indices", "kind", "size", "transform", "instances", "featureIds", "twoSided", "glass"];
 const KINDS = ["triangles", "lines", "lineStrip", "lineLoop", "points", "sprites", "worldSprites"] as const;
@@ -23,19 +24,38 @@ function filesByPath(files: unknown): Map<string, Uint8Array> {
   );
 }
 
-export function load(world: World, bytes: unknown, options: unknown): Loaded {
-  const { files, limits, tiles } = check.fields(options ?? {}, "options", ["files", "limits", "tiles"]);
+export function limitValues(limits: unknown): Float64Array {
   const given = check.fields(limits ?? {}, "limits", LIMITS);
   const limit = (name: string) => check.whole(given[name], `limits.${name}`, Number.MAX_SAFE_INTEGER);
+  return Float64Array.from(LIMITS, (name) => (given[name] === undefined ? NaN : limit(name)));
+}
+
+/** Runs some work on the picker's scene, at once. */
+export type Edit = <R>(work: (world: World) => R) => Promise<R>;
+
+export async function load(edit: Edit, bytes: unknown, options: unknown): Promise<Loaded> {
+  const { files, fetch, limits, tiles } = check.fields(options ?? {}, "options", ["files", "fetch", "limits", "tiles"]);
   const { view, maxScreenSpaceError } = check.fields(tiles ?? {}, "tiles", ["view", "maxScreenSpaceError"]);
-  const [models, warnings] = world.load(
-    check.bytes(bytes, "bytes"),
-    filesByPath(files ?? {}),
-    Float64Array.from(LIMITS, (name) => (given[name] === undefined ? NaN : limit(name))),
+  if (files != null && fetch != null) throw new TypeError("give `files` or `fetch`, not both");
+  const [top, given] = [check.bytes(bytes, "bytes"), filesByPath(files ?? {})];
+  const loading = new Loading(
+    limitValues(limits),
     tiles == null ? new Float64Array() : packView(view),
     check.finite(maxScreenSpaceError ?? DEFAULT_SCREEN_SPACE_ERROR_PX, "tiles.maxScreenSpaceError"),
   );
-  return { models, warnings };
+  try {
+    if (fetch == null) return await edit((world) => world.load(top, given, loading));
+    // What a file refers to is known only once it is there, so this goes in rounds. Meanwhile the
+    // caller may hand its buffer on.
+    const [copy, get, fetched] = [new Uint8Array(top), fetcher(fetch), new Map<string, File>()];
+    for (;;) {
+      const outcome: Loaded | string[] = await edit((world) => world.load_fetched(copy, fetched, loading));
+      if (!Array.isArray(outcome)) return outcome;
+      await fetchAll(outcome, get, fetched);
+    }
+  } finally {
+    loading.free();
+  }
 }
 
 function requireMultiple(length: number, of: number, what: string) {

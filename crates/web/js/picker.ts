@@ -6,6 +6,7 @@ import { askWith, packRay, SNAP_OPTIONS, snapRequest } from "./requests.js";
 import type * as M from "./measures.js";
 import { explain } from "./results.js";
 import { spot } from "./spots.js";
+import { openStream } from "./stream.js";
 import type * as T from "./types.js";
 import { packView } from "./view.js";
 import { Ask, World } from "./wasm/snappick.js";
@@ -80,21 +81,17 @@ export class Picker {
     this.#engines.opened?.gpu.free();
   }
 
-  /** Adds a `.frag`, `.gltf`, `.glb`, `.b3dm` or `tileset.json` file, recognised by its content. */
+  /**
+   * Adds a `.frag`, glTF or 3D Tiles file, recognised by its content. With `fetch` it takes effect once
+   * all that it refers to has arrived.
+   */
   load(bytes: T.Bytes, options?: T.LoadOptions): Promise<T.Loaded> {
-    return this.#call((world) => {
-      // Running out of memory stops the module in mid-call, which would leave this scene locked.
-      const next = world.snapshot();
-      try {
-        const loaded = load(next, bytes, options);
-        this.#world = next;
-        world.free();
-        return loaded;
-      } catch (error) {
-        if (!(error instanceof WebAssembly.RuntimeError)) next.free();
-        throw error;
-      }
-    });
+    return load((work) => this.#callOnCopy(work), bytes, options);
+  }
+
+  /** Opens the `tileset.json` at a URI, to follow a moving view. Nothing is fetched before its first update. */
+  stream(uri: string | URL, options: T.StreamOptions): Promise<T.TileStream> {
+    return this.#call(() => openStream((work) => this.#call(work), uri, options));
   }
 
   /** Adds a mesh under an id of your choice, in place of any that has this id. */
@@ -214,11 +211,32 @@ export class Picker {
 
   /** What lies in a marquee, given by two opposite corners, or in a lasso of three or more. Sorted. */
   select(view: T.View, corners: Iterable<T.CursorLike>, options?: T.SelectOptions): Promise<T.Target[]> {
+    return this.#select(view, corners, options, false);
+  }
+
+  /** Likewise features, such as the buildings of a tile. It runs on the CPU. */
+  selectFeatures(view: T.View, corners: Iterable<T.CursorLike>, options?: T.SelectOptions): Promise<T.Feature[]> {
+    return this.#select(view, corners, options, true);
+  }
+
+  /** What a batch table or `EXT_structural_metadata` says of a hit or a feature. Integers beyond 2⁵³ are strings. */
+  properties(feature: T.Feature): Promise<Record<string, unknown>> {
     return this.#call((world) => {
-      const [packed, list] = [packView(view), check.each(corners, "corners", check.cursor).flat()];
-      const given = optionsOf(options, "engine", "mode");
-      const mode = check.text(given.mode ?? "visible", "mode");
-      return world.select(packed, new Float64Array(list), mode, this.#ask("select", given));
+      const target = new Float64Array(check.target(feature, "feature"));
+      const id = feature.featureId == null ? undefined : check.whole(feature.featureId, "feature.featureId");
+      return JSON.parse(world.properties(target, check.whole(feature.instance ?? 0, "feature.instance"), id));
+    });
+  }
+
+  /** Where a hit lies in the texture of a glTF's triangle, with (0, 0) at the top left. */
+  textureCoordinates(hit: T.Hit): Promise<[u: number, v: number] | null> {
+    return this.#call((world) => {
+      const numbers = check.target(hit, "hit");
+      if (hit.barycentrics === null) return null;
+      numbers.push(...check.vec3(hit.barycentrics, "hit.barycentrics"));
+      const [instance, primitive] = [check.whole(hit.instance, "hit.instance"), check.whole(hit.primitive, "hit.primitive")];
+      const [u, v] = world.texture_coordinates(new Float64Array(numbers), instance, primitive);
+      return u === undefined ? null : [u, v];
     });
   }
 
@@ -305,6 +323,31 @@ export class Picker {
     } catch (error) {
       throw explain(error);
     }
+  }
+
+  /** Running out of memory stops the module in mid-call, which would leave this scene locked. */
+  #callOnCopy<R>(work: (world: World) => R): Promise<R> {
+    return this.#call((world) => {
+      const next = world.snapshot();
+      try {
+        const result = work(next);
+        this.#world = next;
+        world.free();
+        return result;
+      } catch (error) {
+        if (!(error instanceof WebAssembly.RuntimeError)) next.free();
+        throw error;
+      }
+    });
+  }
+
+  #select<R>(view: unknown, corners: unknown, options: unknown, namesFeatures: boolean): Promise<R> {
+    return this.#call((world) => {
+      const [packed, list] = [packView(view), check.each(corners, "corners", check.cursor).flat()];
+      const given = optionsOf(options, "engine", "mode");
+      const mode = check.text(given.mode ?? "visible", "mode");
+      return world.select(packed, new Float64Array(list), mode, namesFeatures, this.#ask("select", given));
+    });
   }
 
   #ask(query: T.QueryName, { filter, engine }: Record<string, unknown>): Ask | undefined {

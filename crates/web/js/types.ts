@@ -277,9 +277,57 @@ export interface Limits {
   tiles?: number;
 }
 
+/** Gives a file by its whole URI, as the `fetch` of a page does. If it fails, that costs only the tile. */
+export type Fetch = (uri: string) => Bytes | Fetched | Promise<Bytes | Fetched>;
+
+/** A `Response`, or a `Blob`. */
+export interface Fetched {
+  ok?: boolean;
+  status?: number;
+  arrayBuffer(): Promise<ArrayBuffer>;
+}
+
+export interface StreamOptions {
+  fetch: Fetch;
+  /** The most that its tiles hold after an update. 512 MiB by default. */
+  budgetBytes?: number;
+  /** 16 px by default. */
+  maxScreenSpaceError?: number;
+  /** They hold for each file alone. */
+  limits?: Limits;
+}
+
+/** A tileset that follows a view, which is in the tileset's frame. */
+export interface TileStream {
+  /** Takes in what has arrived, swaps levels, and starts to fetch what is still wanted. Call it each frame. */
+  update(view: View): Promise<TileUpdate>;
+  /** Updates until nothing is wanted. */
+  settle(view: View): Promise<TileUpdate>;
+  /** Takes its models out of the scene, and frees its memory. */
+  close(): Promise<void>;
+}
+
+export interface TileUpdate {
+  /** The URIs that are still to arrive, the most urgent first. */
+  wanted: string[];
+  /** The models that have come into the scene, and those that have left it. */
+  added: number[];
+  removed: number[];
+  warnings: Warning[];
+  /** Whether the budget keeps the tiles coarser than was asked. */
+  overBudget: boolean;
+  /** About what its tiles hold. */
+  bytes: number;
+}
+
+/** One feature of an item or mesh. Any hit is one. Without `featureId` it is all of the target that has none. */
+export type Feature = Target & { featureId?: number; instance?: number };
+
 export interface LoadOptions {
   /** The files that a glTF or a tileset refers to, by their path from its folder. */
   files?: ReadonlyMap<string, Bytes> | Readonly<Record<string, Bytes>>;
+  /** In place of `files`. Relative URIs count from the folder of the file that is loaded. */
+  fetch?: Fetch;
   limits?: Limits;
   /** Loads only the tiles that a view needs, not the finest. The error is 16 px by default. */
   tiles?: { view: View; maxScreenSpaceError?: number };

@@ -1,12 +1,30 @@
 //! What can be read from a scene, and its geometry for hosts that draw from it.
 
+use serde_json::Value;
 use snappick::fragments::TileSet;
-use snappick::glam::{DAffine3, DMat4};
-use snappick::{ItemId, ItemIndex, MeshKind, Model, ModelId, SceneError, View};
+use snappick::glam::{DAffine3, DMat4, DVec3};
+use snappick::{
+    Feature, Hit, HitOn, ItemId, ItemIndex, MeshKind, Model, ModelId, SceneError, View,
+};
 use wasm_bindgen::prelude::*;
 
 use crate::numbers::{self, take};
 use crate::{Result, World, results};
+
+/// A number of JavaScript would round them.
+fn quote_long_integers(value: &mut Value) {
+    const MAX_SAFE_INTEGER: u128 = (1 << 53) - 1;
+    match value {
+        Value::Array(list) => list.iter_mut().for_each(quote_long_integers),
+        Value::Object(fields) => fields.values_mut().for_each(quote_long_integers),
+        Value::Number(number)
+            if number.as_i128().is_some_and(|own| own.unsigned_abs() > MAX_SAFE_INTEGER) =>
+        {
+            *value = number.to_string().into();
+        }
+        _ => {}
+    }
+}
 
 impl World {
     fn model(&self, id: ModelId) -> Result<&Model> {
@@ -46,6 +64,28 @@ impl World {
         let subject = numbers::subject(take(&mut pair)?);
         let transform = self.scene.transform(subject).ok_or(SceneError::Unknown(subject))?;
         Ok(DMat4::from(transform).to_cols_array().to_vec())
+    }
+
+    /// As JSON, of a target, an instance and any feature id.
+    pub fn properties(&self, mut target: &[f64], instance: u32, id: Option<u32>) -> Result<String> {
+        let feature = Feature::new(numbers::target(take(&mut target)?), id).in_instance(instance);
+        let mut properties = Value::from(self.scene.properties(feature));
+        quote_long_integers(&mut properties);
+        Ok(properties.to_string())
+    }
+
+    /// Two numbers or none, for a target and barycentric weights.
+    pub fn texture_coordinates(
+        &self,
+        mut numbers: &[f64],
+        instance: u32,
+        primitive: u32,
+    ) -> Result<Vec<f64>> {
+        let mut hit =
+            Hit::new(numbers::target(take(&mut numbers)?), HitOn::Surface, DVec3::ZERO, 0.0);
+        (hit.instance, hit.primitive, hit.barycentrics) =
+            (instance, primitive, Some(take(&mut numbers)?.into()));
+        Ok(self.scene.texture_coordinates(&hit).iter().flat_map(|at| at.to_array()).collect())
     }
 
     /// A box or `null`.

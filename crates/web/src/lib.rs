@@ -16,6 +16,7 @@ mod mesh;
 mod numbers;
 mod query;
 mod results;
+mod stream;
 
 use wasm_bindgen::prelude::*;
 

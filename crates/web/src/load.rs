@@ -1,16 +1,17 @@
 //! Files from bytes.
 
 use std::io;
+use std::sync::Mutex;
 
 use js_sys::{Map, Uint8Array};
-use snappick::gltf::TilesetOptions;
-use snappick::{Limits, Loader, WarningKind};
+use snappick::gltf::{Resolver, TilesetOptions};
+use snappick::{Limits, Loaded, Loader};
 use wasm_bindgen::prelude::*;
 
 use crate::{Result, World, numbers, results};
 
 /// In the order of `LIMITS` in `js/load.ts`. NaN keeps the default.
-fn limits(numbers: &[f64]) -> Limits {
+pub(crate) fn limits(numbers: &[f64]) -> Limits {
     let mut limits = Limits::default();
     let fields = [
         &mut limits.inflated_bytes,
@@ -26,37 +27,84 @@ fn limits(numbers: &[f64]) -> Limits {
     limits
 }
 
+/// The files that `js/load.ts` has fetched, by URI: their bytes, or why they have none.
+struct Fetched<'a> {
+    files: &'a Map,
+    /// Those that were asked for and are not among them.
+    lacking: Mutex<Vec<String>>,
+}
+
+impl Resolver for Fetched<'_> {
+    fn read(&self, uri: &str) -> io::Result<Vec<u8>> {
+        let file = self.files.get(&uri.into());
+        if file.is_undefined() {
+            self.lacking.lock().expect("a panic stops the module").push(uri.to_owned());
+        }
+        bytes_of(file).map_err(io::Error::other)
+    }
+
+    fn takes_uris(&self) -> bool {
+        true
+    }
+}
+
+/// Of an array, or else the text that says why there is none.
+pub(crate) fn bytes_of(file: JsValue) -> std::result::Result<Vec<u8>, String> {
+    file.dyn_into::<Uint8Array>()
+        .map(|bytes| bytes.to_vec())
+        .map_err(|cause| cause.as_string().unwrap_or_default())
+}
+
+/// How to load.
+#[wasm_bindgen]
+pub struct Loading(Loader);
+
+#[wasm_bindgen]
+impl Loading {
+    /// An empty `tiles_view` loads the finest tiles.
+    #[wasm_bindgen(constructor)]
+    pub fn new(limit_values: &[f64], tiles_view: &[f64], max_error_px: f64) -> Result<Self> {
+        let mut tiles = TilesetOptions::default();
+        if !tiles_view.is_empty() {
+            tiles = tiles.with_view(numbers::view(tiles_view)?, max_error_px);
+        }
+        Ok(Self(Loader::new().with_limits(limits(limit_values)).with_tileset_options(tiles)))
+    }
+}
+
 #[wasm_bindgen]
 impl World {
-    /// Returns the ids of the models, and the warnings. Only those of `files` that are referred to
-    /// are copied in. An empty `tiles_view` loads the finest tiles.
-    pub fn load(
+    /// Only those of `files` that are referred to are copied in.
+    pub fn load(&mut self, bytes: &[u8], files: &Map, loading: &Loading) -> Result<JsValue> {
+        let absent = |_| {
+            io::Error::other("it is not in `files`; add its bytes under that path, or give `fetch`")
+        };
+        let resolver = |path: &str| bytes_of(files.get(&path.into())).map_err(absent);
+        Ok(loaded(&loading.0.add_bytes_with(&mut self.scene, bytes, &resolver)?))
+    }
+
+    /// Likewise with files by URI. While some are still to be fetched, it gives their list and adds nothing.
+    pub fn load_fetched(
         &mut self,
         bytes: &[u8],
         files: &Map,
-        limit_values: &[f64],
-        tiles_view: &[f64],
-        max_error_px: f64,
-    ) -> Result<Vec<JsValue>> {
-        let mut loader = Loader::new().with_limits(limits(limit_values));
-        if !tiles_view.is_empty() {
-            let tiles =
-                TilesetOptions::default().with_view(numbers::view(tiles_view)?, max_error_px);
-            loader = loader.with_tileset_options(tiles);
+        loading: &Loading,
+    ) -> Result<JsValue> {
+        let (mut scene, fetched) =
+            (self.scene.clone(), Fetched { files, lacking: Mutex::default() });
+        let outcome = loading.0.add_bytes_with(&mut scene, bytes, &fetched);
+        let lacking = fetched.lacking.into_inner()?;
+        if !lacking.is_empty() {
+            return Ok(results::list(lacking, JsValue::from));
         }
-        let resolver = |path: &str| match files.get(&path.into()).dyn_into::<Uint8Array>() {
-            Ok(file) => Ok(file.to_vec()),
-            Err(_) => Err(io::Error::other("it is not in `files`; add its bytes under that path")),
-        };
-        let loaded = loader.add_bytes_with(&mut self.scene, bytes, &resolver)?;
-        let warnings = results::list(&loaded.warnings, |warning| {
-            let kind = match warning.kind {
-                WarningKind::BrokenGeometry => "brokenGeometry",
-                WarningKind::MissingData => "missingData",
-                _ => "unsupported",
-            };
-            results::new_warning(kind, &warning.message, warning.item.map(|item| item.0))
-        });
-        Ok(vec![results::list(&loaded.models, |model| model.0.into()), warnings])
+        self.scene = scene;
+        Ok(loaded(&outcome?))
     }
+}
+
+fn loaded(Loaded { models, warnings, .. }: &Loaded) -> JsValue {
+    results::record([
+        ("models", results::model_ids(models)),
+        ("warnings", results::warnings(warnings)),
+    ])
 }

@@ -3,7 +3,7 @@
 use snappick::glam::DVec3;
 use snappick::{
     Drill, Filter, Hit, HitOn, Lock, Pick, PickBatch, PickRadius, Ranking, Ray, ReportedSnap,
-    Select, Snap, SnapHit, SnapMode, Target,
+    Select, SelectFeatures, Snap, SnapHit, SnapMode, Target,
 };
 use wasm_bindgen::prelude::*;
 
@@ -162,12 +162,13 @@ impl World {
         run(&self.scene, view, ask, query, results::snap_report)
     }
 
-    /// Targets, sorted. Two corners are a marquee.
+    /// Targets or features, sorted. Two corners are a marquee.
     pub fn select(
         &self,
         view: &[f64],
         corners: &[f64],
         mode: &str,
+        names_features: bool,
         ask: Option<Ask>,
     ) -> Result<JsValue> {
         let select = match corners.as_chunks::<2>().0 {
@@ -175,6 +176,15 @@ impl World {
             polygon => Select::lasso(polygon.iter().copied()),
         };
         let select = select.with_mode(mode.parse()?);
+        if names_features {
+            return run(
+                &self.scene,
+                view,
+                ask,
+                |filter| SelectFeatures(select.with_filter(filter)),
+                results::features,
+            );
+        }
         run(
             &self.scene,
             view,

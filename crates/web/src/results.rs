@@ -2,7 +2,10 @@
 
 use js_sys::{Array, Object};
 use snappick::glam::DVec3;
-use snappick::{Aabb, CircularArc, Hit, Scene, SnapHit, SnapReport, Target};
+use snappick::{
+    Aabb, CircularArc, Feature, Hit, ModelId, Scene, SnapHit, SnapReport, Target, Warning,
+    WarningKind,
+};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(raw_module = "../results.js")]
@@ -63,7 +66,7 @@ extern "C" {
     fn new_snap_report(hit: JsValue, complete: bool) -> JsValue;
 
     #[wasm_bindgen(js_name = warning)]
-    pub(crate) fn new_warning(kind: &str, message: &str, local_id: Option<u32>) -> JsValue;
+    fn new_warning(kind: &str, message: &str, local_id: Option<u32>) -> JsValue;
 
     #[wasm_bindgen(js_name = model)]
     pub(crate) fn new_model(
@@ -120,6 +123,31 @@ pub(crate) fn arc(arc: CircularArc) -> JsValue {
         ("start", vec3(arc.start)),
         ("spanDegrees", arc.span_radians.to_degrees().into()),
     ])
+}
+
+pub(crate) fn model_ids(models: &[ModelId]) -> JsValue {
+    list(models, |model| model.0.into())
+}
+
+pub(crate) fn warnings(warnings: &[Warning]) -> JsValue {
+    list(warnings, |warning| {
+        let kind = match warning.kind {
+            WarningKind::BrokenGeometry => "brokenGeometry",
+            WarningKind::MissingData => "missingData",
+            _ => "unsupported",
+        };
+        new_warning(kind, &warning.message, warning.item.map(|item| item.0))
+    })
+}
+
+pub(crate) fn features(scene: &Scene, features: Vec<Feature>) -> JsValue {
+    list(features, |feature| {
+        let id = feature.id.map(|id| ("featureId", id.into()));
+        with(
+            target(scene, feature.target),
+            id.into_iter().chain([("instance", feature.instance.into())]),
+        )
+    })
 }
 
 pub(crate) fn bounds(bounds: Aabb) -> JsValue {

@@ -1,7 +1,7 @@
 // What a picker must do on any engine and in any place. Each check gets one that holds the building.
 
 import { near, rejects, same } from "./expect.mjs";
-import { column, DOOR, DOOR_CORNERS, ENTRANCE, project, signGltf, TRIANGLE } from "./models.mjs";
+import { column, DOOR, DOOR_CORNERS, ENTRANCE, project, signGltf, signTiles, TRIANGLE } from "./models.mjs";
 
 /** @import { Measure, Picker, Spot, Target, View } from "snappick" */
 
@@ -26,6 +26,34 @@ export const checks = {
     same(Object.getPrototypeOf(hit) === Object.prototype, true);
     same(structuredClone(hit), hit);
     same(await picker.pick(SKY, CENTRE), null);
+  },
+
+  async "a load fetches whole URIs, and a hit gives its properties and texture coordinates"(picker) {
+    const { tileset, fetch } = signTiles();
+    const { models, warnings } = await picker.load(tileset, { fetch });
+    same([models.length, warnings.map(({ message }) => /gone\.glb.*404/.test(message))], [1, [true]]);
+    const hit = await atCentre(picker);
+    if (!hit) throw new Error("the sign is missed");
+    same(await picker.properties(hit), { id: "18446744073709551615" });
+    near(await picker.textureCoordinates(hit), [0.35 * -3.5 + 0.35 * 9 + 0.3 * 0.5, 0.35 * 0.5 + 0.35 * -1.5 + 0.3 * 9]);
+    const features = await picker.selectFeatures(ENTRANCE, [[395, 295], [405, 305]]);
+    same(features, [{ model: models[0], localId: 0, name: "Sign", featureId: 0, instance: 0 }]);
+    same(await picker.properties(DOOR), {});
+    await rejects(picker.load(tileset, { fetch: () => Promise.reject(new Error("offline")) }), /offline/);
+  },
+
+  async "a stream follows the view"(picker) {
+    const stream = await picker.stream("tileset.json", { fetch: signTiles().fetch });
+    const contents = async () => (await picker.models()).flatMap(({ content }) => content ?? []);
+    same((await stream.update(ENTRANCE)).wanted, ["tileset.json"]);
+    const { added, removed, warnings } = await stream.settle(ENTRANCE);
+    same([added.length, removed, warnings.length, await contents()], [1, [], 1, ["sign.gltf#2"]]);
+    same((await atCentre(picker))?.model, added[0]);
+    const far = await stream.update({ ...ENTRANCE, camera: { eye: [0, 0, 99], target: [0, 0, 0], fovYDegrees: 60 } });
+    same([far.wanted, far.removed, await contents()], [[], added, ["sign.gltf"]]);
+    await stream.close();
+    same(await contents(), []);
+    await rejects(stream.update(ENTRANCE), /closed/);
   },
 
   async "many cursors get the answers of single picks"(picker) {

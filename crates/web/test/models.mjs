@@ -55,3 +55,31 @@ export function signGltf() {
   };
   return { gltf: new TextEncoder().encode(JSON.stringify(json)), vertices };
 }
+
+/** The sign as a tileset of two levels, whose files differ only in their query. The finer has a property and a texture. */
+export function signTiles() {
+  const encode = (/** @type {unknown} */ json) => new TextEncoder().encode(JSON.stringify(json));
+  const { gltf, vertices } = signGltf();
+  const fine = JSON.parse(new TextDecoder().decode(gltf));
+  fine.buffers.push({ uri: "data:;base64,//////////8=" });
+  fine.bufferViews.push({ buffer: 1 });
+  fine.accessors.push({ bufferView: 0, componentType: 5126, count: 3, type: "VEC2" });
+  fine.meshes[0].primitives[0].attributes.TEXCOORD_0 = 1;
+  fine.meshes[0].primitives[0].extensions = { EXT_mesh_features: { featureIds: [{ propertyTable: 0 }] } };
+  const schema = { classes: { sign: { properties: { id: { type: "SCALAR", componentType: "UINT64" } } } } };
+  const propertyTables = [{ class: "sign", count: 1, properties: { id: { values: 1 } } }];
+  fine.extensions = { EXT_structural_metadata: { schema, propertyTables } };
+  const tile = (/** @type {string} */ uri, /** @type {number} */ geometricError) => ({
+    boundingVolume: { sphere: [-2.5, 1.5, 9, 2] }, geometricError, content: { uri },
+  });
+  const root = { ...tile("sign.gltf?coarse", 1), children: [tile("sign.gltf?fine", 0), tile("gone.glb", 0)] };
+  const tileset = encode({ asset: { version: "1.1", gltfUpAxis: "Z" }, root });
+  /** @type {Record<string, Uint8Array>} */
+  const files = {
+    "tileset.json": tileset, "sign.gltf?coarse": gltf, "sign.gltf?fine": encode(fine),
+    "sign.bin?coarse": vertices, "sign.bin?fine": vertices,
+  };
+  const fetch = async (/** @type {string} */ uri) =>
+    uri in files ? new Response(new Uint8Array(files[uri])) : new Response(null, { status: 404 });
+  return { tileset, fetch };
+}

@@ -11,7 +11,6 @@ const MOST_WARNINGS: usize = 1000;
 /// One kind of fault.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Problem {
-    ShortLoop,
     StrayPointIndex,
     NonFinitePoint,
     StrayHole,
@@ -31,7 +30,6 @@ impl Problem {
     fn describe(self) -> (WarningKind, &'static str) {
         use WarningKind::{BrokenGeometry, MissingData, Unsupported};
         match self {
-            Self::ShortLoop => (BrokenGeometry, "a polygon of under three points was left out"),
             Self::StrayPointIndex => {
                 (BrokenGeometry, "a polygon with a point index out of range was left out")
             }

@@ -121,7 +121,9 @@ impl FaceReader<'_> {
         self.indices.extend(outline.points());
         let added = &self.indices[start..];
         let problem = if added.len() < 3 {
-            Problem::ShortLoop
+            // It has no area, so nothing is lost.
+            self.indices.truncate(start);
+            return false;
         } else if added.iter().any(|&index| index as usize >= self.points.len()) {
             Problem::StrayPointIndex
         } else if !self.all_finite && added.iter().any(|&i| !self.points[i as usize].is_finite()) {

@@ -14,7 +14,7 @@ const MOST_SLOTS: usize = 64;
 /// Whether `bytes` start like a `.frag` file, compressed or raw.
 ///
 /// Only the start is looked at, so this is also true of any zlib stream, of a file that is cut
-/// short and of version 2, for which [`read`](crate::read()) then gives the right error.
+/// short and of an old version, for which [`read`](crate::read()) then gives the right error.
 ///
 /// ```
 /// assert!(!pick_fragments::is_frag(b"ISO-10303-21;"));
@@ -34,7 +34,9 @@ pub(super) fn is_zlib(bytes: &[u8]) -> bool {
 /// Refuses what is plainly not a version 3 buffer.
 pub(super) fn check_buffer(buffer: &[u8]) -> Result<(), FragError> {
     match RawRoot::find(buffer) {
-        Some(root) if root.has_version_2_matrix() => Err(FragError::Version2),
+        Some(root) if [1, 2].into_iter().any(|slot| root.has_matrix_in(slot)) => {
+            Err(FragError::Version2)
+        }
         Some(_) => Ok(()),
         None => Err(match Signature::of(buffer) {
             Some(Signature::Ifc(encoding)) => FragError::Ifc(encoding),
@@ -70,10 +72,11 @@ impl<'a> RawRoot<'a> {
         plausible.then_some(Self { buffer, table, vtable })
     }
 
-    /// Version 2 has a 4×4 matrix in slot 2, where version 3 lists local ids.
-    fn has_version_2_matrix(&self) -> bool {
+    /// Version 2 has a 4×4 matrix in slot 2, and earlier ones in slot 1. Version 3 lists ids there.
+    fn has_matrix_in(&self, slot: usize) -> bool {
         let last_of_16 = || {
-            let offset = u16_at(self.buffer, self.vtable + 8).filter(|&offset| offset != 0)?;
+            let offset =
+                u16_at(self.buffer, self.vtable + 4 + 2 * slot).filter(|&offset| offset != 0)?;
             let field = self.table + offset;
             let vector = field.checked_add(u32_at(self.buffer, field)?)?;
             u32_at(self.buffer, vector).filter(|&len| len == 16)?;

@@ -24,10 +24,17 @@ fn check(
 }
 
 #[test]
+fn a_loop_of_under_three_points_loses_nothing_and_is_no_warning() {
+    let mut document = small_model().document;
+    document.shells[0].faces.extend([vec![0, 1], vec![]]);
+    let model = load(&document);
+    assert_eq!((triangles_of(&model, WALL).len(), model.warnings()), (12, &[][..]));
+}
+
+#[test]
 fn a_broken_loop_costs_only_itself() {
     let fault = |text| (BrokenGeometry, Some(WALL), text);
     check(|d| d.shells[0].faces[2][1] = 8, [10, 12, 20], fault("out of range"));
-    check(|d| d.shells[0].faces[2].truncate(2), [10, 12, 20], fault("under three points"));
     check(|d| d.shells[0].points[0].y = f32::NAN, [6, 12, 20], fault("NaN or infinite point"));
     check(|d| d.shells[0].points[7].x = f32::INFINITY, [6, 12, 20], fault("(3 times)"));
     check(|d| d.shells[0].holes.push((Some(6), vec![0, 1, 2])), [12, 12, 20], fault("hole"));
@@ -105,7 +112,7 @@ fn warnings_are_bounded() {
         writer.add_item(id, ItemInfo::default()).unwrap();
         writer.add_instance(id, shape, DAffine3::IDENTITY, RED).unwrap();
     }
-    writer.document.shells[0].faces[0].clear();
+    writer.document.shells[0].faces[0][0] = 99;
     let model = load(&writer.document);
     assert_eq!(model.warnings().len(), 1001);
     assert_eq!(model.warnings()[1000].message, "500 more faults are not listed");

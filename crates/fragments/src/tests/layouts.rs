@@ -86,12 +86,14 @@ fn a_raw_file_is_read_at_any_address_and_whatever_its_first_byte() {
 }
 
 #[test]
-fn version_2_is_recognised_and_refused() {
-    let b = &mut FlatBufferBuilder::new();
-    let matrix = b.create_vector(&glam::Mat4::IDENTITY.to_cols_array()).as_union_value();
-    let empty = b.create_vector::<u32>(&[]).as_union_value();
-    let root = table(b, &[(2, matrix), (6, empty), (18, empty)]);
-    b.finish(root, None);
-    assert!(is_frag(b.finished_data()));
-    assert!(matches!(try_read(b.finished_data()), Err(FragError::Version2)));
+fn version_2_and_earlier_are_recognised_and_refused() {
+    for (matrix_slot, last_slot) in [(2, 18), (1, 12)] {
+        let b = &mut FlatBufferBuilder::new();
+        let matrix = b.create_vector(&glam::Mat4::IDENTITY.to_cols_array()).as_union_value();
+        let empty = b.create_vector::<u32>(&[]).as_union_value();
+        let root = table(b, &[(matrix_slot, matrix), (6, empty), (last_slot, empty)]);
+        b.finish(root, None);
+        assert!(is_frag(b.finished_data()));
+        assert!(matches!(try_read(b.finished_data()), Err(FragError::Version2)));
+    }
 }

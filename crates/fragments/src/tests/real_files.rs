@@ -48,9 +48,10 @@ fn the_census_holds() {
 
 #[test]
 #[ignore = "needs the outside models of SNAPPICK_SHARED"]
-fn a_real_version_2_file_is_refused() {
-    let bytes = file("legacy_v2_box");
-    assert!(matches!(try_read(&bytes), Err(FragError::Version2)));
+fn real_files_of_old_versions_are_refused() {
+    for name in ["legacy_v2_box", "legacy_early"] {
+        assert!(matches!(try_read(&file(name)), Err(FragError::Version2)));
+    }
 }
 
 #[test]

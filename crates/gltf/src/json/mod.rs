@@ -7,10 +7,12 @@ mod scalars;
 use pick_scene::{Limit, Limits};
 use serde::de::DeserializeOwned;
 
-pub(crate) use self::object::{Object, ObjectVisitor, objects, required};
+pub(crate) use self::object::{Object, ObjectVisitor, field, objects, required};
 pub(crate) use self::part::{List, Part};
 pub(crate) use self::scalars::{Flag, Int, Real, Word};
-use crate::error::{Result, invalid, one_line};
+use crate::error::{GltfError, Result, invalid, one_line};
+
+const BAD_JSON: &str = "bad JSON: ";
 
 pub(crate) fn without_byte_order_mark(bytes: &[u8]) -> &[u8] {
     bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes)
@@ -60,18 +62,17 @@ pub(crate) fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
 }
 
 fn parse_text<T: DeserializeOwned>(text: &str) -> Result<T> {
-    let mut parser = serde_json::Deserializer::from_str(text);
-    serde_path_to_error::deserialize(&mut parser).map_err(|error| {
-        let cause = one_line(&error.inner().to_string());
-        match error.inner() {
-            inner if inner.is_eof() => invalid!("the JSON is cut short: {cause}"),
-            inner if inner.is_data() && error.path().iter().next().is_some() => {
-                invalid!("{}: {cause}", one_line(&error.path().to_string()))
-            }
-            _ if cause.starts_with("recursion limit") => {
-                invalid!("the JSON's nesting is deeper than 128 levels")
-            }
-            _ => invalid!("bad JSON: {cause}"),
+    T::deserialize(&mut serde_json::Deserializer::from_str(text)).map_err(|error| explain(&error))
+}
+
+/// An object puts its key before an error, which makes every kind a data error. So the words must tell.
+fn explain(error: &serde_json::Error) -> GltfError {
+    let message = error.to_string();
+    match message.find("EOF while") {
+        Some(start) => invalid!("the JSON is cut short: {}", one_line(&message[start..])),
+        None if message.contains("recursion limit") => {
+            invalid!("the JSON's nesting is deeper than 128 levels")
         }
-    })
+        None => invalid!("{BAD_JSON}{}", one_line(&message)),
+    }
 }

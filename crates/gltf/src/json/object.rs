@@ -4,7 +4,7 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use serde::de::{Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{Deserialize, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 /// Declares structs, each field after its key. An absent field has its default, unless it is `= required`.
 macro_rules! objects {
@@ -25,7 +25,7 @@ macro_rules! objects {
                 $(let mut $field = None;)*
                 while let Some(key) = map.next_key::<String>()? {
                     match key.as_str() {
-                        $($key => $field = map.next_value::<Option<$type>>()?,)*
+                        $($key => $field = $crate::json::field::<_, $type>(&mut map, $key)?,)*
                         _ => _ = map.next_value::<serde::de::IgnoredAny>()?,
                     }
                 }
@@ -42,6 +42,19 @@ macro_rules! objects {
     )*};
 }
 pub(crate) use objects;
+
+/// The next value, whose key is put before any error.
+pub(crate) fn field<'de, A: MapAccess<'de>, T: Deserialize<'de>>(
+    map: &mut A,
+    key: &str,
+) -> Result<Option<T>, A::Error> {
+    map.next_value().map_err(|cause| under_key(key, cause))
+}
+
+#[cold]
+fn under_key<E: Error>(key: &str, cause: E) -> E {
+    E::custom(format_args!("{key}: {cause}"))
+}
 
 pub(crate) fn required<E: Error>(is_there: bool, key: &'static str) -> Result<(), E> {
     if is_there { Ok(()) } else { Err(E::missing_field(key)) }

@@ -5,7 +5,7 @@ use std::ops::Index;
 use serde::de::{Deserialize, DeserializeOwned, Deserializer};
 use serde_json::value::RawValue;
 
-use super::{Int, parse_text};
+use super::{BAD_JSON, Int, parse_text};
 use crate::error::{Result, invalid};
 
 /// A value, or what is wrong with it.
@@ -41,7 +41,7 @@ impl<'de, T: DeserializeOwned> Deserialize<'de> for Part<T> {
 
 /// Lines and columns count from the start of the part, and so would mislead.
 fn without_place(message: &str) -> &str {
-    let cause = message.strip_prefix("bad JSON: ").unwrap_or(message);
+    let cause = message.strip_prefix(BAD_JSON).unwrap_or(message);
     cause.rsplit_once(" at line ").map_or(cause, |(cause, _)| cause)
 }
 

@@ -117,6 +117,9 @@ fn draco_may_not_hold_more_than_its_accessors_declare() {
     for level in [0, 7] {
         let mut file = draco_square(level);
         file.json["accessors"][1]["count"] = 3.into();
-        assert_refused(file.read(&Limits::default()), &["mesh 0", "Draco", "faces"]);
+        assert_refused(
+            file.read(&Limits::default()),
+            &["mesh 0", "Draco", "more than the 1 faces", "compress it again"],
+        );
     }
 }

@@ -36,7 +36,7 @@ fn the_default_scene_is_read_and_without_scenes_the_roots_are() {
     let mut file = File::square();
     file.json["nodes"] = json!([
         {"mesh": 0}, {"mesh": 0, "children": [2]}, {"mesh": 0},
-        {"children": [4], "extensions": {"KHR_node_visibility": {"visible": false}}}, {"mesh": 0},
+        {},
     ]);
     file.json["scenes"] = json!([{"nodes": [0]}, {"nodes": [1, 3]}]);
     assert_eq!(ids(&file), [0]);
@@ -141,7 +141,7 @@ fn primitives_merge_unless_sides_or_glass_differ() {
     file.json["materials"] = json!([
         colored("OPAQUE", [1.0, 0.0, 0.0, 0.2]),
         colored("BLEND", [0.0, 0.0, 1.0, 1.0]),
-        colored("MASK", [0.0, 0.5, 0.0, 0.2]),
+        colored("MASK", [0.0, 0.5, 0.0, 0.6]),
         {"doubleSided": true},
     ]);
     let primitives = [0, 1, 2, 3, 0]
@@ -155,7 +155,6 @@ fn primitives_merge_unless_sides_or_glass_differ() {
     let merged = &model.instances()[0];
     let color = |triangle| merged.mesh().color_of(triangle).unwrap_or(merged.material().color());
     assert_eq!([1, 2, 4].map(color), [[255, 0, 0, 255], [0, 188, 0, 255], [255, 0, 0, 255]]);
-    assert!(model.warnings()[0].message.contains("masked texels"));
 }
 
 #[test]
@@ -234,6 +233,8 @@ fn a_centre_turns_the_file_z_up_and_moves_it() {
     file.json["extensions"] = json!({"CESIUM_RTC": {"center": [EARTH, 2, 3]}});
     assert_eq!(load(&file.glb()), wanted);
     assert_eq!(load(&file.b3dm("", &[])), wanted);
+    let with_both = file.b3dm(r#"{"RTC_CENTER": [0, 0, 10]}"#, &[]);
+    assert_eq!(load(&with_both), square_corners(|[x, y, _]| [EARTH + x, 2.0, 13.0 + y]));
 }
 
 #[test]

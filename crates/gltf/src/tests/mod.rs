@@ -2,14 +2,25 @@
 
 mod bad_input;
 pub(crate) mod compression;
+mod exporters;
 pub(crate) mod file;
 mod files;
+mod folder;
 mod geometry;
+mod implicit;
+#[cfg(feature = "masks")]
+mod masks;
 mod mutations;
+mod packed;
+mod properties;
+mod streams;
+mod tile_formats;
 mod tilesets;
 
 use glam::DVec3;
-use pick_scene::{Limit, Model};
+use pick_core::{Feature, Hit, ItemId, LocalId, ModelId, Ray};
+use pick_scene::{Filter, Limit, Model, Scene};
+use serde_json::Value;
 
 use crate::GltfError;
 
@@ -24,6 +35,23 @@ fn corners(model: &Model) -> Vec<[f64; 3]> {
         all.extend(points.map(|point| transform.transform_point3(point.as_dvec3()).to_array()));
     }
     all
+}
+
+fn scene_of(model: Model) -> Scene {
+    let mut scene = Scene::new();
+    scene.add_model(model);
+    scene
+}
+
+/// What lies under a point, seen down the Z axis.
+fn hit_at(scene: &Scene, [x, y]: [f64; 2]) -> Option<Hit> {
+    pick_cpu::cast(scene, &Ray::new([x, y, 100.0], DVec3::NEG_Z).unwrap(), &Filter::default())
+}
+
+/// Of a feature of the first node.
+fn properties_of(model: &Model, feature_id: u32) -> Value {
+    let target = ItemId::new(ModelId(0), LocalId(0)).into();
+    scene_of(model.clone()).properties(Feature::new(target, Some(feature_id))).into()
 }
 
 #[track_caller]

@@ -3,17 +3,21 @@
 use std::sync::LazyLock;
 
 use pick_core::{Camera, View};
-use pick_scene::{Limits, Model};
+use pick_scene::{Limits, Model, Scene};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use super::compression::{draco_square, meshopt_square};
-use super::file::File;
+use super::file::{File, words};
+use super::folder::{Folder, down_from, tileset};
 use super::geometry::{instanced_square, morphed_square, skinned_square, sparse_square};
+use super::properties::{hierarchy, with_metadata};
+use super::tile_formats::{draco_gltf_points, draco_points, plain_points, three_trees};
 use super::tilesets::{composite, two_levels};
-use crate::{GltfError, NoResolver, TilesetOptions, read, read_tileset};
+use super::{hit_at, implicit, packed, properties_of, scene_of};
+use crate::{GltfError, NoResolver, TileStream, TilesetOptions, read, read_tileset};
 
 static SEEDS: LazyLock<Vec<File>> = LazyLock::new(|| {
     let mut annotated = File::square();
@@ -26,6 +30,12 @@ static SEEDS: LazyLock<Vec<File>> = LazyLock::new(|| {
     });
     vec![
         annotated,
+        with_metadata(),
+        draco_gltf_points(1),
+        #[cfg(feature = "masks")]
+        super::masks::card(&super::masks::images()[0]),
+        #[cfg(feature = "masks")]
+        super::masks::card(&super::masks::images()[3]),
         sparse_square(),
         instanced_square(),
         morphed_square(),
@@ -37,8 +47,19 @@ static SEEDS: LazyLock<Vec<File>> = LazyLock::new(|| {
     ]
 });
 
+static TILES: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
+    vec![
+        three_trees(true),
+        plain_points(),
+        draco_points(0, 3),
+        draco_points(1, 3),
+        hierarchy(),
+        packed::gzip(&plain_points()),
+    ]
+});
+
 fn limits() -> Limits {
-    Limits::default().with_inflated_bytes(1 << 22).with_instances(1 << 12)
+    Limits::default().with_tiles(1 << 10).with_inflated_bytes(1 << 22).with_instances(1 << 12)
 }
 
 fn check(outcome: Result<Vec<Model>, GltfError>) {
@@ -46,6 +67,12 @@ fn check(outcome: Result<Vec<Model>, GltfError>) {
         Ok(models) => {
             let mut bounds = models.iter().filter_map(Model::bounds);
             assert!(bounds.all(|bounds| bounds.min.is_finite() && bounds.max.is_finite()));
+            for model in models {
+                assert!(properties_of(&model, 1).is_object());
+                assert!(
+                    hit_at(&scene_of(model), [0.25, 0.75]).is_none_or(|hit| hit.point.is_finite())
+                );
+            }
         }
         Err(error) => assert!(!error.to_string().contains(char::is_control), "{error:?}"),
     }
@@ -123,6 +150,54 @@ proptest! {
         let mut bytes = seed.get(&SEEDS).b3dm(r#"{"RTC_CENTER":{"byteOffset":0}}"#, &[0; 12]);
         edit_bytes(&mut bytes[..120], edits);
         check(read(&bytes, &NoResolver, &limits()).map(|model| vec![model]));
+    }
+
+    #[test]
+    fn damaged_tiles(seed in any::<Index>(), edits in byte_edits()) {
+        let mut bytes = seed.get(&TILES).clone();
+        edit_bytes(&mut bytes, edits);
+        check(read(&bytes, &NoResolver, &limits()).map(|model| vec![model]));
+    }
+
+    #[test]
+    fn damaged_feature_and_batch_tables(seed in any::<Index>(), edits in json_edits(), table in 0..2_usize) {
+        let bytes = seed.get(&TILES[..5]);
+        let word = |i: usize| u32::from_le_bytes(bytes.as_chunks().0[i]) as usize;
+        let start = if bytes.starts_with(b"i3dm") { 32 } else { 28 } + table * (word(3) + word(4));
+        let (length_at, end) = (12 + 8 * table, start + word(3 + 2 * table));
+        let mut json: Value = serde_json::from_slice(&bytes[start..end]).unwrap();
+        edit_json(&mut json, edits);
+        let text = json.to_string();
+        let parts = [&bytes[..length_at], &words(&[text.len()]), &bytes[length_at + 4..start], text.as_bytes(), &bytes[end..]];
+        check(read(&parts.concat(), &NoResolver, &limits()).map(|model| vec![model]));
+    }
+
+    #[test]
+    fn damaged_archives(method in select(&packed::METHODS[..]), edits in byte_edits()) {
+        let mut bytes = packed::archive(method);
+        edit_bytes(&mut bytes, edits);
+        check(Folder { limits: limits(), ..Folder::default() }.read(&bytes).map(|tileset| tileset.models));
+    }
+
+    #[test]
+    fn damaged_implicit_trees(edits in json_edits(), subtree_edits in byte_edits(), edits_root: bool) {
+        let (mut root, mut folder) = (implicit::root("QUADTREE", [2, 4]), Folder { limits: limits(), ..implicit::sparse() });
+        if edits_root {
+            edit_json(&mut root, edits);
+        } else {
+            edit_bytes(folder.files.get_mut("s/0.0.0").unwrap(), subtree_edits);
+        }
+        let folder = folder.with("top", tileset(root));
+        check(folder.read(&folder.files["top"]).map(|tileset| tileset.models));
+
+        let (mut scene, mut stream) = (Scene::new(), TileStream::new("top").with_limits(limits()).with_budget_bytes(20_000));
+        for _ in 0..5 {
+            let wanted = stream.update(&mut scene, &down_from([300.0, -100.0, 90.0])).map(|update| update.wanted);
+            for request in wanted.unwrap_or_default() {
+                stream.supply(&request.uri, Ok::<_, &str>(folder.files.get(&request.uri).cloned().unwrap_or_else(|| File::square().glb())));
+            }
+        }
+        prop_assert!(stream.byte_len() <= 20_000);
     }
 
     #[test]

@@ -1,65 +1,12 @@
-use std::collections::HashMap;
-use std::f64::consts::FRAC_PI_2;
-use std::io::ErrorKind;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use pick_core::{Camera, View};
-use pick_scene::{Limit, Limits};
+use pick_scene::{Limit, Limits, WarningKind};
 use serde_json::{Value, json};
 
 use super::file::{File, container, data_uri, square_corners, words};
+use super::folder::{Folder, leaf, shift, tileset};
 use super::{assert_limit, assert_refused, corners};
-use crate::{GltfError, Tileset, TilesetOptions, is_gltf, is_tileset, read_tileset};
-
-/// Files in memory. Any other `.glb` is the unit square.
-#[derive(Default)]
-struct Folder {
-    files: HashMap<String, Vec<u8>>,
-    asked: Mutex<Vec<String>>,
-    options: TilesetOptions,
-    limits: Limits,
-}
-
-fn tileset(root: Value) -> Vec<u8> {
-    json!({"asset": {"version": "1.1"}, "root": root}).to_string().into()
-}
-
-fn leaf(uri: &str) -> Value {
-    json!({"content": {"uri": uri}, "geometricError": 0})
-}
-
-fn shift([x, y, z]: [f64; 3]) -> Value {
-    json!([1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, x, y, z, 1])
-}
-
-impl Folder {
-    fn with(mut self, path: &str, bytes: Vec<u8>) -> Self {
-        self.files.insert(path.into(), bytes);
-        self
-    }
-
-    fn read(&self, bytes: &[u8]) -> Result<Tileset, GltfError> {
-        let resolver = |path: &str| {
-            self.asked.lock().unwrap().push(path.into());
-            let square = || path.ends_with(".glb").then(|| File::square().glb());
-            self.files.get(path).cloned().or_else(square).ok_or(ErrorKind::NotFound.into())
-        };
-        read_tileset(bytes, &resolver, &self.options, &self.limits)
-    }
-
-    fn names(&self, root: &Value) -> Vec<String> {
-        let models = self.read(&tileset(root.clone())).unwrap().models;
-        models.iter().map(|model| model.content().unwrap().to_owned()).collect()
-    }
-
-    /// Looks down the Z axis; at a distance of 500 a pixel is one unit.
-    fn looking_down_from(mut self, [x, y, z]: [f64; 3]) -> Self {
-        let camera = Camera::perspective([x, y, z], [x, y, z - 1.0], [0.0, 1.0, 0.0], FRAC_PI_2);
-        let view = View::new(camera.with_depth_range(0.1, 1e6), [1000.0; 2]).unwrap();
-        self.options = TilesetOptions::default().with_view(view, 16.0);
-        self
-    }
-}
+use crate::{FileResolver, TilesetOptions, is_gltf, is_tileset, read_tileset};
 
 #[test]
 fn tile_transforms_the_centre_and_the_turn_compose_in_order() {
@@ -159,39 +106,64 @@ fn a_file_used_often_is_read_once_and_named_apart() {
     assert_eq!(folder.names(&root), ["a.glb", "a.glb#2", "n.json > a.glb", "n.json#2 > a.glb"]);
 }
 
+#[test]
+fn a_parent_stays_until_the_eye_is_in_each_child_s_request_volume() {
+    let mut root = two_levels();
+    root["children"][0]["viewerRequestVolume"] = json!({"sphere": [2000, 0, 0, 100]});
+    let names = |eye| Folder::default().looking_down_from(eye).names(&root);
+    assert_eq!(names([1000.0, 0.0, 101.0]), ["a.glb"]);
+    assert_eq!(names([1000.0, 0.0, 99.0]), ["a.glb#3"]);
+}
+
+#[test]
+fn the_top_level_error_and_that_of_an_adding_parent_count_at_a_tile_s_own_distance() {
+    let count = |top_error: f64, root: &Value, eye| {
+        let file = json!({"geometricError": top_error, "root": root}).to_string();
+        Folder::default().looking_down_from(eye).read(file.as_bytes()).unwrap().models.len()
+    };
+    let mut root = two_levels();
+    assert_eq!([32.1, 31.9, 0.0].map(|error| count(error, &root, [0.0, 0.0, 1000.0])), [1, 0, 1]);
+    // Both children show from above one of them, but the other is too far to be missed.
+    (root["refine"], root["geometricError"]) = ("ADD".into(), 80.into());
+    assert_eq!(count(1e4, &root, [1000.0, 0.0, 2100.0]), 2);
+}
+
 pub(super) fn composite() -> Vec<u8> {
-    let tiles = [words(&[2]), container(b"i3dm", 1, &[]), File::square().b3dm("{}", &[])];
+    let tiles = [words(&[2]), container(b"vctr", 1, &[]), File::square().b3dm("{}", &[])];
     container(b"cmpt", 1, &tiles.concat())
 }
 
 #[test]
 fn what_is_not_read_is_named() {
     let folder =
-        Folder::default().with("p.pnts", container(b"pnts", 1, &[])).with("c.cmpt", composite());
-    let implicit = json!({"implicitTiling": {}, "content": {"uri": "{level}/{x}/{y}.glb"}});
+        Folder::default().with("v.vctr", container(b"vctr", 1, &[])).with("c.cmpt", composite());
+    let folder = folder.with("old.glb", container(b"glTF", 1, &[]));
     let found = folder
-        .read(&tileset(json!({"children": [implicit, leaf("p.pnts"), leaf("c.cmpt")]})))
+        .read(&tileset(json!({"children": [leaf("old.glb"), leaf("v.vctr"), leaf("c.cmpt")]})))
         .unwrap();
     assert_eq!(found.models.iter().map(|m| m.content()).collect::<Vec<_>>(), [Some("c.cmpt > 1")]);
     assert_eq!(found.warnings.len(), 3);
     for (warning, word) in
-        found.warnings.iter().zip(["implicit", "p.pnts\": pnts", "c.cmpt\": i3dm"])
+        found.warnings.iter().zip(["GLB version 1", "v.vctr\": vctr", "c.cmpt\": vctr"])
     {
-        assert!(warning.message.contains(word), "{warning}");
+        assert!(
+            warning.message.contains(word) && warning.kind == WarningKind::Unsupported,
+            "{warning}"
+        );
     }
-    assert_refused(folder.read(&tileset(implicit)), &["implicit tiling"]);
+    assert_refused(folder.read(&tileset(leaf("v.vctr"))), &["nothing readable", "vctr"]);
     let required = json!({"root": {}, "extensionsRequired": ["3DTILES_content_voxels"]});
     assert_refused(folder.read(required.to_string().as_bytes()), &["3DTILES_content_voxels"]);
 }
 
 #[test]
 fn a_contents_warning_names_it_and_is_listed_once() {
-    let mut masked = File::square();
-    masked.json["materials"] = json!([{"alphaMode": "MASK"}]);
+    let mut animated = File::square();
+    animated.json["animations"] = json!([{}]);
     let mut stray = File::square();
     stray.primitive()["indices"] = stray.bytes(&[0, 1, 9]).into();
     let folder = Folder::default()
-        .with("leaves.glb", masked.glb())
+        .with("leaves.glb", animated.glb())
         .with("stray.glb", stray.glb())
         .with("roads", br#"{"type": "FeatureCollection", "features": []}"#.to_vec());
     let mut tiles = vec![leaf("leaves.glb"); 300];
@@ -199,7 +171,7 @@ fn a_contents_warning_names_it_and_is_listed_once() {
     let warnings = folder.read(&tileset(json!({"children": tiles}))).unwrap().warnings;
     let starts = [
         "in \"roads\": GeoJSON",
-        "in \"leaves.glb\" and 299 more: alpha",
+        "in \"leaves.glb\" and 299 more: animations",
         "in \"stray.glb\": mesh 0",
     ];
     assert_eq!(warnings.len(), starts.len());
@@ -214,7 +186,51 @@ fn a_broken_or_missing_content_is_named() {
     let folder = Folder::default().with("t/cut.glb", File::square().glb()[..99].to_vec());
     assert_refused(folder.read(&tileset(leaf("t/cut.glb"))), &["\"t/cut.glb\"", "cut short"]);
     assert_refused(folder.read(&tileset(leaf("gone.b3dm"))), &["cannot read \"gone.b3dm\""]);
-    assert_refused(folder.read(&tileset(json!({"refine": "MERGE"}))), &["root.refine"]);
+    assert_refused(folder.read(&tileset(json!({"transform": [1]}))), &["transform"]);
+}
+
+#[test]
+fn a_broken_or_missing_tile_costs_only_itself() {
+    let folder = Folder::default()
+        .with("cut.glb", File::square().glb()[..99].to_vec())
+        .with("nested.json", br#"{"root": 5}"#.to_vec());
+    for (broken, word) in [
+        (leaf("cut.glb"), "cut short"),
+        (leaf("gone.b3dm"), "gone.b3dm"),
+        (leaf("nested.json"), "nested.json"),
+        (json!({"content": {}}), "no uri"),
+        (json!({"content": {"uri": 7}}), "uri"),
+        (json!({"transform": [1, null], "content": {"uri": "b.glb"}}), "transform"),
+        (json!({"implicitTiling": {}, "content": {"uri": "{x}.glb"}}), "subdivisionScheme"),
+    ] {
+        let found = folder.read(&tileset(json!({"children": [broken, leaf("a.glb")]}))).unwrap();
+        let ([model], [warning]) = (&found.models[..], &found.warnings[..]) else {
+            panic!("{found:?}")
+        };
+        assert!(model.content() == Some("a.glb") && warning.message.contains(word), "{warning}");
+    }
+}
+
+#[test]
+fn one_tile_that_leads_outside_ends_the_load() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.glb"), File::square().glb()).unwrap();
+    std::fs::write(folder.path().join("b.gltf"), File::square().with_buffer_uri(Some("../b.bin")))
+        .unwrap();
+    for (uri, words) in [
+        ("../a.glb", "outside"),
+        ("b.gltf", "outside"),
+        ("https://a.invalid/a.glb", "not a relative path"),
+    ] {
+        let root = tileset(json!({"children": [leaf("a.glb"), leaf(uri)]}));
+        let outcome = read_tileset(
+            &root,
+            &FileResolver::new(folder.path()),
+            &TilesetOptions::default(),
+            &Limits::default(),
+        );
+        assert_refused(outcome, &[words]);
+    }
 }
 
 #[test]

@@ -1,0 +1,63 @@
+// A tileset that follows a view, with the fetching that the module leaves to its host.
+
+import * as check from "./check.js";
+import { fetcher, MAX_IN_FLIGHT } from "./fetching.js";
+import { DEFAULT_SCREEN_SPACE_ERROR_PX, type Edit, limitValues } from "./load.js";
+import type { TileStream, TileUpdate } from "./types.js";
+import { packView } from "./view.js";
+import { Stream } from "./wasm/snappick.js";
+
+export function openStream(edit: Edit, uri: unknown, options: unknown): TileStream {
+  const given = check.fields(options, "options", ["fetch", "budgetBytes", "maxScreenSpaceError", "limits"]);
+  const fetch = fetcher(given.fetch);
+  let stream: Stream | null = new Stream(
+    check.text(uri instanceof URL ? uri.href : uri, "uri"),
+    limitValues(given.limits),
+    check.finite(given.maxScreenSpaceError ?? DEFAULT_SCREEN_SPACE_ERROR_PX, "maxScreenSpaceError"),
+    given.budgetBytes == null ? undefined : check.whole(given.budgetBytes, "budgetBytes", Number.MAX_SAFE_INTEGER),
+  );
+  const inFlight = new Map<string, Promise<void>>();
+
+  async function request(uri: string) {
+    const file = await fetch(uri);
+    inFlight.delete(uri);
+    stream?.supply(uri, file);
+  }
+
+  const update = (view: unknown) =>
+    edit((world): TileUpdate => {
+      if (!stream) throw new Error("the stream has been closed; open a new one");
+      const done: TileUpdate = stream.update(world, packView(view));
+      const waiting = done.wanted.filter((uri) => !inFlight.has(uri));
+      for (const uri of waiting.slice(0, MAX_IN_FLIGHT - inFlight.size)) inFlight.set(uri, request(uri));
+      return done;
+    });
+
+  return {
+    update,
+    async settle(view) {
+      let all = await update(view);
+      while (all.wanted.length > 0) {
+        if (inFlight.size > 0) await Promise.race(inFlight.values());
+        all = merged(all, await update(view));
+      }
+      return all;
+    },
+    close: () =>
+      edit((world) => {
+        stream?.close(world);
+        stream = null;
+      }),
+  };
+}
+
+/** Two updates as one. A model that came and went is in neither list. */
+function merged(earlier: TileUpdate, later: TileUpdate): TileUpdate {
+  const [came, went] = [new Set(earlier.added), new Set(later.removed)];
+  return {
+    ...later,
+    added: earlier.added.filter((model) => !went.has(model)).concat(later.added),
+    removed: earlier.removed.concat(later.removed.filter((model) => !came.has(model))),
+    warnings: earlier.warnings.concat(later.warnings),
+  };
+}
