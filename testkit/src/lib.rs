@@ -5,6 +5,8 @@
 
 pub mod brute;
 mod camera;
+pub mod city;
+pub mod clouds;
 pub mod hard;
 mod lasso;
 mod oracle;

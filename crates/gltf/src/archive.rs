@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::io::{self, ErrorKind};
 
+use flate2::CrcReader;
 use flate2::bufread::DeflateDecoder;
 use rawzip::{CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder, ZipSliceArchive};
 use ruzstd::decoding::StreamingDecoder;
@@ -53,7 +54,13 @@ impl<'a> Archive<'a> {
             .get_entry(place)
             .map_err(|cause| invalid!("its ZIP entry is damaged: {cause}"))?;
         let checked = |decoder: &mut dyn io::Read| {
-            inflate(&mut entry.verifying_reader(decoder), "ZIP", meter)
+            // Not rawzip's own check, which would bring one more table of 16 kB into the npm module.
+            let mut summed = CrcReader::new(decoder);
+            let bytes = inflate(&mut summed, "ZIP", meter)?;
+            let is_whole = summed.crc().sum() == entry.claim_verifier().crc;
+            is_whole
+                .then_some(bytes)
+                .ok_or_else(|| invalid!("its ZIP entry is damaged: the checksum is wrong"))
         };
         match method {
             CompressionMethod::STORE => checked(&mut entry.data()),

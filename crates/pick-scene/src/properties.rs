@@ -1,6 +1,6 @@
 //! What a file says of a feature, and where a hit lies in a texture. Neither is looked up by a pick.
 
-use std::fmt::Debug;
+use std::fmt;
 use std::panic::RefUnwindSafe;
 
 use glam::DVec2;
@@ -13,9 +13,15 @@ pub type Properties = serde_json::Map<String, serde_json::Value>;
 
 /// A reader's table, which decodes a row only when it is asked for.
 #[doc(hidden)]
-pub trait PropertyTable: Debug + Send + Sync + RefUnwindSafe {
+pub trait PropertyTable: Send + Sync + RefUnwindSafe {
     /// Empty if there is no such row.
     fn row(&self, feature_id: u32) -> Properties;
+}
+
+impl fmt::Debug for dyn PropertyTable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("PropertyTable")
+    }
 }
 
 impl Scene {

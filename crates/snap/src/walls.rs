@@ -14,9 +14,11 @@ use crate::screen::Screen;
 
 /// A square of twice this holds a point of any grid of 8 px, however that is turned.
 const HALF_SQUARE_PX: f64 = 5.7;
-/// Points that differ by less in depth are of one surface, and do not hide each other. In the corner
-/// of a room, the sides come nearer by about this within half a square.
-const LAYER_PX: f64 = 10.0;
+/// A wall hides what is deeper by this many pixels. The sides of a room come nearer by less within a
+/// square around its corner, which must not be hidden.
+const WALL_GAP_PX: f64 = 20.0;
+/// One point hides those under it that are deeper by this many. Nearer ones are of its own surface.
+const POINT_GAP_PX: f64 = 10.0;
 /// Asking so many costs a fraction of a search.
 const KEPT_POINTS: usize = 32;
 
@@ -34,16 +36,16 @@ impl<'a> Walls<'a> {
         rays.stage.has_points().then(|| Self { screen, rays, known: RefCell::default() })
     }
 
-    /// What is nearer than this is a layer before a depth.
-    fn layer_before(&self, depth: f64) -> f64 {
-        depth - LAYER_PX * self.screen.view().world_per_px(depth)
+    fn shifted(&self, depth: f64, by_px: f64) -> f64 {
+        depth + by_px * self.screen.view().world_per_px(depth)
     }
 
     /// Whether all of a patch is behind a wall.
     pub(crate) fn hide(&self, &Patch { bounds_px: [min, max], depth }: &Patch) -> bool {
         // What the squares of all its places have in common.
         let (middle, half_px) = (min.midpoint(max), HALF_SQUARE_PX - (max - min) / 2.0);
-        let (depth, steps) = (self.layer_before(depth), [0.0, -HALF_SQUARE_PX, HALF_SQUARE_PX]);
+        let (depth, steps) =
+            (self.shifted(depth, -WALL_GAP_PX), [0.0, -HALF_SQUARE_PX, HALF_SQUARE_PX]);
         let mut centres = steps.into_iter().flat_map(|y| steps.map(|x| middle + DVec2::new(x, y)));
         half_px.min_element() > HALF_SQUARE_PX / 2.0
             && centres.all(|centre| self.has_point(centre, half_px, depth))
@@ -82,9 +84,7 @@ impl<'a> Walls<'a> {
                 placed.is_cloud()
             },
         );
-        drawn.map_or(f64::INFINITY, |(_, point)| {
-            2.0 * point.ends[0].depth - self.layer_before(point.ends[0].depth)
-        })
+        drawn.map_or(f64::INFINITY, |(_, point)| self.shifted(point.ends[0].depth, POINT_GAP_PX))
     }
 
     fn window_at(&self, offset_px: DVec2, half_px: DVec2) -> Window<'a> {

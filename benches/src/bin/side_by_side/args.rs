@@ -15,7 +15,7 @@ pub(crate) struct Args {
     #[arg(
         long,
         value_delimiter = ',',
-        default_value = "latency,rays,tails,hard,measures,edits,growth,scale"
+        default_value = "latency,rays,tails,hard,measures,edits,growth,tiles,scale"
     )]
     pub(crate) only: Vec<Part>,
     #[command(flatten)]
@@ -32,13 +32,13 @@ pub(crate) struct Args {
     pub(crate) json: Option<PathBuf>,
 }
 
-/// What the parts `tails`, `hard`, `edits` and `growth` generate.
+/// What the parts `tails`, `hard`, `edits`, `growth` and `tiles` generate.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Workload {
     /// Moves the cursors of `tails` and `measures`, and the noise and cursors of generated scenes
     #[arg(long, default_value_t = 1)]
     pub(crate) seed: u64,
-    /// Shrinks the scenes of `hard`, `edits` and `growth`, for a quick look. The goals are for 1
+    /// Shrinks the scenes of `hard`, `edits`, `growth` and `tiles`, for a quick look. The goals are for 1
     #[arg(long, value_name = "SHARE", default_value_t = 1.0, value_parser = share)]
     pub(crate) size: f64,
     /// The cursors of each view [default: 1000 in `tails`, 200 in `hard`]
@@ -67,6 +67,7 @@ pub(crate) enum Part {
     Measures,
     Edits,
     Growth,
+    Tiles,
     Scale,
     Soak,
 }
@@ -74,8 +75,11 @@ pub(crate) enum Part {
 impl ValueEnum for Part {
     fn value_variants<'a>() -> &'a [Self] {
         static ALL: LazyLock<Vec<Part>> = LazyLock::new(|| {
-            use Part::{Edits, EveryHard, Growth, Latency, Measures, Rays, Scale, Soak, Tails};
-            let whole = [Latency, Rays, Tails, EveryHard, Measures, Edits, Growth, Scale, Soak];
+            use Part::{
+                Edits, EveryHard, Growth, Latency, Measures, Rays, Scale, Soak, Tails, Tiles,
+            };
+            let whole =
+                [Latency, Rays, Tails, EveryHard, Measures, Edits, Growth, Tiles, Scale, Soak];
             whole.into_iter().chain(Hard::ALL.map(Part::Hard)).collect()
         });
         &ALL
@@ -101,6 +105,10 @@ impl ValueEnum for Part {
             Self::Growth => {
                 ("growth", "Wide regions, long lassos, large faces and many clip planes")
             }
+            Self::Tiles => (
+                "tiles",
+                "A flight over a streamed city, and picks and snaps on ten million points",
+            ),
             Self::Scale => (
                 "scale",
                 "From one building to a hundred, and ten million unique triangles. Needs a GPU",

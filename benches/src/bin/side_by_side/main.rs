@@ -3,6 +3,7 @@
 
 mod args;
 mod browser;
+mod clouds;
 mod edits;
 mod embree;
 mod frame;
@@ -15,6 +16,7 @@ mod rays;
 mod scale;
 mod table;
 mod tails;
+mod tiles;
 
 use std::alloc::System;
 use std::cell::LazyCell;
@@ -64,6 +66,10 @@ fn main() -> Result<()> {
             }
             Part::Edits => edits::run(&workload, &frame, &mut table)?,
             Part::Growth => growth::run(&building, &workload, &frame, &mut table)?,
+            Part::Tiles => {
+                tiles::run(&workload, &frame, &mut table)?;
+                clouds::run(&workload, &frame, &mut table)?;
+            }
             Part::Scale => scale::run(&building, gpu()?, &mut table)?,
             Part::Soak => scale::soak(&building, gpu()?, &mut table)?,
         }

@@ -128,7 +128,6 @@ impl Layout {
 }
 
 /// The values of one accessor or column. Readers take an index below [`Array::len`].
-#[derive(Debug)]
 pub(crate) struct Array<'a> {
     bytes: Cow<'a, [u8]>,
     stride: usize,

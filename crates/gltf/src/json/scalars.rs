@@ -29,7 +29,8 @@ pub(crate) struct Int(pub(crate) u32);
 
 impl Int {
     pub(crate) fn from_json(value: &Value) -> Result<Self> {
-        let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok());
+        let number =
+            value.as_f64().or_else(|| value.as_str()?.trim().parse::<u32>().ok().map(f64::from));
         let whole =
             number.map(|number| number as u32).filter(|&whole| Some(whole.into()) == number);
         whole.map(Self).ok_or_else(|| {

@@ -36,7 +36,6 @@ objects! {
     }
 }
 
-#[derive(Debug)]
 pub(super) enum Column {
     /// The text of each value, one after the other, and where each starts and the last ends.
     Json(Box<str>, Vec<usize>),
@@ -131,7 +130,6 @@ impl Body<'_> {
     }
 }
 
-#[derive(Debug)]
 struct BatchTable {
     columns: Vec<(String, Column)>,
     hierarchy: Option<Hierarchy>,

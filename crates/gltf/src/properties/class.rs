@@ -67,7 +67,6 @@ objects! {
 }
 
 /// From a stored value to the one that it means. What is absent is null.
-#[derive(Debug)]
 pub(super) struct Meaning {
     /// What stands for 1, if the numbers are normalised.
     unit: Option<f64>,

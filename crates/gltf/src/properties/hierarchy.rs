@@ -25,7 +25,6 @@ objects! {
     }
 }
 
-#[derive(Debug)]
 struct Instance {
     class: usize,
     /// Among those of its class.
@@ -34,7 +33,6 @@ struct Instance {
     parents: std::ops::Range<usize>,
 }
 
-#[derive(Debug)]
 pub(super) struct Hierarchy {
     classes: Vec<Vec<(String, Column)>>,
     instances: Vec<Instance>,

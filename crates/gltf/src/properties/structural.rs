@@ -19,7 +19,6 @@ use crate::warnings::Warnings;
 const COLUMN_BYTES: u64 = 512;
 
 /// The elements of a column, of which a row has one or a list.
-#[derive(Debug)]
 enum Elements {
     Numbers(Array<'static>),
     Names(Array<'static>, Vec<(i64, String)>),
@@ -53,7 +52,6 @@ fn span(starts: &Array<'_>, index: usize) -> Option<Range<usize>> {
         .then(|| starts.raw(index, 0) as usize..starts.raw(index + 1, 0) as usize)
 }
 
-#[derive(Debug)]
 enum Rows {
     Single,
     Fixed(usize),
@@ -61,7 +59,6 @@ enum Rows {
     Varying(Array<'static>),
 }
 
-#[derive(Debug)]
 struct Column {
     name: String,
     elements: Elements,
@@ -82,7 +79,6 @@ impl Column {
     }
 }
 
-#[derive(Debug)]
 struct Columns {
     columns: Vec<Column>,
     row_count: u32,

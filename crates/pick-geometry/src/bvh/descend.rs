@@ -3,7 +3,7 @@
 use std::ops::{ControlFlow, Range};
 
 use arrayvec::ArrayVec;
-use glam::{DAffine3, DMat3};
+use glam::{DAffine3, DMat3, Vec4};
 
 use super::node::Child;
 use super::probe::{BoxTest, Probe};
@@ -114,9 +114,7 @@ impl<T: BoxTest> Descent<'_, T> {
     fn enter(&self, index: usize, visit: &mut impl FnMut(Branch) -> Next) -> ControlFlow<()> {
         let node = &self.tree.nodes[index];
         let (met, entries) = self.test.test(&node.lanes, self.limit);
-        let mut lanes: ArrayVec<usize, 4> = (0..4).filter(|lane| met >> lane & 1 == 1).collect();
-        lanes.sort_by(|&a, &b| entries[a].total_cmp(&entries[b]));
-        for lane in lanes {
+        for lane in nearest_first(met, entries) {
             let Some(branch) = self.tree.branch(index, lane) else { continue };
             match (visit(branch), node.children[lane].node()) {
                 (Next::Stop, _) => return ControlFlow::Break(()),
@@ -126,4 +124,11 @@ impl<T: BoxTest> Descent<'_, T> {
         }
         ControlFlow::Continue(())
     }
+}
+
+/// The lanes with a bit in `met`. It stands apart so that each kind of visitor does not bring a sort of its own.
+fn nearest_first(met: u32, entries: Vec4) -> ArrayVec<usize, 4> {
+    let mut lanes: ArrayVec<usize, 4> = (0..4).filter(|lane| met >> lane & 1 == 1).collect();
+    lanes.sort_by(|&a, &b| entries[a].total_cmp(&entries[b]));
+    lanes
 }

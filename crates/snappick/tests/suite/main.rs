@@ -3,14 +3,18 @@
 
 mod auto;
 mod caps;
+mod clouds;
 mod cutaways;
 mod edge_images;
 mod edits;
 mod faults;
+mod features;
 mod files;
+mod flight;
 mod gltf;
 mod host;
 mod lod;
+mod masks;
 mod measure_properties;
 mod measures;
 mod objects;
