@@ -38,6 +38,12 @@ impl Beam {
         if self.spreads { point - self.axis.origin } else { self.axis.step }
     }
 
+    /// How depth grows with place. `None` if the window is a mere line.
+    fn depth_gradient(&self) -> Option<DVec3> {
+        let across = self.half_axes[0].cross(self.half_axes[1]);
+        Some(across / across.dot(self.axis.step)).filter(|gradient| gradient.is_finite())
+    }
+
     /// A point and the inward normal of the side that lies `out` from the axis and runs `along`.
     #[inline]
     fn side(&self, out: DVec3, along: DVec3) -> (DVec3, DVec3) {
@@ -62,7 +68,14 @@ pub struct BeamTest {
     near: f32,
     /// One for each row of [`Lanes`].
     crossings: [Crossing; 6],
-    sides: Option<[HalfSpace; 4]>,
+    planes: Option<Planes>,
+}
+
+struct Planes {
+    sides: [HalfSpace; 4],
+    /// Its value is how far a point lies before `shift`. The slab test alone lets a wide beam enter a
+    /// box early by its own width, and in a point cloud that much depth can hold millions.
+    before: HalfSpace,
 }
 
 impl Probe for Beam {
@@ -106,8 +119,14 @@ impl Probe for Beam {
             let (through, inward) = self.side(out, along);
             HalfSpace::new(inward, inward.dot(origin - through) + f64_padding, reach)
         };
-        let sides = (!self.is_thin).then(|| [side(u, v), side(-u, v), side(v, u), side(-v, u)]);
-        BeamTest { shift, near: (near - shift) as f32, crossings, sides }
+        let planes = (!self.is_thin).then(|| Planes {
+            sides: [side(u, v), side(-u, v), side(v, u), side(-v, u)],
+            before: self.depth_gradient().map_or(HalfSpace::ALL, |deeper| {
+                let padding = f64_padding * deeper.abs().element_sum();
+                HalfSpace::new(-deeper, deeper.dot(start) + padding, reach)
+            }),
+        });
+        BeamTest { shift, near: (near - shift) as f32, crossings, planes }
     }
 }
 
@@ -129,7 +148,9 @@ impl BoxTest for BeamTest {
             }
         }
         let met = entry.cmple(exit).bitmask();
-        let Some(sides) = self.sides.as_ref().filter(|_| met != 0) else { return (met, entry) };
-        (sides.iter().fold(met, |met, side| met & side.touches(lanes)), entry)
+        let Some(planes) = self.planes.as_ref().filter(|_| met != 0) else { return (met, entry) };
+        let entry = entry.max(-planes.before.greatest_in(lanes));
+        let met = met & entry.cmple(Vec4::splat(far)).bitmask();
+        (planes.sides.iter().fold(met, |met, side| met & side.touches(lanes)), entry)
     }
 }

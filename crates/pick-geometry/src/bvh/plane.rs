@@ -14,6 +14,8 @@ pub struct HalfSpace {
 }
 
 impl HalfSpace {
+    pub(super) const ALL: Self = Self { normal: Vec3::ZERO, offset: f32::INFINITY };
+
     #[inline]
     pub(super) fn new(normal: DVec3, offset: f64, reach: f64) -> Self {
         let padding = BOX_PADDING_SHARE * (reach * normal.abs().element_sum() + offset.abs());
@@ -23,11 +25,17 @@ impl HalfSpace {
     /// A bit for each box whose corner farthest along the normal is inside.
     #[inline]
     pub(super) fn touches(&self, lanes: &Lanes) -> u32 {
+        self.greatest_in(lanes).cmpge(Vec4::ZERO).bitmask()
+    }
+
+    /// The greatest `normal · p + offset` in each box.
+    #[inline]
+    pub(super) fn greatest_in(&self, lanes: &Lanes) -> Vec4 {
         let farthest = |axis: usize| {
             let n = self.normal[axis];
             lanes[if n > 0.0 { axis + 3 } else { axis }] * n
         };
-        (farthest(0) + farthest(1) + farthest(2) + self.offset).cmpge(Vec4::ZERO).bitmask()
+        farthest(0) + farthest(1) + farthest(2) + self.offset
     }
 }
 

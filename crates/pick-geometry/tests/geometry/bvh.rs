@@ -79,6 +79,15 @@ proptest! {
     }
 
     #[test]
+    fn a_wide_beam_ends_at_its_depth(spot in point(-20.0..20.0), eye in point(30.0..300.0), is_perspective: bool, offset_px in -99.0..99.0) {
+        let (view, spot) = (view_of(ON_EARTH, eye, is_perspective), ON_EARTH + spot);
+        let tree = Bvh::over_each([Aabb::around([spot])].into_iter());
+        let beam = Beam::of(&Window::new(&view, view.project(spot).unwrap() + offset_px, DVec2::splat(200.0)));
+        prop_assert!(visited(&tree, &beam, [EVERYWHERE[0], view.depth_of(spot)]).contains(&0));
+        prop_assert!(visited(&tree, &beam, [EVERYWHERE[0], view.depth_of(spot) - 0.01]).is_empty());
+    }
+
+    #[test]
     fn a_plane_meets_the_boxes_that_it_cuts_and_none_far_from_it((boxes, middle) in boxes(), normal in point(0.1..1.0)) {
         let plane = Plane::through(middle, normal).unwrap();
         let met = visited(&Bvh::over_each(boxes.iter().copied()), &OnPlane(plane), [0.0; 2]);

@@ -122,7 +122,13 @@ impl<'s> Strokes<'s> {
             return self.all().for_each(|stroke| visit(stroke, far));
         }
         let (mesh, world_from_mesh) = (self.placed.mesh(), self.placed.world_from_mesh());
-        let grown = self.window.grown(mesh.reach_px().into());
+        // A point's square is never turned. Of a dense cloud, the ring beyond it would hold millions.
+        let grown = self.window.grown(match (mesh.kind(), self.size) {
+            (MeshKind::Points, SpriteSize::Pixels([side_px, _])) => {
+                f64::from(side_px) / 2.0 + TIE_PX
+            }
+            _ => mesh.reach_px().into(),
+        });
         let (beam, [near, end]) =
             (Beam::of(&grown).transformed(&world_from_mesh.inverse()), grown.depth_range());
         mesh.tree.walk(&beam, [near, end.min(*far)], |run, end| {
