@@ -2,9 +2,7 @@
 
 use snappick::gltf::{TilesetOptions, read_tileset};
 use snappick::{Camera, View};
-use snappick_fuzz::{ask_about, limits};
-
-const SQUARE: &[u8] = include_bytes!("../../fixtures/square.gltf");
+use snappick_fuzz::{SQUARE, ask_about, limits};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // Every other name gives the input again, which makes nested tilesets and cycles.

@@ -1,9 +1,12 @@
 //! What the fuzz targets share.
 
 use snappick::{
-    Filter, Limits, Lod, Model, PickBatch, Picker, Scene, Select, SelectMode, Snap, SnapMode, View,
-    framing_camera,
+    Filter, Limits, Lod, Model, PickBatch, Picker, Scene, Select, SelectFeatures, SelectMode, Snap,
+    SnapMode, View, framing_camera,
 };
+
+/// A glTF with feature ids and an outline, to stand for any content.
+pub const SQUARE: &[u8] = include_bytes!("../../fixtures/square.gltf");
 
 /// Low, so that a slow input or a large allocation is a fault of ours.
 pub fn limits() -> Limits {
@@ -20,9 +23,11 @@ pub fn ask_about(models: impl IntoIterator<Item = Model>) {
     let diagonal = PickBatch::at((8..24).map(|i| [f64::from(i); 2])).with_filter(both_sides);
     for view in [view.clone(), view.clone().with_lod(Lod::default())] {
         let hits = picker.query_blocking(&scene, &view, &diagonal).expect("usable cursors");
-        assert!(
-            hits.iter().flatten().all(|hit| hit.point.is_finite() && scene.is_visible(hit.target))
-        );
+        for hit in hits.iter().flatten() {
+            assert!(hit.point.is_finite() && scene.is_visible(hit.target));
+            serde_json::to_string(&scene.properties(hit)).expect("properties are JSON");
+            assert!(scene.texture_coordinates(hit).is_none_or(|uv| uv.is_finite()));
+        }
     }
     for mode in [SnapMode::Vertex, SnapMode::Edge] {
         let snap = Snap::at([16.0; 2]).with_modes([mode]).with_face_outline(true);
@@ -31,4 +36,8 @@ pub fn ask_about(models: impl IntoIterator<Item = Model>) {
     }
     let marquee = Select::marquee([4.0; 2], [20.0; 2]).with_mode(SelectMode::Window);
     picker.query_blocking(&scene, &view, &marquee).expect("a usable polygon");
+    let features = SelectFeatures(marquee.with_mode(SelectMode::Crossing));
+    for feature in picker.query_blocking(&scene, &view, &features).expect("a usable polygon") {
+        scene.properties(feature);
+    }
 }
