@@ -7,7 +7,7 @@ import { Tools } from "./tools.js";
 
 /** @import { Engine } from "snappick" */
 
-const MODEL_FILE = /\.(frag|glb|gltf|b3dm)$/i;
+const MODEL_FILE = /\.(frag|glb|gltf|b3dm|i3dm|pnts|cmpt|3tz)$/i;
 const MAX_WARNINGS = 3;
 
 const query = new URLSearchParams(location.search);

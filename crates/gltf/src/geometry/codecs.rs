@@ -29,6 +29,10 @@ pub(super) fn webp(bytes: &[u8], meter: &Meter) -> Result<Alpha> {
         invalid!("its WebP is damaged: {}", one_line(&cause.to_string()))
     };
     let mut decoder = image_webp::WebPDecoder::new(Cursor::new(bytes)).map_err(broken)?;
+    // It has no one alpha, and the decoder panics on some damaged frames.
+    if decoder.is_animated() {
+        return Err(invalid!("its WebP is animated; save it as a still image"));
+    }
     let channels = if decoder.has_alpha() { 4 } else { 3 };
     alpha_of(decoder.dimensions().into(), channels, meter, |pixels| {
         decoder.read_image(pixels).map_err(broken)

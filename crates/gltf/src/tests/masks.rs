@@ -156,6 +156,12 @@ fn an_image_that_cannot_be_read_leaves_its_surface_solid_and_no_other_is_fetched
     let mut encoder = png::Encoder::new(&mut huge, 60_000, 60_000);
     encoder.set_color(png::ColorType::Rgba);
     encoder.write_header().unwrap().write_chunk(png::chunk::IDAT, &[0; 9]).unwrap();
+    let chunk =
+        |name: &[u8], body: &[u8]| [name, &(body.len() as u32).to_le_bytes(), body].concat();
+    let (flags, frame) =
+        ([0x12, 0, 0, 0, 1, 0, 0, 1, 0, 0], [&[0; 16], &images()[3][12..]].concat());
+    let chunks = [chunk(b"VP8X", &flags), chunk(b"ANIM", &[0; 6]), chunk(b"ANMF", &frame)];
+    let animated = chunk(b"RIFF", &[b"WEBP".to_vec(), chunks.concat()].concat());
     let resolver = |path: &str| {
         if path == "gone.png" {
             Err(ErrorKind::NotFound.into())
@@ -168,6 +174,7 @@ fn an_image_that_cannot_be_read_leaves_its_surface_solid_and_no_other_is_fetched
         (data_uri(&images()[0][..50]), "damaged"),
         (data_uri(b"\xabKTX 20"), "no PNG"),
         (data_uri(&huge), "inflated_bytes"),
+        (data_uri(&animated), "animated"),
     ] {
         let file = edited(&[("/images", json!([{"uri": uri}, {"uri": "normals.png"}]))]);
         let model = read(&file.glb(), &resolver, &Limits::default()).unwrap();
