@@ -5,10 +5,10 @@ use std::sync::Arc;
 use glam::DAffine3;
 use pick_core::{ClipRule, IntoMatrix, ItemIndex, ModelId, ObjectId, Plane, Target};
 
-use crate::owner::{Owner, OwnerId, state};
+use crate::owner::{Owner, OwnerId};
 use crate::scene::Version;
 use crate::transform::{check_range, invertible};
-use crate::{Model, Object, Scene, SceneError, Subject};
+use crate::{Model, Object, Scene, SceneError, Subject, state};
 
 impl Scene {
     /// Adds a model. One with [coordinates](Model::coordinates) is lined up with the first such

@@ -34,7 +34,9 @@ mod properties;
 mod scene;
 #[doc(hidden)]
 pub mod stage;
+mod state;
 mod subject;
+mod table;
 mod tracing;
 mod transform;
 mod tube;
@@ -58,9 +60,9 @@ pub use object::{Object, RayHit};
 pub use pick_geometry::Aabb;
 #[doc(hidden)]
 pub use presence::MeshWatch;
-pub use properties::Properties;
-#[doc(hidden)]
-pub use properties::PropertyTable;
 pub use scene::{DrawnInstance, Scene};
 pub use subject::Subject;
+pub use table::Properties;
+#[doc(hidden)]
+pub use table::PropertyTable;
 pub use warning::{Warning, WarningKind};

@@ -9,10 +9,9 @@ use pick_geometry::bvh::Bvh;
 use rayon::prelude::*;
 
 use crate::items::Items;
-use crate::owner::state;
 use crate::transform::{affine, is_invertible};
 use crate::{
-    Aabb, ItemInfo, LodRule, Material, Mesh, MeshKind, PropertyTable, SceneError, Warning,
+    Aabb, ItemInfo, LodRule, Material, Mesh, MeshKind, PropertyTable, SceneError, Warning, state,
 };
 
 /// One placement of a mesh.

@@ -1,28 +1,9 @@
 //! What a file says of a feature, and where a hit lies in a texture. Neither is looked up by a pick.
 
-use std::fmt;
-use std::panic::RefUnwindSafe;
-
 use glam::DVec2;
 use pick_core::{Feature, Hit, ItemIndex};
 
-use crate::{Instance, Scene};
-
-/// Values by name, as JSON has them.
-pub type Properties = serde_json::Map<String, serde_json::Value>;
-
-/// A reader's table, which decodes a row only when it is asked for.
-#[doc(hidden)]
-pub trait PropertyTable: Send + Sync + RefUnwindSafe {
-    /// Empty if there is no such row.
-    fn row(&self, feature_id: u32) -> Properties;
-}
-
-impl fmt::Debug for dyn PropertyTable {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("PropertyTable")
-    }
-}
+use crate::{Instance, Properties, Scene};
 
 impl Scene {
     /// The properties of a feature, from a batch table or `EXT_structural_metadata`. Empty if it has none.

@@ -8,8 +8,8 @@ use pick_geometry::bvh::Bvh;
 use rustc_hash::FxHashMap;
 
 use crate::feature_cache::FeatureCache;
-use crate::owner::{Owner, OwnerId, state};
-use crate::{Aabb, Detail, Instance, ItemInfo, LodView, Model, SceneError, Subject};
+use crate::owner::{Owner, OwnerId};
+use crate::{Aabb, Detail, Instance, ItemInfo, LodView, Model, SceneError, Subject, state};
 
 /// Models and objects, placed in one world.
 ///

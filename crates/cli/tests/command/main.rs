@@ -1,6 +1,7 @@
 //! The command, run as people run it.
 #![allow(clippy::unwrap_used, reason = "a test's helpers may panic")]
 
+mod features;
 mod measure;
 
 use std::path::{Path, PathBuf};
@@ -166,9 +167,11 @@ fn render_writes_a_picture_and_never_over_a_model() {
 #[test]
 fn a_bad_file_gets_one_line_with_its_name_and_the_cause() {
     let (folder, whole) = (tempfile::tempdir().unwrap(), std::fs::read(building()).unwrap());
-    let files: [(&str, &[u8], &str); 8] = [
+    let files: [(&str, &[u8], &str); 10] = [
         ("tileset.json", b"\x1f\x8b\x08\0\0\0\0\0\0\x03", "gzip"),
-        ("trees.i3dm", b"i3dm\x01\0\0\0\x0c\0\0\0", "i3dm content is not read"),
+        ("trees.i3dm", b"i3dm\x01\0\0\0\x0c\0\0\0", "cut short"),
+        ("roads.vctr", b"vctr\x01\0\0\0\x0c\0\0\0", "not read"),
+        ("city.3tz", b"PK\x03\x04\x14\0\0\0", "cut short"),
         ("large.glb", b"version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
         ("empty.frag", b"", "empty"),
         ("short.frag", &whole[..whole.len() / 2], "cut short"),

@@ -1,5 +1,6 @@
 use std::f64::consts::PI;
 
+use pick_core::{Camera, View};
 use pick_scene::{Limit, Limits};
 use serde_json::{Value, json};
 
@@ -7,6 +8,7 @@ use super::file::{data_uri, square_corners, words};
 use super::folder::{Folder, shift, tileset};
 use super::packed::gzip;
 use super::{assert_limit, assert_refused, corners};
+use crate::TilesetOptions;
 
 pub(super) fn root(scheme: &str, [subtree_levels, levels]: [u32; 2]) -> Value {
     let z = if scheme == "OCTREE" { ".{z}" } else { "" };
@@ -83,8 +85,11 @@ fn a_view_halves_the_volume_and_the_error_at_each_level() {
     // The region goes over the date line.
     let mut on_globe = boxed;
     on_globe["boundingVolume"] = json!({"region": [PI - 0.002, 1.0, 0.002 - PI, 1.004, 0, 1]});
-    let eye = crate::globe::on_globe(0.0015 - PI, 1.0015, 50.0);
-    assert_eq!(names(&on_globe, eye.to_array()), ["2.3.1.glb"]);
+    let [eye, ground] = [50.0, 0.0].map(|up| crate::globe::on_globe(0.0015 - PI, 1.0015, up));
+    let view = View::new(Camera::perspective(eye, ground, [0.0, 0.0, 1.0], 1.0), [1000.0; 2]);
+    let options = TilesetOptions::default().with_view(view.unwrap(), 16.0);
+    let folder = Folder { options, ..Folder::default() }.with("s/0.0.0", constant(0));
+    assert_eq!(folder.names(&on_globe), ["2.3.1.glb"]);
 }
 
 #[test]

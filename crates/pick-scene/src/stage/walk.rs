@@ -9,9 +9,9 @@ use pick_geometry::Block;
 use pick_geometry::bvh::{Around, Beam, Branch, Line, Next, Probe};
 
 use super::placed::{InstanceKey, Placed};
-use crate::owner::{Owner, state};
+use crate::owner::Owner;
 use crate::scene::Version;
-use crate::{Detail, Filter, LodView, Scene};
+use crate::{Detail, Filter, LodView, Scene, state};
 
 /// What [`Stage::descend`] has come to.
 #[derive(Clone, Copy, Debug)]
