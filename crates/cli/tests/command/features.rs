@@ -32,12 +32,11 @@ fn ask_for_json(words: &str) -> Value {
 
 #[test]
 fn a_pick_and_a_snap_print_properties_as_text() {
-    for (words, list) in [("pick --at 740,360", "picks"), ("snap --at 745,365", "snaps")] {
+    for words in ["pick --at 740,360", "snap --at 745,365"] {
         let printed = ask(words);
         assert!(printed.contains("height: 12.5") && printed.contains("[2Jash"), "{printed}");
         assert!(!printed.contains('\u{1b}'));
-        let reply = ask_for_json(words);
-        let hit = reply.get("hit").unwrap_or(&reply[list][0]["hit"]);
+        let hit = &ask_for_json(words)["hit"];
         assert_eq!(hit["properties"], json!({"kind": "\u{1b}[2Jash", "height": 12.5}));
     }
 }

@@ -59,7 +59,7 @@ impl Bvh {
     pub(super) fn block_of(&self, node: usize, lane: usize) -> Block {
         let block = Block::of(&self.padded(self.nodes[node].bounds_of(lane)));
         let turned = |turn: &DMat3| block.transformed(&DAffine3::from_mat3(turn.transpose()));
-        self.tree_from_outer().as_ref().map_or(block, |turn| turned(turn))
+        self.tree_from_outer().as_ref().map_or(block, turned)
     }
 
     /// Cuts the primitives of a tree made by [`Bvh::over_runs`] into runs of at most `size`, each
