@@ -24,6 +24,7 @@ const READ: &[&str] = &[
 
 /// Extensions that cannot move geometry, by the start of their name after the vendor's prefix.
 const HARMLESS: &[&str] = &[
+    "articulations",
     "audio",
     "blend",
     "image",
@@ -31,10 +32,14 @@ const HARMLESS: &[&str] = &[
     "material",
     "node_hoverability",
     "packing_",
+    "stk_metadata",
     "technique",
     "texture_",
     "xmp",
 ];
+
+/// A file that requires it loses only its properties, and is warned of that.
+const OLD_METADATA: &str = "EXT_feature_metadata";
 
 fn is_known(name: &str) -> bool {
     let topic = name.split_once('_').map_or(name, |(_vendor, topic)| topic);
@@ -56,7 +61,8 @@ pub(crate) fn check(document: &Document, warnings: &mut Warnings) -> Result<()> 
     check_version(
         &asset.ok_or_else(|| invalid!("this JSON is no glTF: it has no asset"))?.version,
     )?;
-    if let Some(name) = document.extensions_required.iter().flatten().find(|name| !is_known(name)) {
+    let mut required = document.extensions_required.iter().flatten();
+    if let Some(name) = required.find(|name| !is_known(name) && *name != OLD_METADATA) {
         return Err(GltfError::Unsupported(format!(
             "the required extension {} is not supported; export the file without it",
             one_line(name)

@@ -74,11 +74,13 @@ impl Piece {
     ) {
         let asset = &self.asset;
         let up = if asset.is_z_up { UpAxis::Z } else { frame.up };
-        let turn =
-            DAffine3::from_mat3_translation(up.z_up_from_gltf(), asset.center.unwrap_or_default());
+        let turn = DAffine3::from_mat3(up.z_up_from_gltf());
+        // An instance neither turns nor scales the centre.
+        let model_from_outer =
+            frame.model_from_tile * DAffine3::from_translation(asset.center.unwrap_or_default());
         let batch_table = self.table.as_ref().map(|(table, _)| table);
         for outer in &self.copies {
-            let model_from_gltf = frame.model_from_tile * (outer.outer_from_own * turn);
+            let model_from_gltf = model_from_outer * (outer.outer_from_own * turn);
             for inner in &item.copies {
                 let model_from_shape = model_from_gltf * inner.outer_from_own;
                 for part in &asset.shapes[item.shape].parts {

@@ -163,6 +163,12 @@ objects! {
     struct MaterialExtensions {
         "KHR_materials_pbrSpecularGlossiness" => specular_glossiness: Option<SpecularGlossiness>,
         "KHR_materials_transmission" => transmission: Transmission,
+        "KHR_materials_common" => common: CommonMaterial,
+    }
+
+    /// From glTF 1.0, but old tilers write it in 2.0 too.
+    struct CommonMaterial {
+        "doubleSided" => double_sided: Flag,
     }
 
     struct Transmission {

@@ -90,7 +90,7 @@ export class Picker {
   }
 
   /** Opens the `tileset.json` at a URI, to follow a moving view. Nothing is fetched before its first update. */
-  stream(uri: string | URL, options: T.StreamOptions): Promise<T.TileStream> {
+  stream(uri: string | { href: string }, options: T.StreamOptions): Promise<T.TileStream> {
     return this.#call(() => openStream((work) => this.#call(work), uri, options));
   }
 

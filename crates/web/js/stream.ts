@@ -11,7 +11,7 @@ export function openStream(edit: Edit, uri: unknown, options: unknown): TileStre
   const given = check.fields(options, "options", ["fetch", "budgetBytes", "maxScreenSpaceError", "limits"]);
   const fetch = fetcher(given.fetch);
   let stream: Stream | null = new Stream(
-    check.text(uri instanceof URL ? uri.href : uri, "uri"),
+    check.text((uri as { href?: unknown } | null)?.href ?? uri, "uri"),
     limitValues(given.limits),
     check.finite(given.maxScreenSpaceError ?? DEFAULT_SCREEN_SPACE_ERROR_PX, "maxScreenSpaceError"),
     given.budgetBytes == null ? undefined : check.whole(given.budgetBytes, "budgetBytes", Number.MAX_SAFE_INTEGER),

@@ -122,7 +122,7 @@ impl Layout {
         Ok(Self { component, width, normalized: accessor.normalized.0 })
     }
 
-    pub(super) fn size(self) -> usize {
+    pub(crate) fn size(self) -> usize {
         self.width * self.component.size()
     }
 }

@@ -63,7 +63,9 @@ impl Look {
             255
         };
         let [r, g, b] = [r, g, b].map(|linear| to_byte(srgb_from_linear(linear)));
-        Ok(Self { color: [r, g, b, alpha], two_sided: material.double_sided.0 })
+        let two_sided = material.double_sided.0
+            || material.extensions.ok().is_some_and(|own| own.common.double_sided.0);
+        Ok(Self { color: [r, g, b, alpha], two_sided })
     }
 
     pub(super) fn is_glass(self) -> bool {

@@ -1,5 +1,6 @@
 //! JSON as exporters write it, and as JavaScript reads it.
 
+mod listed;
 mod object;
 mod part;
 mod scalars;
@@ -7,6 +8,7 @@ mod scalars;
 use pick_scene::{Limit, Limits};
 use serde::de::DeserializeOwned;
 
+pub(crate) use self::listed::Listed;
 pub(crate) use self::object::{Object, ObjectVisitor, field, objects, required};
 pub(crate) use self::part::{List, Part};
 pub(crate) use self::scalars::{Flag, Int, Real, Word};

@@ -124,6 +124,10 @@ impl Body<'_> {
         }
         // Only the lists of a hierarchy may leave their type out.
         let layout = Layout::new(Component::named_or(&reference.component, Component::U16)?, width);
+        // Some exporters give no length, or 0.
+        let fitting =
+            self.binary.len().saturating_sub(reference.byte_offset.index()) / layout.size();
+        let rows = if rows == Int(0) { Int(fitting as u32) } else { rows };
         Array::within(self.binary, reference.byte_offset, rows, layout)?
             .kept(self.meter)
             .map(Column::Binary)

@@ -203,3 +203,53 @@ fn a_fault_in_a_hidden_node_costs_only_that() {
         );
     }
 }
+
+#[test]
+fn old_extensions_that_cesiumjs_draws_may_be_required() {
+    let (mut file, names) = (
+        File::square(),
+        json!(["EXT_feature_metadata", "AGI_articulations", "KHR_materials_common"]),
+    );
+    (file.json["extensionsUsed"], file.json["extensionsRequired"]) = (names.clone(), names);
+    file.json["materials"] =
+        json!([{"extensions": {"KHR_materials_common": {"doubleSided": true}}}]);
+    file.primitive()["material"] = 0.into();
+    let model = file.model();
+    let [warning] = model.warnings() else { panic!("{:?}", model.warnings()) };
+    assert!(warning.message.contains("EXT_feature_metadata"));
+    assert!(model.instances()[0].material().is_two_sided());
+}
+
+#[test]
+fn a_field_of_another_type_costs_at_most_its_tile() {
+    let values =
+        [json!({}), json!({"uri": "c.glb"}), json!(""), json!(0), json!(-1.5), json!(false)];
+    for field in ["children", "contents", "content", "extensions", "transform", "refine"] {
+        for value in &values {
+            let mut odd = leaf("b.glb");
+            odd[field] = value.clone();
+            let names = Folder::default().names(&json!({"children": [leaf("a.glb"), odd]}));
+            assert_eq!(names[0], "a.glb", "{field}: {value}");
+        }
+    }
+    for (children, warnings) in [(json!({}), 0), (json!("none"), 1)] {
+        let root = json!({"content": {"uri": "a.glb"}, "children": children});
+        let read = Folder::default().read(&tileset(root)).unwrap();
+        assert_eq!((read.models.len(), read.warnings.len()), (1, warnings));
+    }
+}
+
+#[test]
+fn a_parent_stays_if_nothing_is_left_below_it() {
+    let parent =
+        |uri: &str, children: &[Value]| json!({"content": {"uri": uri}, "children": children});
+    let lost = parent("gone.b3dm", &[leaf("gone.pnts"), json!({})]);
+    let names = |children: &[Value]| Folder::default().names(&parent("top.glb", children));
+    assert_eq!(names(&[lost.clone(), leaf("gone.i3dm")]), ["top.glb"]);
+    assert_eq!(
+        names(&[parent("middle.glb", std::slice::from_ref(&lost)), leaf("a.glb")]),
+        ["middle.glb", "a.glb"]
+    );
+    assert_eq!(names(&[lost, leaf("a.glb")]), ["a.glb"]);
+    assert!(names(&[json!({})]).is_empty());
+}

@@ -123,7 +123,9 @@ fn a_missing_or_short_subtree_costs_what_is_below_it() {
         [(whole[..whole.len() - 48].to_vec(), "cut short"), (b"{}".to_vec(), "tileAvailability")]
     {
         let found = sparse().with("s/2.3.1", bytes).read(&root).unwrap();
-        assert!(found.models.len() == 1 && found.warnings[0].message.contains(word), "{found:?}");
+        let names = Vec::from_iter(found.models.iter().filter_map(|model| model.content()));
+        assert_eq!(names, ["1.1.0.glb", "1.0.1.glb"], "its parent stays");
+        assert!(found.warnings[0].message.contains(word), "{found:?}");
     }
     assert_refused(Folder::default().read(&root), &["cannot read \"s/0.0.0\""]);
 }
@@ -140,4 +142,11 @@ fn billions_of_tiles_in_a_few_bytes_are_refused_before_any_content_is_asked_for(
         assert_limit(folder.read(&tileset(root)), Limit::Tiles);
         assert_eq!(*folder.asked.lock().unwrap(), ["all"]);
     }
+}
+
+#[test]
+fn a_content_that_is_a_tileset_is_named_as_the_cause() {
+    let folder =
+        Folder::default().with("s/0.0.0", constant(0)).with("0.0.0.glb", tileset(json!({})));
+    assert_refused(folder.read(&tileset(root("QUADTREE", [1, 1]))), &["may not be a tileset"]);
 }

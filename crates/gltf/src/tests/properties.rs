@@ -38,6 +38,12 @@ fn a_batch_table_has_json_of_any_kind_and_typed_columns() {
 }
 
 #[test]
+fn a_batch_length_of_0_loses_no_column() {
+    let table = json!({"floors": {"byteOffset": 1, "componentType": "BYTE", "type": "SCALAR"}});
+    assert_eq!(properties_of(&model(&b3dm(0, table, &[9, 3, 4])), 1), json!({"floors": 4}));
+}
+
+#[test]
 fn a_broken_batch_table_costs_only_the_properties() {
     let model = model(&b3dm(1, json!([1]), &[]));
     assert!(

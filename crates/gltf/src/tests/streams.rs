@@ -173,3 +173,14 @@ fn a_resolver_that_takes_uris_gets_them_whole() {
             .models;
     assert_eq!(Vec::from_iter(models.iter().map(Model::triangle_count)), [2, 0]);
 }
+
+#[test]
+fn a_parent_stays_when_the_children_in_view_have_failed() {
+    let mut host = Host::new("t.json", levels_by_query());
+    host.update(NEAR);
+    host.supply("a.glb", File::square().glb());
+    host.stream.supply("a.glb?east", Err("the server answered 404"));
+    let update = host.update(NEAR);
+    assert_eq!((update.wanted.len(), update.warnings.len()), (0, 1));
+    assert_eq!(host.shown(NEAR), ["a.glb"]);
+}

@@ -61,6 +61,16 @@ fn an_instance_is_scaled_and_turned_outside_the_turn_to_z_up() {
 }
 
 #[test]
+fn an_instance_does_not_scale_the_centre_of_its_gltf() {
+    let mut file = File::square();
+    file.json["extensions"] = json!({"CESIUM_RTC": {"center": [100, 0, 0]}});
+    let table = json!({"INSTANCES_LENGTH": 1, "POSITION": at(0), "SCALE": at(12)});
+    let tables = [(table, &float_bytes(&[0.0, 0.0, 0.0, 2.0])[..]), (json!({}), &[][..])];
+    let model = try_read(&tile(b"i3dm", tables, &[1], &file.glb())).unwrap();
+    assert_eq!(corners(&model), square_corners(|[x, y, _]| [100.0 + 2.0 * x, 0.0, 2.0 * y]));
+}
+
+#[test]
 fn quantised_positions_stay_f64_and_encoded_normals_turn() {
     let table = json!({
         "INSTANCES_LENGTH": 1, "POSITION_QUANTIZED": at(0), "NORMAL_RIGHT_OCT32P": at(6), "NORMAL_UP_OCT32P": at(10),

@@ -9,7 +9,6 @@ use crate::budget::Budget;
 use crate::error::Result;
 use crate::json::Int;
 use crate::piece::Piece;
-use crate::properties::PROPERTIES_LOST;
 use crate::source::Place;
 use crate::warnings::Warnings;
 
@@ -30,10 +29,7 @@ pub(super) fn read(bytes: &[u8], place: Place, budget: &Budget) -> Result<Piece>
     let (tables, mut warnings) = (Tables::take(&mut cursor, lengths)?, Warnings::default());
     let copies = vec![DAffine3::from_translation(tables.center()?).into()];
     let asset = Asset::read(cursor.glb()?, place, budget)?.into();
-    let rows = warnings
-        .survive(tables.count("BATCH_LENGTH"), PROPERTIES_LOST)?
-        .flatten()
-        .unwrap_or(Int(old_rows));
+    let rows = tables.batch_length().unwrap_or(Int(old_rows));
     let table = tables.batch_table(rows, None, budget, &mut warnings)?;
     Ok(Piece { asset, copies, table, warnings: warnings.into_vec() })
 }

@@ -18,7 +18,6 @@ use crate::geometry::{CORNER_BYTES, cloud};
 use crate::json::{Int, objects};
 use crate::needs::Cost;
 use crate::piece::Piece;
-use crate::properties::PROPERTIES_LOST;
 use crate::warnings::Warnings;
 
 objects! {
@@ -79,13 +78,7 @@ pub(super) fn read(bytes: &[u8], budget: &Budget) -> Result<Piece> {
     let batch_ids = compressed("BATCH_ID", 1)
         .or_else(|| tables.array("BATCH_ID", count, Component::U16, 1).transpose());
     // Without batch ids, the batch table has a row for each point.
-    let rows = match batch_ids {
-        Some(_) => warnings
-            .survive(tables.count("BATCH_LENGTH"), PROPERTIES_LOST)?
-            .flatten()
-            .unwrap_or_default(),
-        None => count,
-    };
+    let rows = if batch_ids.is_some() { tables.batch_length().unwrap_or_default() } else { count };
     let table =
         tables.batch_table(rows, draco.as_ref().map(|own| &own.stream), budget, &mut warnings)?;
     let ids = warnings

@@ -81,7 +81,12 @@ impl<'a> Tables<'a> {
         Ok(self.array(semantic, Int(1), Component::U32, 1)?.map(|array| Int(array.index(0, 0))))
     }
 
-    /// Likewise three.
+    /// A batch table can do without it, so it may be broken.
+    pub(super) fn batch_length(&self) -> Option<Int> {
+        self.count("BATCH_LENGTH").ok()?
+    }
+
+    /// Three numbers that hold for the whole tile.
     pub(super) fn vector(&self, semantic: &str) -> Result<Option<DVec3>> {
         let vector = self
             .array(semantic, Int(1), Component::F32, 3)?
@@ -113,7 +118,7 @@ impl<'a> Tables<'a> {
         })
     }
 
-    /// The batch table and what it takes, if there is one. Its binary columns have so many rows.
+    /// The batch table and what it takes, if there is one. Its binary columns have so many rows, if that is not 0.
     pub(super) fn batch_table(
         &self,
         rows: Int,

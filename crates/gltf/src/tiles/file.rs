@@ -17,6 +17,8 @@ pub(super) enum Role {
     Top,
     /// Only its bytes tell whether that is geometry or another tileset.
     Content,
+    /// The content of an implicit tile.
+    Geometry,
     Subtree(Expected),
 }
 
@@ -51,7 +53,10 @@ impl File {
             Role::Top => {
                 Err(invalid!("only a tileset.json can be streamed; load this file at once"))
             }
-            Role::Content => Self::of_content(bytes, address, reader),
+            Role::Geometry if Format::of(bytes) == Format::Tileset => {
+                Err(invalid!("the content of an implicit tile may not be a tileset"))
+            }
+            Role::Content | Role::Geometry => Self::of_content(bytes, address, reader),
             Role::Subtree(expected) => {
                 let subtree = Subtree::read(
                     bytes,

@@ -10,7 +10,8 @@ use pick_scene::{Limits, Model, Warning, WarningKind};
 
 use super::file::{File, Role};
 use super::options::{Lens, TilesetOptions};
-use super::select::{Selection, Selector};
+use super::select::Selector;
+use super::selection::Selection;
 use super::tree::Tree;
 use crate::address::Address;
 use crate::archive::Archive;
@@ -132,16 +133,22 @@ impl Files {
         lens: Option<&Lens<'_>>,
         limits: &Limits,
     ) -> Result<Selection<'f>> {
-        Selector { lens, limits, keeps_replaced: false, files: &|address| self.get(address) }
-            .select(top)
+        let files = &|address: &Address| self.get(address);
+        let mut selection = Selector { lens, limits, files }.select(top)?;
+        if self.read.iter().any(|file| !file.losses.is_empty()) {
+            let used: Vec<_> = selection.uses.iter().map(|used| files(&used.address())).collect();
+            selection.keep_parents_of_lost(|index| used[index]);
+        }
+        Ok(selection)
     }
 
     fn read_all(&mut self, top: &Tree, lens: Option<&Lens<'_>>, reader: &Reader) -> Result<()> {
         loop {
             let (selection, mut listed) =
                 (self.select(top, lens, reader.budget.limits)?, HashSet::new());
-            let uses = selection.uses.iter().map(|used| (used.address().into_owned(), used.role));
+            let uses = selection.uses.iter().filter(|used| !used.gives_way);
             let mut lacking: Vec<(Address, Role)> = uses
+                .map(|used| (used.address().into_owned(), used.role))
                 .filter(|(own, _)| self.get(own).is_none() && listed.insert(own.clone()))
                 .collect();
             // The tree is counted to its end before any geometry is decoded.
@@ -166,7 +173,8 @@ impl Files {
 
     /// Those of nested tilesets follow their parent file's.
     fn jobs(&self, selection: &Selection<'_>, budget: &Budget) -> Result<Vec<Job<'_>>> {
-        let mut order: Vec<usize> = (0..selection.uses.len()).collect();
+        let mut order: Vec<usize> =
+            (0..selection.uses.len()).filter(|&index| !selection.uses[index].gives_way).collect();
         order.sort_by_cached_key(|&index| selection.chain(index).count());
         let (mut jobs, mut is_used) = (Vec::new(), vec![false; self.read.len()]);
         for index in order {

@@ -6,6 +6,7 @@ mod load;
 mod options;
 mod schema;
 mod select;
+mod selection;
 mod stream;
 mod subtree;
 mod tree;

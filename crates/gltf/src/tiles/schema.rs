@@ -2,7 +2,7 @@
 
 use crate::address::Address;
 use crate::error::{Result, invalid};
-use crate::json::{Int, List, Part, Word, objects};
+use crate::json::{Int, List, Listed, Part, Word, objects};
 
 objects! {
     struct Document {
@@ -25,10 +25,10 @@ objects! {
         "refine" => refine: Part<Word>,
         "transform" => transform: Part<Option<Box<[f64; 16]>>>,
         "content" => content: Option<Part<Content>>,
-        "contents" => contents: Vec<Option<Part<Content>>>,
-        "children" => children: Vec<Option<Tile>>,
+        "contents" => contents: Listed<Part<Content>>,
+        "children" => children: Listed<Tile>,
         "implicitTiling" => implicit_tiling: Option<Box<Part<ImplicitTiling>>>,
-        "extensions" => extensions: TileExtensions,
+        "extensions" => extensions: Part<TileExtensions>,
     }
 
     struct TileExtensions {
@@ -37,9 +37,9 @@ objects! {
     }
 
     struct MultipleContents {
-        "contents" => contents: Vec<Option<Part<Content>>>,
+        "contents" => contents: Listed<Part<Content>>,
         /// The field's name in the extension's first draft.
-        "content" => old_contents: Vec<Option<Part<Content>>>,
+        "content" => old_contents: Listed<Part<Content>>,
     }
 
     struct Content {

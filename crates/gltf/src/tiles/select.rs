@@ -2,15 +2,13 @@
 //!
 //! It keeps nothing from one choice to the next, and does not recurse.
 
-use std::borrow::Cow;
-use std::ops::Range;
-
 use glam::DAffine3;
 use pick_scene::{Limit, Limits};
 
 use super::file::{Body, File, Role};
 use super::implicit::{Cell, Implicit};
 use super::options::Lens;
+use super::selection::{Selection, Use, Visit};
 use super::subtree::{Expected, Subtree};
 use super::tree::{Link, Refine, Tile, Tree};
 use super::volume::Bounds;
@@ -19,67 +17,10 @@ use crate::error::{Result, invalid, quoted};
 use crate::piece::Frame;
 use crate::up_axis::UpAxis;
 
-/// A tile that was chosen. A parent comes before its children.
-pub(super) struct Visit {
-    pub(super) parent: Option<usize>,
-    /// It is chosen while less than this many pixels of error are allowed.
-    pub(super) urgency_px: f64,
-    /// Likewise its children take the place of its contents. 0 if they do not.
-    pub(super) replaced_px: f64,
-    pub(super) uses: Range<usize>,
-}
-
-/// A file that a chosen tile needs.
-pub(super) struct Use<'f> {
-    address: &'f Address,
-    /// `None` for a subtree.
-    name: Option<&'f str>,
-    /// What the templates are filled with.
-    cell: Option<Cell>,
-    pub(super) role: Role,
-    pub(super) frame: Frame,
-    /// The use of the tileset that names it, unless the top one does.
-    holder: Option<usize>,
-    pub(super) visit: usize,
-}
-
-impl<'f> Use<'f> {
-    pub(super) fn address(&self) -> Cow<'f, Address> {
-        self.cell.map_or(Cow::Borrowed(self.address), |cell| {
-            Cow::Owned(self.address.filled(|own| cell.fill(own)))
-        })
-    }
-}
-
-#[derive(Default)]
-pub(super) struct Selection<'f> {
-    pub(super) visits: Vec<Visit>,
-    pub(super) uses: Vec<Use<'f>>,
-}
-
-impl Selection<'_> {
-    /// A use, and then those of the tilesets that lead to it, innermost first.
-    pub(super) fn chain(&self, index: usize) -> impl Iterator<Item = &Use<'_>> {
-        std::iter::successors(Some(&self.uses[index]), |used| Some(&self.uses[used.holder?]))
-    }
-
-    /// That of a content, which is the same whichever tiles are chosen.
-    pub(super) fn name(&self, index: usize) -> String {
-        let own = |used: &Use<'_>| {
-            used.name.map(|name| used.cell.map_or_else(|| name.to_owned(), |cell| cell.fill(name)))
-        };
-        let mut names: Vec<String> = self.chain(index).filter_map(own).collect();
-        names.reverse();
-        names.join(" > ")
-    }
-}
-
 /// How to choose.
 pub(super) struct Selector<'a, 'f> {
     pub(super) lens: Option<&'a Lens<'a>>,
     pub(super) limits: &'a Limits,
-    /// Whether contents are listed although their children replace them.
-    pub(super) keeps_replaced: bool,
     pub(super) files: &'a dyn Fn(&Address) -> Option<&'f File>,
 }
 
@@ -148,6 +89,7 @@ impl<'f> Step<'f> {
             frame: self.frame,
             holder: self.holder,
             visit,
+            gives_way: false,
         }
     }
 }
@@ -266,17 +208,12 @@ impl<'f> Selector<'_, 'f> {
         }
         let is_replaced = replaces && stack.len() > first_child;
         for link in links() {
-            let may_be_tileset = !is_replaced || is_named_as_tileset(link);
-            if may_be_tileset || self.keeps_replaced {
-                selection.uses.push(step.uses(
-                    &link.address,
-                    Some(&link.name),
-                    Role::Content,
-                    visit,
-                ));
-            }
-            let nested = (may_be_tileset && in_subtree.is_none())
-                .then(|| (self.files)(&link.address)?.tree());
+            let gives_way = is_replaced && !is_named_as_tileset(link);
+            let role = if in_subtree.is_some() { Role::Geometry } else { Role::Content };
+            let used = step.uses(&link.address, Some(&link.name), role, visit);
+            selection.uses.push(Use { gives_way, ..used });
+            let nested =
+                (!gives_way && in_subtree.is_none()).then(|| (self.files)(&link.address)?.tree());
             if let Some(tree) = nested.flatten() {
                 let holder = selection.uses.len() - 1;
                 if selection.chain(holder).skip(1).any(|outer| *outer.address == link.address) {

@@ -22,6 +22,7 @@ const KNOWN_EXTENSIONS: &[&str] = &[
     "3DTILES_implicit_tiling",
     "3DTILES_metadata",
     "3DTILES_multiple_contents",
+    "MAXAR_content_geojson",
     // A tile with such a volume is taken to be in every view.
     "3DTILES_bounding_volume_S2",
     "3DTILES_bounding_volume_cylinder",
@@ -109,24 +110,25 @@ impl Builder<'_> {
     fn tile(&mut self, tile: schema::Tile) -> Result<Tile> {
         let transform =
             tile.transform.take().map_err(|error| error.at(format_args!("a tile's transform")))?;
-        let tiling = tile.implicit_tiling.or(tile.extensions.implicit_tiling);
+        let extensions = tile.extensions.take().unwrap_or_default();
+        let tiling = tile.implicit_tiling.or(extensions.implicit_tiling);
         let implicit = tiling.map(|tiling| Implicit::new(tiling.get()?, self.address)).transpose();
         let implicit =
             implicit.map_err(|error| error.at(format_args!("implicit tiling")))?.map(Box::new);
-        let more = tile
-            .extensions
-            .multiple_contents
-            .into_iter()
-            .flat_map(|own| own.contents.into_iter().chain(own.old_contents));
+        let more = extensions.multiple_contents.map(|own| [own.contents, own.old_contents]);
+        let mut listed = Vec::from_iter(tile.content);
+        for list in [tile.contents].into_iter().chain(more.into_iter().flatten()) {
+            listed.extend(self.unless_lost(list.take("a tile's contents")).unwrap_or_default());
+        }
         let mut contents = Vec::new();
-        for content in [tile.content].into_iter().chain(tile.contents).chain(more).flatten() {
+        for content in listed {
             let link = self.link(content, implicit.as_deref());
             contents.extend(
                 self.unless_lost(link.map_err(|error| error.at(format_args!("a tile's content")))),
             );
         }
         let mut children = Vec::new();
-        for child in tile.children.into_iter().flatten() {
+        for child in self.unless_lost(tile.children.take("a tile's children")).unwrap_or_default() {
             let child = self.tile(child);
             children.extend(self.unless_lost(child));
         }

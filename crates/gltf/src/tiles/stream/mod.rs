@@ -156,8 +156,7 @@ impl TileStream {
             let Some(top) = self.top.as_ref().and_then(File::tree) else { break };
             let files = &|address: &Address| self.cache.get(address)?.file.as_ref();
             let selection =
-                Selector { lens: Some(&lens), limits: &self.limits, keeps_replaced: true, files }
-                    .select(top)?;
+                Selector { lens: Some(&lens), limits: &self.limits, files }.select(top)?;
             self.plan_count += 1;
             let plan = Plan::new(selection, &self.cache, room, self.plan_count);
             self.inbox.wait_for(plan.lacking());

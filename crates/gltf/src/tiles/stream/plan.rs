@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::cache::{Cache, Entry};
 use crate::address::Address;
 use crate::tiles::file::{File, Role};
-use crate::tiles::select::Selection;
+use crate::tiles::selection::Selection;
 
 pub(super) struct Plan<'f> {
     pub(super) selection: Selection<'f>,
@@ -25,13 +25,14 @@ pub(super) struct Plan<'f> {
 impl<'f> Plan<'f> {
     /// As CesiumJS does, it meets a budget by allowing a greater error everywhere. `number` is its own.
     pub(super) fn new(
-        selection: Selection<'f>,
+        mut selection: Selection<'f>,
         cache: &'f Cache,
         budget_bytes: u64,
         number: u64,
     ) -> Self {
         let entries: Vec<Option<&Entry>> =
             selection.uses.iter().map(|used| cache.get(&used.address())).collect();
+        selection.keep_parents_of_lost(|index| entries[index]?.file.as_ref());
         let urgency_px = |index: usize| selection.visits[selection.uses[index].visit].urgency_px;
         let mut admitted: Vec<usize> = (0..entries.len()).collect();
         admitted.sort_by(|&a, &b| urgency_px(b).total_cmp(&urgency_px(a)));
