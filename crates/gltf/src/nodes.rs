@@ -3,6 +3,7 @@
 //! Nothing here recurses, so a deep chain cannot overflow the stack.
 
 use glam::{DAffine3, DMat4, DQuat, DVec3};
+use pick_geometry::order::sort_rising;
 use pick_scene::{Limit, Limits};
 
 use crate::error::{Result, invalid};
@@ -101,7 +102,7 @@ fn placements(
         found.extend(node.mesh.map(|_| own));
         stack.extend(node.children.iter().rev().map(|&child| (child, own)));
     }
-    found.sort_by_key(|own| (own.node, !own.is_visible));
+    sort_rising(&mut found, |own| 2.0 * f64::from(own.node.0) + f64::from(!own.is_visible));
     found.dedup_by(|later, earlier| {
         later.node == earlier.node && later.is_visible != earlier.is_visible
     });

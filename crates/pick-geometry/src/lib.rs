@@ -20,6 +20,7 @@ mod least_squares;
 mod lists;
 pub mod mask;
 pub mod moments;
+pub mod order;
 pub mod outlines;
 pub mod parts;
 pub mod polygon;

@@ -10,6 +10,7 @@ use std::sync::{Arc, OnceLock};
 use glam::{DAffine3, DVec3, Vec2, Vec3};
 use pick_core::pixel::PRIMITIVE_BITS;
 use pick_geometry::bvh::{Bvh, snug_turn};
+use pick_geometry::order::sort_rising;
 use pick_geometry::outlines::Outlines;
 use pick_geometry::parts::Parts;
 use pick_geometry::shape::{Solid, Survey};
@@ -328,7 +329,7 @@ impl Mesh {
     /// ```
     #[must_use]
     pub fn with_colors(mut self, mut runs: Vec<(u32, [u8; 4])>) -> Self {
-        runs.sort_by_key(|run| run.0);
+        sort_rising(&mut runs, |run| run.0.into());
         self.extras.get_or_insert_default().colors = runs.into();
         self
     }

@@ -8,6 +8,7 @@ use pick_core::View;
 use pick_core::grid::Grid;
 use pick_core::pixel::{IdPixel, Kind};
 use pick_core::raster::Pixel;
+use pick_geometry::order::sort_rising;
 use pick_geometry::{projected, segment};
 use pick_scene::Scene;
 use pick_scene::stage::{
@@ -117,11 +118,10 @@ fn edges_to_draw(nearby: &Nearby<'_>, cover: &mut Cover<'_>) -> Vec<EdgeStroke> 
         }
     });
     if edges.len() > MAX_DRAWN_EDGES {
-        // The bits of numbers that are not negative sort as the numbers do.
-        edges.sort_by_cached_key(|edge| {
+        sort_rising(&mut edges, |edge| {
             let ends = edge.ends.map(|end| window.in_window(end));
             let nearest = segment::point_at(ends, projected::nearest(window, ends, DVec2::ZERO));
-            window.offset_px(nearest).length_squared().to_bits()
+            window.offset_px(nearest).length_squared()
         });
         edges.truncate(MAX_DRAWN_EDGES);
     }

@@ -6,6 +6,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use pick_geometry::order::sort_rising;
 use pick_scene::{Limits, Model, Warning, WarningKind};
 
 use super::file::{File, Role};
@@ -175,7 +176,7 @@ impl Files {
     fn jobs(&self, selection: &Selection<'_>, budget: &Budget) -> Result<Vec<Job<'_>>> {
         let mut order: Vec<usize> =
             (0..selection.uses.len()).filter(|&index| !selection.uses[index].gives_way).collect();
-        order.sort_by_cached_key(|&index| selection.chain(index).count());
+        sort_rising(&mut order, |&index| selection.chain(index).count() as f64);
         let (mut jobs, mut is_used) = (Vec::new(), vec![false; self.read.len()]);
         for index in order {
             let place = self.places[&*selection.uses[index].address()];

@@ -19,6 +19,7 @@ use super::facets::LIKE_AREA_RATIO;
 use super::mosaic::Mosaic;
 use super::round::{Round, SURE_SPAN};
 use super::rules::Rules;
+use crate::order::sort_rising;
 use crate::surface::Surface;
 
 /// A cone has six unknowns, and two more points test it.
@@ -54,7 +55,7 @@ pub(super) fn find(mosaic: &Mosaic, rules: &Rules) -> Claims {
             round => unsure.extend(round.filter(|round| round.even_facets() >= MIN_FACETS)),
         }
     }
-    unsure.sort_by_key(|round| std::cmp::Reverse(round.facets.len()));
+    sort_rising(&mut unsure, |round| -(round.facets.len() as f64));
     for round in unsure {
         if round.facets.iter().all(|&facet| search.is_free(facet)) {
             search.settle(&round);

@@ -13,6 +13,7 @@ use super::topology::Topology;
 use super::weld::Side;
 use crate::disjoint_sets::DisjointSets;
 use crate::fingerprint::fingerprint;
+use crate::order::sort_rising;
 use crate::triangle::{self, Sides};
 use crate::{Aabb, winding};
 
@@ -199,7 +200,7 @@ impl Shell {
 
 /// Turns each inside-out shell round that is in no other, and with it all that it holds.
 fn turn_outside_out(shells: &mut [Shell], topology: &Topology, signs: &mut [i8]) {
-    shells.sort_by(|a, b| b.volume.abs().total_cmp(&a.volume.abs()));
+    sort_rising(shells, |shell| -shell.volume.abs());
     let closed: Vec<&Shell> = shells.iter().filter(|shell| shell.is_closed).collect();
     if closed.iter().all(|shell| shell.volume > 0.0) {
         return;

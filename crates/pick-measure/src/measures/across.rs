@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 use pick_core::{Ray, Spot};
+use pick_geometry::order::sort_rising;
 use pick_geometry::surface::{Surface, Taper};
 use pick_geometry::tolerance::PARALLEL_SINE;
 use pick_geometry::winding::each_crossing;
@@ -132,7 +133,7 @@ pub(crate) fn thickness(setting: &Setting<'_>, spot: &Spot) -> Result<Measuremen
             },
         );
     }
-    crossings.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+    sort_rising(&mut crossings, |crossing| crossing.distance);
     let is_in_air = |&&Crossing { distance, .. }: &&Crossing| {
         let goes_on =
             |other: &Crossing| !other.leaves && (other.distance - distance).abs() <= touch;

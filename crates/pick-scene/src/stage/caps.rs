@@ -8,6 +8,7 @@ use glam::{DVec3, Vec3};
 use pick_core::{Plane, Ray, View, Window};
 use pick_geometry::bvh::{Beam, Branch, Line, Next, OnPlane, Probe};
 use pick_geometry::clip::{Clip, Wall};
+use pick_geometry::order::sort_rising;
 use pick_geometry::polygon::{self, Polygon};
 use pick_geometry::shape::{Region, cap_regions};
 use pick_geometry::tolerance::FLAT_COSINE;
@@ -146,7 +147,7 @@ impl Placed<'_> {
         let mut cell = bounds.piece_around(&square, point);
 
         let mut sides = self.cut_sides(plane, window, budget);
-        sides.sort_by_cached_key(|&side| segment::distance(side, point).to_bits());
+        sort_rising(&mut sides, |&side| segment::distance(side, point));
         for side @ [from, to] in sides {
             budget.spend(Work::Placing, 1);
             let inside = |ends: [DVec3; 2]| {

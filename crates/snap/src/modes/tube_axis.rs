@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 use pick_core::rank::TIE_PX;
+use pick_geometry::order::sort_rising;
 use pick_geometry::segment;
 use pick_geometry::shape::Edge;
 use pick_geometry::tolerance::TUBE_SKIN_SHARE;
@@ -77,7 +78,7 @@ pub(super) fn nearest<'n>(search: &Search<'_>, nearby: &'n Nearby<'n>) -> Vec<Ca
     }
     budget.spend(Work::Placing, points.len());
     points.retain(|point| search.accepts(&point.candidate));
-    points.sort_by(|a, b| a.candidate.distance_px.total_cmp(&b.candidate.distance_px));
+    sort_rising(&mut points, |point| point.candidate.distance_px);
 
     let mut unseen = whole_offsets(screen, nearby.reach_px, |_| false)
         .take_while(|_| !budget.cuts_short())

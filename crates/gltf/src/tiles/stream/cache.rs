@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use pick_geometry::order::sort_rising;
 use rustc_hash::FxHashMap;
 
 use crate::address::Address;
@@ -71,7 +72,9 @@ impl Cache {
         };
         let mut spare: Vec<&mut Entry> =
             self.entries.values_mut().filter(|entry| entry.admitted_by.get() != plan).collect();
-        spare.sort_by_key(|entry| (entry.chosen_by.get(), !is_geometry(entry)));
+        sort_rising(&mut spare, |entry| {
+            (2 * entry.chosen_by.get() + u64::from(!is_geometry(entry))) as f64
+        });
         for entry in spare {
             if self.byte_len > room && entry.file.take().is_some() {
                 self.byte_len -= entry.byte_len;

@@ -3,6 +3,7 @@
 //! Children are shown only once their parent has arrived, and it is kept for as long as they are. So
 //! there is always something to fall back on, whichever way the view moves.
 
+use pick_geometry::order::sort_rising;
 use rustc_hash::FxHashSet;
 
 use super::cache::{Cache, Entry};
@@ -35,7 +36,7 @@ impl<'f> Plan<'f> {
         selection.keep_parents_of_lost(|index| entries[index]?.file.as_ref());
         let urgency_px = |index: usize| selection.visits[selection.uses[index].visit].urgency_px;
         let mut admitted: Vec<usize> = (0..entries.len()).collect();
-        admitted.sort_by(|&a, &b| urgency_px(b).total_cmp(&urgency_px(a)));
+        sort_rising(&mut admitted, |&index| -urgency_px(index));
         let (mut total, mut cut_px) = (0, -1.0);
         for (index, entry) in admitted.iter().filter_map(|&index| Some((index, entries[index]?))) {
             total +=

@@ -17,6 +17,7 @@ use super::weld::Welded;
 use crate::bvh::Bvh;
 use crate::clip::Clip;
 use crate::moments::Moments;
+use crate::order::sort_rising;
 use crate::outlines::{FaceRule, Outlines, Rings};
 use crate::polygon::{self, Polygon, area_normal};
 use crate::tolerance::FACE_NORMAL_STEP;
@@ -103,7 +104,7 @@ fn rings_of(rim: Vec<[DVec3; 2]>, noise: f64) -> Rings {
 }
 
 fn largest_first(mut rings: Rings) -> Rings {
-    rings.sort_by(|a, b| area_normal(b).length().total_cmp(&area_normal(a).length()));
+    sort_rising(&mut rings, |ring| -area_normal(ring).length());
     rings
 }
 
