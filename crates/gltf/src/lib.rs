@@ -77,7 +77,7 @@ pub fn read(bytes: &[u8], resolver: &dyn Resolver, limits: &Limits) -> Result<Mo
         tile_formats::Reader::new(&resolver, limits),
         source::unpacked(bytes, &budget::Meter::of_file(limits))?,
     );
-    let piece = reader.piece(&bytes, &address::Address::default())?;
+    let piece = tile_formats::read_piece(&bytes, &address::Address::default(), &reader)?;
     let keeps_its_frame =
         matches!(Format::of(&bytes), Format::Json | Format::Glb | Format::Unknown)
             && piece.asset.center.is_none();

@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use glam::UVec2;
 
-use super::images::Alpha;
+use super::alpha::Alpha;
 use crate::budget::Meter;
 use crate::error::{Result, invalid, one_line};
 

@@ -1,17 +1,12 @@
 //! The alpha of a glTF's images. Only those of masks are fetched and decoded, each once.
 
 use std::borrow::Cow;
-use std::sync::Arc;
 
-use glam::UVec2;
-
+use super::alpha::Alpha;
 use crate::budget::Meter;
 use crate::data::{Data, Lazy};
 use crate::error::{GltfError, Result, invalid};
 use crate::json::Int;
-
-/// An image's size and its alphas, row after row. `None` if it is opaque throughout.
-pub(super) type Alpha = Option<(UVec2, Arc<[u8]>)>;
 
 pub(super) struct Images<'a> {
     data: &'a Data<'a>,

@@ -3,6 +3,7 @@
 //! Primitives that agree in kind, sidedness, glass, mask and property table become one scene mesh, so
 //! that the seam between two colours of a flat wall is no edge to snap to.
 
+mod alpha;
 mod annotations;
 mod batch;
 #[cfg(feature = "masks")]

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet, VecDeque};
 use pick_scene::Properties;
 use serde_json::value::RawValue;
 
-use super::batch_table::{Body, Column, RawColumns, add_row};
+use super::columns::{Body, Column, RawColumns, add_row};
 use crate::error::{Result, invalid};
 use crate::json::{self, Int, objects};
 use crate::warnings::Warnings;

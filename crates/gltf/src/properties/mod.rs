@@ -2,6 +2,7 @@
 
 mod batch_table;
 mod class;
+mod columns;
 mod hierarchy;
 mod structural;
 
@@ -9,8 +10,8 @@ use std::sync::Arc;
 
 use pick_scene::PropertyTable;
 
-pub(crate) use self::batch_table::Body;
 pub(crate) use self::class::StructuralMetadata;
+pub(crate) use self::columns::Body;
 pub(crate) use self::structural::Tables;
 
 pub(crate) type Table = Arc<dyn PropertyTable>;

@@ -2,7 +2,7 @@
 
 use pick_scene::Limit;
 
-use super::Reader;
+use super::{Reader, read_piece};
 use crate::address::Address;
 use crate::binary::Cursor;
 use crate::container::Format;
@@ -29,7 +29,7 @@ impl Pieces {
         while let Some((suffix, depth, tile)) = stack.pop() {
             let outcome = tile.and_then(|bytes| {
                 if Format::of(bytes) != Format::Composite {
-                    pieces.read.push((suffix.clone(), reader.piece(bytes, address)?));
+                    pieces.read.push((suffix.clone(), read_piece(bytes, address, reader)?));
                     return Ok(());
                 }
                 budget.limits.check(Limit::Nesting, depth + 1)?;

@@ -4,70 +4,10 @@ mod b3dm;
 mod cmpt;
 mod i3dm;
 mod pnts;
+mod reader;
+mod single;
 mod tables;
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
-
-use pick_scene::Limits;
-
 pub(crate) use self::cmpt::Pieces;
-use crate::address::Address;
-use crate::asset::Asset;
-use crate::budget::{Budget, Meter};
-use crate::container::Format;
-use crate::error::Result;
-use crate::piece::Piece;
-use crate::source::{Place, Source, unpacked};
-
-/// What the files of one load share.
-pub(crate) struct Reader<'a> {
-    source: &'a dyn Source,
-    pub(crate) budget: Budget<'a>,
-    /// The glTF files that i3dm files name. A forest has one for all its tiles.
-    gltfs: Mutex<HashMap<Address, Arc<Asset>>>,
-}
-
-impl<'a> Reader<'a> {
-    pub(crate) fn new(source: &'a dyn Source, limits: &'a Limits) -> Self {
-        Self { source, budget: Budget::new(limits), gltfs: Mutex::default() }
-    }
-
-    pub(crate) fn place<'p>(&'p self, address: &'p Address) -> Place<'p> {
-        Place { source: self.source, address }
-    }
-
-    /// Hands the unpacked bytes of a file to `read`. An error names the file.
-    pub(crate) fn with_file<T>(
-        &self,
-        address: &Address,
-        read: impl FnOnce(&[u8]) -> Result<T>,
-    ) -> Result<T> {
-        let meter = Meter::of_file(self.budget.limits);
-        let outcome =
-            self.place(address).read(&meter).and_then(|bytes| read(&unpacked(&bytes, &meter)?));
-        outcome.map_err(|error| address.blame(error))
-    }
-
-    /// Decodes a glTF, b3dm, i3dm or pnts, and charges the budget for one model of it.
-    pub(crate) fn piece(&self, bytes: &[u8], address: &Address) -> Result<Piece> {
-        match Format::of(bytes) {
-            Format::B3dm => b3dm::read(bytes, self.place(address), &self.budget),
-            Format::I3dm => i3dm::read(bytes, address, self),
-            Format::Pnts => pnts::read(bytes, &self.budget),
-            _ => Asset::read(bytes, self.place(address), &self.budget).map(Piece::of_gltf),
-        }
-    }
-
-    /// [`Asset::read`] for a file that others may name too.
-    fn shared_gltf(&self, address: Address) -> Result<Arc<Asset>> {
-        // Not held while reading, since rayon may meanwhile run a task on this thread that asks too.
-        let known = || self.gltfs.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(asset) = known().get(&address) {
-            return asset.cost.charge(&self.budget, 1).map(|()| Arc::clone(asset));
-        }
-        let asset = self
-            .with_file(&address, |bytes| Asset::read(bytes, self.place(&address), &self.budget))?;
-        Ok(Arc::clone(known().entry(address).or_insert(Arc::new(asset))))
-    }
-}
+pub(crate) use self::reader::Reader;
+pub(crate) use self::single::read_piece;
