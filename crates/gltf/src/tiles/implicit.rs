@@ -115,16 +115,17 @@ impl Cell {
         let values =
             [self.level.into(), self.coordinates.x, self.coordinates.y, self.coordinates.z];
         let (mut filled, mut rest) = (String::with_capacity(template.len()), template);
-        while let Some(start) = rest.find('{') {
+        while let Some(start) = rest.bytes().position(|byte| byte == b'{') {
             let known = VARIABLES
                 .iter()
                 .zip(values)
                 .find(|(variable, _)| rest[start..].starts_with(**variable));
-            let (length, value) = known.map_or((1, "{".to_owned()), |(variable, value)| {
-                (variable.len(), value.to_string())
-            });
-            filled.extend([&rest[..start], &value]);
-            rest = &rest[start + length..];
+            filled.push_str(&rest[..start]);
+            match known {
+                Some((_, value)) => filled.push_str(itoa::Buffer::new().format(value)),
+                None => filled.push('{'),
+            }
+            rest = &rest[start + known.map_or(1, |(variable, _)| variable.len())..];
         }
         filled + rest
     }

@@ -59,9 +59,8 @@ impl Selection<'_> {
         let own = |used: &Use<'_>| {
             used.name.map(|name| used.cell.map_or_else(|| name.to_owned(), |cell| cell.fill(name)))
         };
-        let mut names: Vec<String> = self.chain(index).filter_map(own).collect();
-        names.reverse();
-        names.join(" > ")
+        let names = self.chain(index).filter_map(own);
+        names.reduce(|inner, outer| format!("{outer} > {inner}")).unwrap_or_default()
     }
 
     /// Keeps each tile below which files are lost and nothing is left, as in a partial download.

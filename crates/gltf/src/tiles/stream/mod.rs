@@ -258,7 +258,7 @@ impl Shown {
                 }
                 update.added[first..].to_vec()
             });
-            self.models.entry(name).or_default().extend(models);
+            self.models.entry(name).and_modify(|same| same.extend(&models)).or_insert(models);
         }
         update.removed.extend(leaving.into_values().flatten());
         update.removed.sort_unstable();
