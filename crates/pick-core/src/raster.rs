@@ -60,13 +60,13 @@ impl Pixel {
     }
 }
 
-/// Each target once, sorted.
-pub fn sorted_targets(targets: impl Iterator<Item = Target>) -> Vec<Target> {
+/// Each of the targets or features of some texels once, sorted.
+pub fn sorted_once<T: Ord>(names: impl Iterator<Item = T>) -> Vec<T> {
     // Most texels repeat their neighbour, and dropping those first leaves little to sort.
-    let mut sorted: Vec<Target> = Vec::new();
-    for target in targets {
-        if sorted.last() != Some(&target) {
-            sorted.push(target);
+    let mut sorted: Vec<T> = Vec::new();
+    for name in names {
+        if sorted.last() != Some(&name) {
+            sorted.push(name);
         }
     }
     sorted.sort_unstable();

@@ -1,10 +1,8 @@
 //! A ray through each physical pixel: images, and the selection of what shows.
 
-use std::collections::BTreeSet;
-
 use glam::DVec2;
 use pick_core::grid::Grid;
-use pick_core::raster::Texel;
+use pick_core::raster::{Texel, sorted_once};
 use pick_core::{Feature, Hit, InputError, Target, View};
 use pick_geometry::lasso::Lasso;
 use pick_geometry::mask::Mask;
@@ -32,7 +30,7 @@ pub fn select_visible(
     polygon: &[impl Into<DVec2> + Copy],
     filter: &Filter,
 ) -> Result<Vec<Target>, InputError> {
-    Ok(Vec::from_iter(shown_in(scene, view, polygon, filter, |hit| hit.target)?))
+    shown_in(scene, view, polygon, filter, |hit| hit.target)
 }
 
 /// Likewise their features.
@@ -45,30 +43,26 @@ pub fn select_visible_features(
     polygon: &[impl Into<DVec2> + Copy],
     filter: &Filter,
 ) -> Result<Vec<Feature>, InputError> {
-    let mut features =
-        Vec::from_iter(shown_in(scene, view, polygon, filter, |hit| Feature::from(hit))?);
+    let mut features = shown_in(scene, view, polygon, filter, |hit| Feature::from(hit))?;
     features.dedup_by_key(|feature| (feature.target, feature.id));
     Ok(features)
 }
 
-/// What `name` makes of the hits at the physical pixels inside a polygon.
+/// What `name` makes of the hits at the physical pixels inside a polygon: each once, sorted.
 fn shown_in<T: Ord + Copy + Send>(
     scene: &Scene,
     view: &View,
     polygon: &[impl Into<DVec2> + Copy],
     filter: &Filter,
     name: impl Fn(&Hit) -> T + Sync,
-) -> Result<BTreeSet<T>, InputError> {
-    let Some(lasso) = Lasso::new(polygon)? else { return Ok(BTreeSet::new()) };
+) -> Result<Vec<T>, InputError> {
+    let Some(lasso) = Lasso::new(polygon)? else { return Ok(Vec::new()) };
     let (mask, stage) = (Mask::new(view, &lasso)?, Stage::new(scene, Some(view), filter).indexed());
     let names = streamed(mask.grid.texel_count(), |index| {
         let cursor = mask.holds(index).then(|| mask.grid.cursor(index))?;
         Some(name(&drawn_at(&stage, view, cursor)?))
     });
-    // Neighbours are mostly of one thing.
-    let (mut shown, mut last) = (BTreeSet::new(), None);
-    shown.extend(names.flatten().filter(|&name| last.replace(name) != Some(name)));
-    Ok(shown)
+    Ok(sorted_once(names.flatten()))
 }
 
 fn drawn_at(stage: &Stage<'_>, view: &View, cursor: DVec2) -> Option<Hit> {

@@ -6,7 +6,7 @@ use glam::DVec2;
 use pick_core::disc::Disc;
 use pick_core::grid::Grid;
 use pick_core::rank::Ranking;
-use pick_core::raster::{Texel, sorted_targets};
+use pick_core::raster::{Texel, sorted_once};
 use pick_core::{Hit, Target};
 use pick_geometry::lasso::Lasso;
 use pick_geometry::mask::Mask;
@@ -124,11 +124,11 @@ impl<'gpu> Request<'gpu, '_> {
         let pass = self.recorder.start(&Job::over_grid(&self.snapshot, &mask.grid, read))?;
         Ok(pass.then(self.snapshot, move |decoder| {
             if is_reduced {
-                return Ok(sorted_targets(decoder.pixels.seen(&decoder.stage).into_iter()));
+                return Ok(sorted_once(decoder.pixels.seen(&decoder.stage).into_iter()));
             }
             let texels = decoder.texels(&mask.grid)?.into_iter().enumerate();
             let inside = texels.filter_map(|(index, texel)| texel.filter(|_| mask.holds(index)));
-            Ok(sorted_targets(inside.map(|texel| texel.target)))
+            Ok(sorted_once(inside.map(|texel| texel.target)))
         }))
     }
 

@@ -1,7 +1,7 @@
 //! What a pick sees at every pixel, and pictures of that.
 
 use glam::{DVec3, UVec2};
-use pick_core::raster::{Texel, sorted_targets};
+use pick_core::raster::{Texel, sorted_once};
 
 use crate::Target;
 
@@ -97,7 +97,7 @@ impl Image {
 
     /// Everything that shows, sorted.
     pub fn targets(&self) -> Vec<Target> {
-        sorted_targets(self.texels.iter().flatten().map(|texel| texel.target))
+        sorted_once(self.texels.iter().flatten().map(|texel| texel.target))
     }
 
     /// A picture of four bytes a pixel, row after row. Where nothing is drawn it is transparent.
