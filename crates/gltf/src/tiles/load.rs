@@ -4,7 +4,7 @@
 //! in rounds: choose tiles, and read the files that they lack in parallel. A file is read once,
 //! however many tiles use it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use pick_geometry::order::sort_rising;
 use pick_scene::{Limits, Model, Warning, WarningKind};
@@ -145,13 +145,10 @@ impl Files {
 
     fn read_all(&mut self, top: &Tree, lens: Option<&Lens<'_>>, reader: &Reader) -> Result<()> {
         loop {
-            let (selection, mut listed) =
-                (self.select(top, lens, reader.budget.limits)?, HashSet::new());
-            let uses = selection.uses.iter().filter(|used| !used.gives_way);
-            let mut lacking: Vec<(Address, Role)> = uses
-                .map(|used| (used.address().into_owned(), used.role))
-                .filter(|(own, _)| self.get(own).is_none() && listed.insert(own.clone()))
-                .collect();
+            let selection = self.select(top, lens, reader.budget.limits)?;
+            let is_unread = |&index: &usize| self.get(&selection.uses[index].address()).is_none();
+            let mut lacking =
+                Vec::from_iter(selection.files_of(selection.kept().filter(is_unread)));
             // The tree is counted to its end before any geometry is decoded.
             let is_subtree = |(_, role): &(Address, Role)| matches!(role, Role::Subtree(_));
             if lacking.iter().any(is_subtree) {
@@ -174,8 +171,7 @@ impl Files {
 
     /// Those of nested tilesets follow their parent file's.
     fn jobs(&self, selection: &Selection<'_>, budget: &Budget) -> Result<Vec<Job<'_>>> {
-        let mut order: Vec<usize> =
-            (0..selection.uses.len()).filter(|&index| !selection.uses[index].gives_way).collect();
+        let mut order: Vec<usize> = selection.kept().collect();
         sort_rising(&mut order, |&index| selection.chain(index).count() as f64);
         let (mut jobs, mut is_used) = (Vec::new(), vec![false; self.read.len()]);
         for index in order {

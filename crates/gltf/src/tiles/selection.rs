@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
 use super::file::{File, Role};
 use super::implicit::Cell;
 use crate::address::Address;
@@ -52,6 +54,22 @@ impl Selection<'_> {
     /// A use, and then those of the tilesets that lead to it, innermost first.
     pub(super) fn chain(&self, index: usize) -> impl Iterator<Item = &Use<'_>> {
         std::iter::successors(Some(&self.uses[index]), |used| Some(&self.uses[used.holder?]))
+    }
+
+    /// The files of some uses, each once.
+    pub(super) fn files_of(
+        &self,
+        indices: impl Iterator<Item = usize>,
+    ) -> impl Iterator<Item = (Address, Role)> {
+        let mut listed = FxHashSet::default();
+        indices
+            .map(|index| (self.uses[index].address().into_owned(), self.uses[index].role))
+            .filter(move |(address, _)| listed.insert(address.clone()))
+    }
+
+    /// The uses that do not give way to their tile's children.
+    pub(super) fn kept(&self) -> impl Iterator<Item = usize> {
+        (0..self.uses.len()).filter(|&index| !self.uses[index].gives_way)
     }
 
     /// That of a content, which is the same whichever tiles are chosen.

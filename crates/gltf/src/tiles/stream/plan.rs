@@ -3,13 +3,11 @@
 //! Children are shown only once their parent has arrived, and it is kept for as long as they are. So
 //! there is always something to fall back on, whichever way the view moves.
 
-use pick_geometry::order::sort_rising;
-use rustc_hash::FxHashSet;
-
 use super::cache::{Cache, Entry};
 use crate::address::Address;
 use crate::tiles::file::{File, Role};
 use crate::tiles::selection::Selection;
+use pick_geometry::order::sort_rising;
 
 pub(super) struct Plan<'f> {
     pub(super) selection: Selection<'f>,
@@ -60,14 +58,8 @@ impl<'f> Plan<'f> {
 
     /// The files that fit and are not at hand, each once.
     pub(super) fn lacking(&self) -> impl Iterator<Item = (Address, Role)> {
-        let uses = self
-            .admitted
-            .iter()
-            .filter(|&&index| self.file(index).is_none())
-            .map(|&index| &self.selection.uses[index]);
-        let mut listed = FxHashSet::default();
-        uses.map(|used| (used.address().into_owned(), used.role))
-            .filter(move |(address, _)| listed.insert(address.clone()))
+        let admitted = self.admitted.iter().copied();
+        self.selection.files_of(admitted.filter(|&index| self.file(index).is_none()))
     }
 
     pub(super) fn is_cut(&self) -> bool {
