@@ -10,6 +10,7 @@ mod viewer;
 
 use anyhow::Result;
 use clap::Parser;
+use snappick_testkit::house::House;
 use snappick_testkit::scenes;
 use xtask::Check;
 
@@ -26,6 +27,7 @@ fn main() -> Result<()> {
         Check::Golden { bless } => golden::run(bless),
         Check::Fixtures => {
             std::fs::write(scenes::fixture("parts.frag"), fixtures::parts()?)?;
+            std::fs::write(scenes::fixture("house.ifc"), House::default().ifc())?;
             Ok(std::fs::write(scenes::building_path(), fixtures::building()?)?)
         }
         Check::Adapter => adapter::gpu_picker().map(drop),
@@ -44,5 +46,8 @@ mod tests {
                 (model.triangle_count(), format!("{:?}", model.items().collect::<Vec<_>>()))
             });
         assert_eq!(committed, generated, "run `cargo xtask fixtures`");
+
+        let house = std::fs::read_to_string(super::scenes::fixture("house.ifc")).unwrap();
+        assert!(house.lines().eq(super::House::default().ifc().lines()), "likewise");
     }
 }

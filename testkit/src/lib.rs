@@ -8,6 +8,7 @@ mod camera;
 pub mod city;
 pub mod clouds;
 pub mod hard;
+pub mod house;
 mod lasso;
 mod oracle;
 mod polygon;

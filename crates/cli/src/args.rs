@@ -11,6 +11,7 @@ use crate::parse;
 const EXAMPLES: &str = "\
 Examples:
   snappick pick building.frag --at 640,360
+  snappick pick house.ifc --at 640,360 --storey 'Level 1' --properties
   snappick snap a.frag b.glb --at 640,360 --modes vertex,midpoint,edge --json
   snappick measure building.frag --from 520,410 --to 700,300 --eye 24,16,32 --target 0,3,0
   snappick measure building.frag --what area --at 640,360 --clip 0,-1,0,1.2 --caps
@@ -27,9 +28,10 @@ Examples:
   snappick measure building.frag --what angle --at 520,410 --at 700,300
   snappick measure building.frag --what volume --item 2161";
 
-/// What is under the cursor, and exactly where, in .frag, glTF and 3D Tiles models.
+/// What is under the cursor, and exactly where, in IFC, .frag, glTF and 3D Tiles models.
 #[derive(Debug, Parser)]
 #[command(name = "snappick", version, after_help = EXAMPLES)]
+#[command(long_version = format!("{}\n\n{}", env!("CARGO_PKG_VERSION"), snappick::ifc::NOTICE.trim_end()))]
 pub(crate) struct Cli {
     #[command(subcommand)]
     pub(crate) command: Command,
@@ -142,7 +144,7 @@ pub(crate) enum Command {
     /// What models hold
     #[command(after_help = "Example:\n  snappick info building.frag")]
     Info {
-        /// .frag, glTF or 3D Tiles files
+        /// IFC, .frag, glTF or 3D Tiles files
         #[arg(required = true, value_name = "MODEL")]
         models: Vec<PathBuf>,
         /// Print JSON
@@ -160,6 +162,9 @@ pub(crate) enum Command {
         /// Ask every question twice, and give both times
         #[arg(long)]
         timing: bool,
+        /// Add the attributes and property sets of each IFC or .frag item that is hit
+        #[arg(long)]
+        properties: bool,
         #[command(flatten)]
         picking: Picking,
         #[command(flatten)]
@@ -180,12 +185,15 @@ pub(crate) enum Command {
 /// What every command that looks at models takes.
 #[derive(Debug, Args)]
 pub(crate) struct Common {
-    /// .frag, glTF or 3D Tiles files. A .frag delta goes after its parent
+    /// IFC, .frag, glTF or 3D Tiles files. A .frag delta goes after its parent
     #[arg(required = true, value_name = "MODEL")]
     pub(crate) models: Vec<PathBuf>,
     /// Print JSON
     #[arg(long)]
     pub(crate) json: bool,
+    /// Add the attributes and property sets of each IFC or .frag item that is hit
+    #[arg(long)]
+    pub(crate) properties: bool,
     #[command(flatten)]
     pub(crate) camera: CameraArgs,
     #[command(flatten)]
@@ -265,6 +273,12 @@ pub(crate) struct Picking {
     /// Not these categories, such as IFCSPACE
     #[arg(long, value_name = "CATEGORY,...", value_delimiter = ',')]
     pub(crate) exclude: Vec<String>,
+    /// Only this storey, by the name that `info` lists; give it once for each
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    pub(crate) storey: Vec<String>,
+    /// Not this storey
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    pub(crate) exclude_storey: Vec<String>,
 }
 
 #[derive(Debug, Args)]

@@ -14,6 +14,7 @@ use snappick::{
 use crate::answers::{Answer, nothing_at, picked, snapped};
 use crate::args::{Cli, Command, Common};
 use crate::measure::measure;
+use crate::progress::with_progress;
 use crate::report;
 use crate::session::{self, Session};
 
@@ -69,7 +70,7 @@ pub(crate) fn run(command: Command) -> Result<String> {
             let (value, text) = report::info(&world);
             Ok(if json { report::json_line(&value) } else { text })
         }
-        Command::Query { case: path, timing, picking, loading, edge_cache } => {
+        Command::Query { case: path, timing, properties, picking, loading, edge_cache } => {
             let in_case = |error: snappick::Error| match error {
                 snappick::Error::Invalid { .. } | snappick::Error::File { .. } => {
                     anyhow::Error::from(error).context(path.display().to_string())
@@ -77,10 +78,10 @@ pub(crate) fn run(command: Command) -> Result<String> {
                 error => error.into(),
             };
             let case = Case::read(&path)?;
-            let (world, view) =
-                session::with_progress(1, |_| case.load(&loading.loader())).map_err(in_case)?;
+            let (world, view) = with_progress(&loading.loader(), 1, |loader, _| case.load(loader))
+                .map_err(in_case)?;
             let Session { world, view, filter, picker, .. } =
-                Session::new(world, view, &picking, &edge_cache)?;
+                Session::new(world.with_item_properties(properties), view, &picking, &edge_cache)?;
             let options = RunOptions::default().with_filter(filter).with_timing(timing);
             Ok(report::json_line(&case.run(&picker, &world, &view, &options).map_err(in_case)?))
         }

@@ -5,6 +5,7 @@ mod args;
 mod commands;
 mod measure;
 mod parse;
+mod progress;
 mod report;
 mod session;
 mod snapping;

@@ -2,19 +2,17 @@
 
 use std::cell::Cell;
 use std::path::PathBuf;
-use std::sync::mpsc;
-use std::time::Duration;
 
 use anyhow::Result;
-use indicatif::{ProgressBar, ProgressStyle};
 use snappick::cases::World;
 use snappick::glam::DVec3;
 use snappick::gltf::TilesetOptions;
 use snappick::{
-    Camera, Engine, Filter, Limits, Loader, Lod, Picker, Query, Ruler, Scene, View, Viewport,
+    Camera, Engine, Filter, Limits, Loader, Lod, Model, Picker, Query, Ruler, Scene, View, Viewport,
 };
 
 use crate::args::{CameraArgs, Common, EdgeCache, Loading, Picking};
+use crate::progress::with_progress;
 use crate::report;
 
 pub(crate) struct Session {
@@ -34,7 +32,7 @@ impl Session {
             loader =
                 loader.with_tileset_options(TilesetOptions::default().with_view(view, error_px));
         }
-        let mut world = load(&loader, &common.models)?;
+        let mut world = load(&loader, &common.models)?.with_item_properties(common.properties);
         for hidden in &common.hide {
             let features = hidden.feature_id.as_ref().map(std::slice::from_ref);
             world.hide(hidden.file, hidden.content.as_deref(), hidden.local_id, features)?;
@@ -52,26 +50,7 @@ impl Session {
     ) -> Result<Self> {
         report::warnings(&world);
         edge_cache.prepare(world.scene());
-        for name in picking.include.iter().chain(&picking.exclude) {
-            let mut items = world.scene().models().flat_map(|(_, model)| model.items());
-            if !items.any(|(_, info)| {
-                info.category.is_some_and(|own| own.eq_ignore_ascii_case(name.trim()))
-            }) {
-                report::to_stderr("warning", &format!("no item has the category {name:?}"));
-            }
-        }
-        let names = |list: &[String]| {
-            list.iter().map(|name| name.trim().to_owned()).collect::<Vec<String>>()
-        };
-        let mut filter = Filter::default()
-            .with_two_sided(picking.two_sided)
-            .with_through_glass(picking.through_glass);
-        if !picking.include.is_empty() {
-            filter = filter.include_categories(names(&picking.include));
-        }
-        if !picking.exclude.is_empty() {
-            filter = filter.exclude_categories(names(&picking.exclude));
-        }
+        let filter = picking.filter(world.scene());
         let view = view.with_lod(picking.lod.then(Lod::default));
         let picker = Picker::new_blocking(picking.engine)?;
         Ok(Self { world, view, filter, engine: Cell::new(picker.engine()), picker })
@@ -99,6 +78,48 @@ impl Loading {
             .fold(Limits::default(), |limits, (set, value)| set(limits, *value));
         Loader::new().with_limits(limits).with_outside_allowed(self.allow_outside)
     }
+}
+
+impl Picking {
+    /// Warns of each name that the scene does not have.
+    fn filter(&self, scene: &Scene) -> Filter {
+        let models = || scene.models().map(|(_, model)| model);
+        let categories = |list: &[String]| {
+            let known = || models().flat_map(Model::items).filter_map(|(_, info)| info.category);
+            checked(list, "no item has the category", known)
+        };
+        let storeys = |list: &[String]| {
+            let known = || models().flat_map(Model::storeys).map(|storey| &*storey.name);
+            checked(list, "`info` lists no storey", known)
+        };
+        let mut filter =
+            Filter::default().with_two_sided(self.two_sided).with_through_glass(self.through_glass);
+        for (names, add) in [
+            (categories(&self.include), Filter::include_categories as fn(_, Vec<String>) -> _),
+            (categories(&self.exclude), Filter::exclude_categories),
+            (storeys(&self.storey), Filter::include_storeys),
+            (storeys(&self.exclude_storey), Filter::exclude_storeys),
+        ] {
+            if !names.is_empty() {
+                filter = add(filter, names);
+            }
+        }
+        filter
+    }
+}
+
+/// The names without spaces around them, after a warning for each that is not `known`.
+fn checked<'a, I: Iterator<Item = &'a str>>(
+    names: &[String],
+    complaint: &str,
+    known: impl Fn() -> I,
+) -> Vec<String> {
+    for name in
+        names.iter().filter(|name| !known().any(|own| own.eq_ignore_ascii_case(name.trim())))
+    {
+        report::to_stderr("warning", &format!("{complaint} {name:?}"));
+    }
+    names.iter().map(|name| name.trim().to_owned()).collect()
 }
 
 impl EdgeCache {
@@ -160,40 +181,14 @@ impl CameraArgs {
 }
 
 pub(crate) fn load(loader: &Loader, paths: &[PathBuf]) -> Result<World> {
-    with_progress(paths.len(), |bar| {
+    with_progress(loader, paths.len(), |loader, start| {
         let mut world = World::default();
-        for path in paths {
-            bar.set_message(report::printable(&path.display().to_string()));
+        for (file, path) in paths.iter().enumerate() {
+            start(file, report::printable(&path.display().to_string()));
             world.add_file(loader, path)?;
-            bar.inc(1);
         }
         Ok(world)
     })
-}
-
-/// Shows a bar of `steps` once `work` has taken a while. indicatif draws only on a terminal.
-pub(crate) fn with_progress<T>(steps: usize, work: impl FnOnce(&ProgressBar) -> T) -> T {
-    const PATIENCE: Duration = Duration::from_millis(300);
-    let style = ProgressStyle::with_template(
-        "{spinner} loading [{bar:24}] {pos}/{len} {elapsed} {wide_msg}",
-    );
-    let bar = ProgressBar::hidden()
-        .with_style(style.expect("the template is valid").progress_chars("=> "));
-    bar.set_length(steps as u64);
-    let (done, is_done) = mpsc::channel::<()>();
-    let value = std::thread::scope(|scope| {
-        let bar = &bar;
-        scope.spawn(move || {
-            if is_done.recv_timeout(PATIENCE) == Err(mpsc::RecvTimeoutError::Timeout) {
-                bar.set_draw_target(indicatif::ProgressDrawTarget::stderr());
-                bar.enable_steady_tick(Duration::from_millis(100));
-            }
-        });
-        let _done_when_dropped = done;
-        work(bar)
-    });
-    bar.finish_and_clear();
-    value
 }
 
 #[cfg(test)]

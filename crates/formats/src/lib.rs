@@ -98,8 +98,14 @@ fn ifc_encoding(bytes: &[u8]) -> Option<&'static str> {
     let head: Vec<u8> =
         bytes.iter().take(HEAD_BYTES).filter(|&&b| b != 0).map(u8::to_ascii_lowercase).collect();
     let holds = |text: &[u8]| head.windows(text.len()).any(|window| window == text);
+    // A raw `.frag` may quote the header of the file that it was made from.
+    let start = head.iter().find(|byte| byte.is_ascii_graphic());
+    let is_text = start.is_some_and(|byte| b"i/<".contains(byte))
+        && !head.iter().take(32).any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace());
     if bytes.starts_with(ZIP) {
         holds(b".ifc").then_some("ifcZIP")
+    } else if !is_text {
+        None
     } else if holds(b"iso-10303-21") {
         Some("STEP")
     } else if holds(b"<") && (holds(b"ifcxml") || holds(b"iso_10303_28")) {

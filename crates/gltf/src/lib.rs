@@ -34,7 +34,6 @@ mod error;
 mod extensions;
 mod features;
 mod geometry;
-mod globe;
 mod instancing;
 mod json;
 mod needs;
@@ -81,6 +80,6 @@ pub fn read(bytes: &[u8], resolver: &dyn Resolver, limits: &Limits) -> Result<Mo
     let keeps_its_frame =
         matches!(Format::of(&bytes), Format::Json | Format::Glb | Format::Unknown)
             && piece.asset.center.is_none();
-    let frame = piece::Frame::alone(if keeps_its_frame { UpAxis::Z } else { UpAxis::Y });
+    let frame = if keeps_its_frame { piece::Frame::OWN } else { piece::Frame::alone(UpAxis::Y) };
     piece.to_model(&frame, pick_scene::Source::unique(), None, &reader.budget)
 }

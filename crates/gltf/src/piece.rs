@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DMat3};
 use pick_core::LocalId;
-use pick_scene::{ItemInfo, Labels, Model, ModelBuilder, Source, Warning, WarningKind};
+use pick_scene::{
+    Georeference, ItemInfo, Labels, Model, ModelBuilder, Source, Warning, WarningKind,
+};
 
 use crate::asset::Asset;
 use crate::budget::Budget;
@@ -119,6 +121,9 @@ impl Piece {
         budget.kept_bytes.charge(copied_bytes)?;
         let mut builder = ModelBuilder::new();
         builder.set_source(source);
+        if frame.is_tile {
+            builder.set_georeference(Georeference::Tiles);
+        }
         if let Some(content) = content {
             builder.set_content(content);
         }
@@ -158,12 +163,17 @@ pub(crate) struct Frame {
     pub(crate) model_from_tile: DAffine3,
     /// That of its glTF, which is turned into Z.
     pub(crate) up: UpAxis,
+    /// Whether the model is in the frame of 3D Tiles, which may be the globe's.
+    pub(crate) is_tile: bool,
 }
 
 impl Frame {
-    /// That of a file which is in no tileset.
+    /// That of a plain glTF, which stays as it is.
+    pub(crate) const OWN: Self = Self { is_tile: false, ..Self::alone(UpAxis::Z) };
+
+    /// That of a tile which is in no tileset.
     pub(crate) const fn alone(up: UpAxis) -> Self {
-        Self { model_from_tile: DAffine3::IDENTITY, up }
+        Self { model_from_tile: DAffine3::IDENTITY, up, is_tile: true }
     }
 }
 

@@ -1,7 +1,7 @@
-use crate::{Hit, Target};
+use crate::{Hit, ItemId, Target};
 
-/// One feature of an item or object, such as a building of a tile. A pick's hit and a snap's hit each
-/// convert into one.
+/// One feature of an item or object, such as a building of a tile. A pick's hit, a snap's hit and an
+/// item each convert into one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct Feature {
@@ -30,5 +30,11 @@ impl Feature {
 impl From<&Hit> for Feature {
     fn from(hit: &Hit) -> Self {
         Self::new(hit.target, hit.feature_id).in_instance(hit.instance)
+    }
+}
+
+impl From<ItemId> for Feature {
+    fn from(item: ItemId) -> Self {
+        Self::new(item.into(), None)
     }
 }

@@ -14,6 +14,7 @@ pub mod contour;
 mod disjoint_sets;
 pub mod distance;
 mod fingerprint;
+pub mod globe;
 pub mod lasso;
 pub mod lattice;
 mod least_squares;

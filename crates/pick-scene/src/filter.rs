@@ -28,18 +28,29 @@ impl<T> Rule<T> {
     }
 }
 
+impl Rule<String> {
+    /// `own` is asked only if there is a list. Case does not matter.
+    fn passes_name<'a>(&self, own: impl Fn() -> Option<&'a str>) -> bool {
+        self.passes(|list| {
+            own().is_some_and(|own| list.iter().any(|listed| listed.eq_ignore_ascii_case(own)))
+        })
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 struct Rules {
     items: Rule<ItemId>,
     models: Rule<ModelId>,
     categories: Rule<String>,
+    storeys: Rule<String>,
     objects: Rule<ObjectId>,
 }
 
 /// Narrows a request. What it leaves out neither answers nor blocks. Cheap to clone.
 ///
-/// An item can be picked if it passes the lists of items, of models and of categories; an object if
-/// it passes the lists of objects. Calls add to the lists. A delta passes as its parent does.
+/// An item can be picked if it passes the lists of items, models, categories and storeys; an object if
+/// it passes the lists of objects. Calls add to the lists. A delta passes as its parent does. Storeys
+/// go by [name](crate::Storey::name), so one name serves every model of a building.
 ///
 /// ```
 /// # use {pick_core::*, pick_scene::*};
@@ -49,7 +60,8 @@ struct Rules {
 /// let while_dragging = Filter::default().exclude_items([door]).exclude_objects([gizmo]);
 /// let one_wall = Filter::default().include_items([wall]).with_two_sided(true);
 /// let on_the_grid = Filter::default().include_models([architecture]).include_objects([grid]);
-/// let indoors = Filter::default().exclude_models([site]);
+/// let indoors = Filter::default().exclude_models([site]).exclude_storeys(["Roof"]);
+/// let ground_floor = Filter::default().include_storeys(["Level 1"]);
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
@@ -82,6 +94,7 @@ impl Filter {
         include_items exclude_items items: ItemId,
         include_models exclude_models models: ModelId,
         include_categories exclude_categories categories: String,
+        include_storeys exclude_storeys storeys: String,
         include_objects exclude_objects objects: ObjectId,
     }
 
@@ -124,13 +137,10 @@ impl Filter {
         let Some(rules) = &self.rules else { return true };
         let Target::Item(id) = owner.target(instance.local_id()) else { return true };
         let in_parent = owner.parent.map(|model| ItemId { model, ..id });
-        let in_category = |list: &FxHashSet<String>| {
-            let category = owner.model.info(instance.item()).category;
-            category.is_some_and(|own| list.iter().any(|listed| listed.eq_ignore_ascii_case(own)))
-        };
         rules
             .items
             .passes(|list| list.contains(&id) || in_parent.is_some_and(|id| list.contains(&id)))
-            && rules.categories.passes(in_category)
+            && rules.categories.passes_name(|| owner.model.info(instance.item()).category)
+            && rules.storeys.passes_name(|| Some(&owner.model.storey_of(instance.item())?.name))
     }
 }

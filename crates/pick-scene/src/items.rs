@@ -47,8 +47,10 @@ struct Item {
     guid_len: u32,
 }
 
+/// A model's items.
+#[doc(hidden)]
 #[derive(Debug, Default)]
-pub(crate) struct Items {
+pub struct Items {
     items: Vec<Item>,
     text: String,
     categories: Vec<Box<str>>,
@@ -88,18 +90,26 @@ impl Items {
         self.text.shrink_to_fit();
     }
 
-    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = (LocalId, ItemInfo<'_>)> {
+    /// In the order of their indices.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (LocalId, ItemInfo<'_>)> {
         let items = self.items.iter().enumerate();
         items.map(|(index, item)| (item.local_id, self.info(ItemIndex(index as u32))))
     }
 
+    /// That of the item at an index.
     #[inline]
-    pub(crate) fn local_id(&self, index: ItemIndex) -> Option<LocalId> {
+    pub fn local_id(&self, index: ItemIndex) -> Option<LocalId> {
         Some(self.items.get(index.0 as usize)?.local_id)
     }
 
-    pub(crate) fn index(&self, local_id: LocalId) -> Option<ItemIndex> {
+    /// That of an item.
+    pub fn index(&self, local_id: LocalId) -> Option<ItemIndex> {
         self.by_local_id.get(&local_id).copied()
+    }
+
+    /// What is known of an item.
+    pub fn get(&self, local_id: LocalId) -> Option<ItemInfo<'_>> {
+        self.index(local_id).map(|index| self.info(index))
     }
 
     pub(crate) fn info(&self, index: ItemIndex) -> ItemInfo<'_> {

@@ -20,6 +20,7 @@ mod edit;
 mod error;
 mod feature_cache;
 mod filter;
+mod georeference;
 mod indices;
 mod items;
 mod limits;
@@ -32,6 +33,7 @@ mod owner;
 mod presence;
 mod properties;
 mod scene;
+mod source_coordinates;
 #[doc(hidden)]
 pub mod stage;
 mod state;
@@ -48,7 +50,12 @@ pub use alpha_mask::{AlphaMask, AlphaTexture, MaskedTriangle, Wrap};
 pub use cap::Cap;
 pub use error::SceneError;
 pub use filter::Filter;
+pub use georeference::CoordinateSystem;
+#[doc(hidden)]
+pub use georeference::{Georeference, Y_UP_FROM_Z_UP};
 pub use items::ItemInfo;
+#[doc(hidden)]
+pub use items::Items;
 pub use limits::{Limit, LimitError, Limits};
 pub use lod::{Detail, LodRule, LodShape, LodSizes, LodView};
 pub use material::Material;
@@ -61,8 +68,10 @@ pub use pick_geometry::Aabb;
 #[doc(hidden)]
 pub use presence::MeshWatch;
 pub use scene::{DrawnInstance, Scene};
-pub use subject::Subject;
-pub use table::Properties;
 #[doc(hidden)]
-pub use table::PropertyTable;
+pub use source_coordinates::ON_EARTH_M;
+pub use subject::Subject;
+#[doc(hidden)]
+pub use table::{ItemTable, PropertyTable, Storeys};
+pub use table::{Properties, Storey};
 pub use warning::{Warning, WarningKind};

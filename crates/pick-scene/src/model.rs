@@ -8,10 +8,10 @@ use pick_core::{IntoMatrix, ItemIndex, LocalId};
 use pick_geometry::bvh::Bvh;
 use rayon::prelude::*;
 
-use crate::items::Items;
 use crate::transform::{affine, is_invertible};
 use crate::{
-    Aabb, ItemInfo, LodRule, Material, Mesh, MeshKind, PropertyTable, SceneError, Warning, state,
+    Aabb, Georeference, ItemInfo, ItemTable, Items, LodRule, Material, Mesh, MeshKind, Properties,
+    PropertyTable, SceneError, Storey, Storeys, Warning, state,
 };
 
 /// One placement of a mesh.
@@ -116,9 +116,11 @@ pub struct ModelBuilder {
     items: Items,
     instances: Vec<Instance>,
     tables: Vec<Arc<dyn PropertyTable>>,
+    item_table: Option<Box<dyn ItemTable>>,
     /// Empty unless an item starts hidden or unpickable.
     pub(crate) item_states: Arc<Vec<u8>>,
     coordinates: Option<DVec3>,
+    georeference: Option<Georeference>,
     content: Option<String>,
     guid: Option<String>,
     lod_rule: Option<LodRule>,
@@ -207,6 +209,24 @@ impl ModelBuilder {
         self.coordinates = Some(model_origin_shift.into()).filter(|shift| shift.is_finite());
     }
 
+    /// Says where on Earth the model is.
+    #[doc(hidden)]
+    pub fn set_georeference(&mut self, georeference: Georeference) {
+        self.georeference = Some(georeference);
+    }
+
+    /// Gives the items their properties and storeys.
+    #[doc(hidden)]
+    pub fn set_item_table(&mut self, table: impl ItemTable + 'static) {
+        self.item_table = Some(Box::new(table));
+    }
+
+    /// Those added so far.
+    #[doc(hidden)]
+    pub const fn items(&self) -> &Items {
+        &self.items
+    }
+
     /// Names the tile content that the model was read from.
     pub fn set_content(&mut self, content: &str) {
         self.content = Some(content.to_owned());
@@ -262,6 +282,7 @@ impl ModelBuilder {
             has_points: meshes().any(|mesh| mesh.kind() == MeshKind::Points),
             has_masks: meshes().any(|mesh| mesh.is_masked()),
             by_item: OnceLock::new(),
+            storeys: OnceLock::new(),
             parts: self,
         }))
     }
@@ -292,6 +313,7 @@ pub(crate) struct ModelData {
     pub(crate) has_masks: bool,
     /// Instance indices, sorted by item.
     by_item: OnceLock<Box<[u32]>>,
+    storeys: OnceLock<Storeys>,
 }
 
 /// Items and their geometry, ready to be added to any number of scenes. Cheap to clone.
@@ -309,6 +331,7 @@ pub(crate) struct ModelData {
 /// assert_eq!(model.item_index(LocalId(7)).and_then(|index| model.local_id(index)), Some(LocalId(7)));
 /// assert_eq!((model.guid(), model.content()), (Some("east wing"), Some("tiles/east.glb")));
 /// assert!(model.coordinates().is_some() && model.lod_rule().is_none());
+/// assert!(model.crs().is_none() && model.storeys().is_empty());
 /// ```
 #[derive(Clone)]
 pub struct Model(pub(crate) Arc<ModelData>);
@@ -321,7 +344,7 @@ impl Model {
 
     /// The category, name and GUID of an item.
     pub fn item(&self, local_id: LocalId) -> Option<ItemInfo<'_>> {
-        self.item_index(local_id).map(|index| self.info(index))
+        self.0.parts.items.get(local_id)
     }
 
     /// The local id of the item at an index, such as one read from a tile's id buffer.
@@ -356,6 +379,19 @@ impl Model {
         self.0.parts.coordinates
     }
 
+    /// The name of its [map](crate::CoordinateSystem::Map)'s coordinate reference system, such as `EPSG:25832`.
+    pub fn crs(&self) -> Option<&str> {
+        match self.georeference()? {
+            Georeference::Map { crs, .. } => crs.as_deref(),
+            Georeference::Tiles => None,
+        }
+    }
+
+    /// The storeys of a BIM model, from the lowest up.
+    pub fn storeys(&self) -> &[Storey] {
+        &self.traced_storeys().list
+    }
+
     /// The tile content that it was read from. The same whichever tiles are loaded.
     pub fn content(&self) -> Option<&str> {
         self.0.parts.content.as_deref()
@@ -378,6 +414,33 @@ impl Model {
 
     pub(crate) fn info(&self, index: ItemIndex) -> ItemInfo<'_> {
         self.0.parts.items.info(index)
+    }
+
+    pub(crate) fn georeference(&self) -> Option<&Georeference> {
+        self.0.parts.georeference.as_ref()
+    }
+
+    fn traced_storeys(&self) -> &Storeys {
+        let ModelBuilder { item_table, items, .. } = &self.0.parts;
+        let trace = || item_table.as_ref().map(|table| table.storeys(items)).unwrap_or_default();
+        self.0.storeys.get_or_init(trace)
+    }
+
+    /// The position in [`Model::storeys`] of the one that holds an item.
+    #[doc(hidden)]
+    pub fn storey_position(&self, item: ItemIndex) -> Option<usize> {
+        let Storeys { list, of_item } = self.traced_storeys();
+        Some(*of_item.get(item.0 as usize)? as usize).filter(|position| *position < list.len())
+    }
+
+    pub(crate) fn storey_of(&self, item: ItemIndex) -> Option<&Storey> {
+        Some(&self.storeys()[self.storey_position(item)?])
+    }
+
+    /// The attributes and property sets of an item, if this is a BIM model.
+    #[doc(hidden)]
+    pub fn item_properties(&self, item: LocalId) -> Option<Properties> {
+        Some(self.0.parts.item_table.as_ref()?.properties(&self.0.parts.items, item))
     }
 
     /// That of the instance at an index.

@@ -1,12 +1,13 @@
-//! What a file says of a feature, and where a hit lies in a texture. Neither is looked up by a pick.
+//! What a file says of a feature or an item, and where a hit lies in a texture. None of it is looked up by a pick.
 
 use glam::DVec2;
-use pick_core::{Feature, Hit, ItemIndex};
+use pick_core::{Feature, Hit, ItemId, ItemIndex};
 
-use crate::{Instance, Properties, Scene};
+use crate::{Instance, Properties, Scene, Storey};
 
 impl Scene {
-    /// The properties of a feature, from a batch table or `EXT_structural_metadata`. Empty if it has none.
+    /// The properties of a feature, from a batch table or `EXT_structural_metadata`; or of an item
+    /// of a BIM model, its attributes and an object for each property set. Empty if it has none.
     ///
     /// ```
     #[doc = include_str!("example_scene.txt")]
@@ -18,11 +19,27 @@ impl Scene {
         let Feature { target, id, instance, .. } = feature.into();
         let row = || {
             let (_, owner, item) = self.0.find(target.into()).ok()?;
+            if let Some(properties) = owner.model.item_properties(target.item()?.local_id) {
+                return Some(properties);
+            }
             let (model, own) = (&owner.model, owner.model.instances_of(item?));
             let mut tried = own.iter().filter(|&&index| index == instance).chain(own);
             Some(tried.find_map(|&index| model.table_of(index))?.row(id?))
         };
         row().unwrap_or_default()
+    }
+
+    /// The storey that holds an item of a BIM model, or holds the room or assembly that it is in.
+    ///
+    /// ```
+    #[doc = include_str!("example_scene.txt")]
+    /// let level = hit.target.item().and_then(|item| scene.storey(item));
+    /// assert_eq!(level.map_or("outdoors", |storey| &storey.name), "outdoors");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn storey(&self, item: ItemId) -> Option<&Storey> {
+        let (_, owner, item) = self.0.find(item.into()).ok()?;
+        owner.model.storey_of(item?)
     }
 
     /// Where a hit lies in the texture of its triangle: `TEXCOORD_0` of a glTF, with (0, 0) at the top left.

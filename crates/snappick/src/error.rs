@@ -45,9 +45,14 @@ pub enum Error {
     #[cfg(feature = "gltf")]
     #[error(transparent)]
     Gltf(#[from] crate::gltf::GltfError),
+    /// An IFC file was refused.
+    #[cfg(feature = "ifc")]
+    #[error(transparent)]
+    Ifc(#[from] crate::ifc::IfcError),
     /// The bytes are of no format that this build reads.
     #[error(
-        "this is not a model that is read here; give a .frag, .gltf, .glb, tileset.json, .3tz or tile file"
+        "this is not a model that is read here; give a .frag, {}.gltf, .glb, tileset.json, .3tz or tile file",
+        if cfg!(feature = "ifc") { ".ifc, " } else { "" }
     )]
     UnknownFormat,
     /// The bytes are of a known format that is not read. The text names it, and what to do.
@@ -126,7 +131,7 @@ impl Error {
         Self::Invalid { field: field.into(), fault: fault.into() }
     }
 
-    #[cfg(any(feature = "fragments", feature = "gltf"))]
+    #[cfg(any(feature = "fragments", feature = "gltf", feature = "ifc"))]
     pub(crate) fn in_file(self, path: &Path) -> Self {
         Self::File { path: path.to_owned(), cause: Box::new(self) }
     }

@@ -1,13 +1,9 @@
 //! A first camera for a scene of which nothing is known.
 
-use std::ops::RangeInclusive;
-
 use glam::DVec3;
+use pick_scene::ON_EARTH_M;
 
 use crate::{Aabb, Camera, Scene};
-
-/// From below the polar radius to above the highest flight, in metres.
-const ON_EARTH: RangeInclusive<f64> = 6.3e6..=6.45e6;
 
 /// Which way is up: away from the Earth's centre for glTF and tiles that lie on the globe, Z for
 /// other tiles, and otherwise Y.
@@ -19,7 +15,7 @@ pub fn up_direction(scene: &Scene) -> DVec3 {
     let centre = scene.bounds().map_or(DVec3::ZERO, |bounds| bounds.center());
     if scene.models().any(|(_, model)| model.coordinates().is_some()) {
         DVec3::Y
-    } else if ON_EARTH.contains(&centre.length()) {
+    } else if ON_EARTH_M.contains(&centre.length()) {
         centre.normalize()
     } else if scene.models().any(|(_, model)| model.content().is_some()) {
         DVec3::Z

@@ -40,6 +40,7 @@
 //! | `fragments` | yes | `.frag` files, and draw tiles for host renderers |
 //! | `gltf` | yes | glTF and 3D Tiles |
 //! | `masks` | yes | the PNG and WebP images of glTF's alpha masks |
+//! | `ifc` | no | IFC files, natively. It builds on ifc-lite, whose licence is **MPL-2.0**, so ship `ifc::NOTICE` |
 //! | `cases` | no | the case files and JSON replies of `snappick query` |
 
 #[cfg(feature = "gpu")]
@@ -52,7 +53,7 @@ mod engine;
 mod error;
 mod framing;
 mod image;
-#[cfg(any(feature = "fragments", feature = "gltf"))]
+#[cfg(any(feature = "fragments", feature = "gltf", feature = "ifc"))]
 mod load;
 #[cfg(feature = "gpu")]
 mod opening;
@@ -65,7 +66,7 @@ pub use error::Error;
 pub use framing::{framing_camera, up_direction};
 pub use glam;
 pub use image::{Channel, Image};
-#[cfg(any(feature = "fragments", feature = "gltf"))]
+#[cfg(any(feature = "fragments", feature = "gltf", feature = "ifc"))]
 pub use load::{Loaded, Loader};
 pub use pick_core::rank::Ranking;
 pub use pick_core::{
@@ -81,11 +82,15 @@ pub use pick_fragments as fragments;
 pub use pick_gltf as gltf;
 #[cfg(feature = "gpu")]
 pub use pick_gpu::{GpuError, GpuStats, Host, HostPass};
+#[cfg(feature = "ifc")]
+#[doc(inline)]
+pub use pick_ifc as ifc;
 pub use pick_measure::{Curve, Face, Measure, Measurement, NoAnswer, Ruler, Surface};
 pub use pick_scene::{
-    Aabb, Cap, Detail, DrawnInstance, Filter, Instance, ItemInfo, Limit, LimitError, Limits,
-    LodRule, LodShape, LodSizes, Material, Mesh, MeshKind, Model, ModelBuilder, Object, Properties,
-    RayHit, Scene, SceneError, SpriteSize, Subject, Warning, WarningKind,
+    Aabb, Cap, CoordinateSystem, Detail, DrawnInstance, Filter, Instance, ItemInfo, Limit,
+    LimitError, Limits, LodRule, LodShape, LodSizes, Material, Mesh, MeshKind, Model, ModelBuilder,
+    Object, Properties, RayHit, Scene, SceneError, SpriteSize, Storey, Subject, Warning,
+    WarningKind,
 };
 pub use pick_snap::{Lock, Snap, SnapError, SnapHit, SnapMode, SnapReport};
 pub use picker::Picker;

@@ -1,7 +1,9 @@
 //! Files of any format into a scene, recognised by their content.
 
 use std::io::Read;
+use std::panic::AssertUnwindSafe;
 use std::path::Path;
+use std::sync::Arc;
 
 use pick_formats::Signature;
 
@@ -21,16 +23,26 @@ pub struct Loaded {
     pub warnings: Vec<Warning>,
 }
 
-/// Adds `.frag`, glTF and 3D Tiles files to scenes. After an error the scene is as it was.
+/// Adds `.frag`, glTF, 3D Tiles and IFC files to scenes. After an error the scene is as it was.
 ///
 /// A `.frag` delta whose parent is in the scene is added as its delta.
 #[derive(Clone, Debug, Default)]
 pub struct Loader {
     limits: Limits,
+    progress: Option<Progress>,
     #[cfg(feature = "gltf")]
     tiles: TilesetOptions,
     #[cfg(feature = "gltf")]
     outside_allowed: bool,
+}
+
+#[derive(Clone)]
+struct Progress(Arc<AssertUnwindSafe<Box<dyn Fn(f64) + Send + Sync>>>);
+
+impl std::fmt::Debug for Progress {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Progress")
+    }
 }
 
 /// Stops at the limit, since a path may name a device that never ends.
@@ -73,6 +85,24 @@ impl Loader {
     pub const fn with_limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
+    }
+
+    /// Calls `progress` with the share of each file that is read, from any thread. An IFC file, which
+    /// takes longest, reports as its elements are built. Any other reports only 1, when it is done.
+    ///
+    /// ```
+    /// # std::env::set_current_dir("../../fixtures")?;
+    /// let (sender, shares) = std::sync::mpsc::channel();
+    /// let loader = snappick::Loader::new().with_progress(move |share| _ = sender.send(share));
+    /// # #[cfg(feature = "ifc")] {
+    /// loader.add_file(&mut snappick::Scene::new(), "house.ifc")?;
+    /// assert_eq!(shares.try_iter().last(), Some(1.0));
+    /// # }
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn with_progress(self, progress: impl Fn(f64) + Send + Sync + 'static) -> Self {
+        Self { progress: Some(Progress(Arc::new(AssertUnwindSafe(Box::new(progress))))), ..self }
     }
 
     /// Reads a file from disk, and the files beside it that it refers to.
@@ -121,7 +151,33 @@ impl Loader {
         #[cfg(feature = "gltf")]
         return self.add_bytes_with(scene, bytes, &NoResolver);
         #[cfg(not(feature = "gltf"))]
-        self.add_frag(scene, bytes)
+        self.add_bim(scene, bytes)
+    }
+
+    /// A `.frag` or an IFC file. The first has no signature, so its reader also says what is wrong
+    /// with a file that is neither.
+    #[cfg_attr(
+        not(any(feature = "fragments", feature = "ifc")),
+        expect(unused_variables, reason = "no reader")
+    )]
+    fn add_bim(&self, scene: &mut Scene, bytes: &[u8]) -> Result<Loaded, Error> {
+        #[cfg(feature = "ifc")]
+        if crate::ifc::is_ifc(bytes) {
+            let model =
+                crate::ifc::read_with_progress(bytes, &self.limits, |share| self.report(share))?;
+            let warnings = model.warnings().to_vec();
+            return Ok(Loaded { models: vec![scene.add_model(model)], warnings });
+        }
+        #[cfg(feature = "fragments")]
+        return self.add_frag(scene, bytes).inspect(|_| self.report(1.0));
+        #[cfg(not(feature = "fragments"))]
+        Err(not_read(bytes))
+    }
+
+    fn report(&self, share: f64) {
+        if let Some(Progress(progress)) = &self.progress {
+            (progress.0)(share);
+        }
     }
 
     #[cfg(feature = "fragments")]
@@ -215,11 +271,9 @@ impl Loader {
             let model = gltf::read(bytes, resolver, &self.limits)?;
             (vec![model.clone()], model.warnings().to_vec())
         } else {
-            #[cfg(feature = "fragments")]
-            return self.add_frag(scene, bytes);
-            #[cfg(not(feature = "fragments"))]
-            return Err(not_read(bytes));
+            return self.add_bim(scene, bytes);
         };
+        self.report(1.0);
 
         Ok(Loaded {
             models: models.into_iter().map(|model| scene.add_model(model)).collect(),

@@ -15,7 +15,7 @@ pub(crate) struct Args {
     #[arg(
         long,
         value_delimiter = ',',
-        default_value = "latency,rays,tails,hard,measures,edits,growth,tiles,scale"
+        default_value = "latency,rays,tails,hard,measures,edits,growth,tiles,ifc,scale"
     )]
     pub(crate) only: Vec<Part>,
     #[command(flatten)]
@@ -68,6 +68,7 @@ pub(crate) enum Part {
     Edits,
     Growth,
     Tiles,
+    Ifc,
     Scale,
     Soak,
 }
@@ -76,10 +77,10 @@ impl ValueEnum for Part {
     fn value_variants<'a>() -> &'a [Self] {
         static ALL: LazyLock<Vec<Part>> = LazyLock::new(|| {
             use Part::{
-                Edits, EveryHard, Growth, Latency, Measures, Rays, Scale, Soak, Tails, Tiles,
+                Edits, EveryHard, Growth, Ifc, Latency, Measures, Rays, Scale, Soak, Tails, Tiles,
             };
             let whole =
-                [Latency, Rays, Tails, EveryHard, Measures, Edits, Growth, Tiles, Scale, Soak];
+                [Latency, Rays, Tails, EveryHard, Measures, Edits, Growth, Tiles, Ifc, Scale, Soak];
             whole.into_iter().chain(Hard::ALL.map(Part::Hard)).collect()
         });
         &ALL
@@ -109,6 +110,9 @@ impl ValueEnum for Part {
                 "tiles",
                 "A flight over a streamed city, and picks and snaps on ten million points",
             ),
+            Self::Ifc => {
+                ("ifc", "Loading IFC beside ifc-lite alone, and a file ten times as large")
+            }
             Self::Scale => (
                 "scale",
                 "From one building to a hundred, and ten million unique triangles. Needs a GPU",

@@ -8,6 +8,7 @@ mod edits;
 mod embree;
 mod frame;
 mod growth;
+mod ifc;
 mod latency;
 mod least;
 mod measures;
@@ -70,6 +71,7 @@ fn main() -> Result<()> {
                 tiles::run(&workload, &frame, &mut table)?;
                 clouds::run(&workload, &frame, &mut table)?;
             }
+            Part::Ifc => ifc::run(&mut table)?,
             Part::Scale => scale::run(&building, gpu()?, &mut table)?,
             Part::Soak => scale::soak(&building, gpu()?, &mut table)?,
         }

@@ -1,8 +1,9 @@
 //! Picks, snaps and lists of items.
 
+use serde_json::Value;
 use snappick::cases::World;
 use snappick::glam::DVec3;
-use snappick::{Cap, Feature, Hit, HitOn, ItemId, Model, SnapHit, Target};
+use snappick::{Cap, CoordinateSystem, Feature, Hit, HitOn, ItemId, Model, SnapHit, Target};
 
 use super::text::{Block, ends, number, printable, vector};
 
@@ -11,14 +12,15 @@ pub(crate) fn hit(world: &World, hit: &Hit) -> String {
         .with("feature id", hit.feature_id)
         .with("on", (hit.on != HitOn::Surface).then(|| hit.on.name()))
         .with("on", hit.is_cap.then_some("cap"))
-        .with("point", Some(vector(hit.point)))
+        .with("point", Some(vector(hit.point)));
+    let block = with_source(block, world, hit.target, hit.point)
         .with("normal", hit.normal.map(vector))
         .with("distance", Some(number(hit.distance)))
         .with(
             "uv",
             world.scene().texture_coordinates(hit).map(|uv| uv.to_array().map(number).join(", ")),
         );
-    with_properties(block, world, hit.into()).0
+    with_properties(block, &world.hit_json(hit)).0
 }
 
 pub(crate) fn snap(world: &World, snap: &SnapHit) -> String {
@@ -26,7 +28,8 @@ pub(crate) fn snap(world: &World, snap: &SnapHit) -> String {
         .with("feature id", snap.feature_id)
         .with("snap", Some(snap.kind.name()))
         .with("on", snap.is_cap.then_some("cap"))
-        .with("point", Some(vector(snap.point)))
+        .with("point", Some(vector(snap.point)));
+    let block = with_source(block, world, snap.target, snap.point)
         .with("unlocked", snap.unlocked_point.map(vector))
         .with("screen", Some(format!("{:.2}, {:.2}", snap.screen_px.x, snap.screen_px.y)))
         .with("edge", snap.edge.map(ends))
@@ -35,15 +38,39 @@ pub(crate) fn snap(world: &World, snap: &SnapHit) -> String {
     let rings = snap.face_outline.iter().enumerate().fold(block, |block, (i, ring)| {
         block.with(if i == 0 { "outline" } else { "hole" }, Some(points(ring)))
     });
-    with_properties(rings, world, snap.into()).0
+    with_properties(rings, &world.snap_json(snap)).0
 }
 
-/// Each on a line of its own. Text is shown bare, and anything else as JSON.
-fn with_properties(block: Block, world: &World, feature: Feature) -> Block {
-    world.scene().properties(feature).iter().enumerate().fold(block, |block, (i, (name, value))| {
-        let value = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-        block.with(if i == 0 { "properties" } else { "" }, Some(format!("{name}: {value}")))
-    })
+/// The point again, in each coordinate system of the item's model.
+fn with_source(block: Block, world: &World, target: Target, point: DVec3) -> Block {
+    let (scene, Some(ItemId { model, .. })) = (world.scene(), target.item()) else { return block };
+    let [project, map, geographic] =
+        [CoordinateSystem::Project, CoordinateSystem::Map, CoordinateSystem::Geographic]
+            .map(|system| scene.source_from_world(model, system, point));
+    let crs = scene.model(model).and_then(Model::crs).map(|name| format!(" ({name})"));
+    let on_map = |at: DVec3| {
+        let [east, north, height] = at.to_array().map(number);
+        format!("E {east}, N {north}, H {height}{}", crs.unwrap_or_default())
+    };
+    // The ninth decimal of a degree is a tenth of a millimetre.
+    let on_globe = |at: DVec3| format!("lon {:.9}°, lat {:.9}°, H {}", at.x, at.y, number(at.z));
+    block
+        .with("project", project.map(vector))
+        .with("map", map.map(on_map))
+        .with("globe", geographic.map(on_globe))
+}
+
+/// Those of a hit's JSON, each on a line of its own: plain values first, and then each set with its own.
+fn with_properties(block: Block, hit: &Value) -> Block {
+    let line = |(name, value): (&String, &Value)| {
+        format!("{name}: {}", value.as_str().map_or_else(|| value.to_string(), str::to_owned))
+    };
+    let all = || hit["properties"].as_object().into_iter().flatten();
+    let sets = all().filter_map(|(name, value)| Some((name, value.as_object()?)));
+    let in_sets = sets.flat_map(|(name, set)| {
+        std::iter::once(name.clone()).chain(set.iter().map(|own| format!("  {}", line(own))))
+    });
+    block.with_list("properties", all().filter(|own| !own.1.is_object()).map(line).chain(in_sets))
 }
 
 fn block_of(world: &World, target: Target) -> Block {
@@ -58,6 +85,7 @@ fn block_of(world: &World, target: Target) -> Block {
         .with("content", world.scene().model(item.model).and_then(Model::content))
         .with("local id", Some(item.local_id.0))
         .with("GUID", info.guid)
+        .with("storey", world.scene().storey(item).map(|storey| &storey.name))
 }
 
 fn points(points: &[DVec3]) -> String {

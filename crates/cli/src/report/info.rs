@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 use snappick::cases::World;
-use snappick::{Aabb, MeshKind};
+use snappick::{Aabb, ItemId, MeshKind, Storey};
 
 use super::text::{Block, ends};
 
@@ -16,6 +16,7 @@ pub(crate) fn info(world: &World) -> (Value, String) {
         let (mut items, mut drawn, mut instances, mut triangles) = (0, 0, 0, 0);
         let (mut bounds, mut lines, mut points) = (Aabb::EMPTY, 0, 0);
         let mut categories: BTreeMap<&str, usize> = BTreeMap::new();
+        let (mut storeys, mut crs) = (Vec::new(), None);
         for (id, model) in
             loaded.models.iter().filter_map(|&id| Some((id, world.scene().model(id)?)))
         {
@@ -26,6 +27,14 @@ pub(crate) fn info(world: &World) -> (Value, String) {
             for category in with_geometry.iter().filter_map(|&item| model.item(item)?.category) {
                 *categories.entry(category).or_default() += 1;
             }
+            let held = Vec::from_iter(
+                with_geometry.iter().map(|&item| world.scene().storey(ItemId::new(id, item))),
+            );
+            for storey in model.storeys() {
+                let is_own = |other: &&&Storey| other.local_id == storey.local_id;
+                storeys.push((storey, held.iter().flatten().filter(is_own).count()));
+            }
+            crs = crs.or(model.crs());
             items += model.items().len();
             drawn += with_geometry.len();
             instances += model.instances().len();
@@ -45,6 +54,7 @@ pub(crate) fn info(world: &World) -> (Value, String) {
             "items_with_geometry": drawn, "instances": instances, "triangles": triangles,
             "bounds": bounds.map(|bounds| [bounds.min.to_array(), bounds.max.to_array()]),
             "lines": lines, "points": points, "categories": categories, "warnings": warnings,
+            "storeys": Vec::from_iter(storeys.iter().map(storey_json)), "crs": crs,
         }));
 
         let mut common: Vec<(&str, usize)> = categories.into_iter().collect();
@@ -63,8 +73,24 @@ pub(crate) fn info(world: &World) -> (Value, String) {
             .with("lines", (lines > 0).then_some(lines))
             .with("points", (points > 0).then_some(points))
             .with("bounds", bounds.map(|bounds| ends([bounds.min, bounds.max])))
-            .with("categories", (!named.is_empty()).then(|| named.join(", ")));
+            .with("categories", (!named.is_empty()).then(|| named.join(", ")))
+            .with("map", crs)
+            .with_list("storeys", storeys.iter().map(storey_line));
         blocks.push(block.0);
     }
     (json!({ "models": values }), blocks.join("\n"))
+}
+
+/// Each is given with the count of its items that have geometry.
+fn storey_json((storey, count): &(&Storey, usize)) -> Value {
+    json!({
+        "local_id": storey.local_id.0, "name": storey.name, "elevation": storey.elevation,
+        "items_with_geometry": count,
+    })
+}
+
+fn storey_line((storey, count): &(&Storey, usize)) -> String {
+    // Adding zero drops the sign of a negative one.
+    let elevation = storey.elevation.map(|z| format!("{:+.3}", (z * 1e3).round() / 1e3 + 0.0));
+    format!("{:<9} {} ({count})", elevation.unwrap_or_default(), storey.name)
 }

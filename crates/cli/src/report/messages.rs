@@ -5,6 +5,7 @@ use std::io::Write;
 use snappick::cases::World;
 use snappick::fragments::FragError;
 use snappick::gltf::GltfError;
+use snappick::ifc::IfcError;
 use snappick::{Error, LimitError};
 
 use super::text::printable;
@@ -30,7 +31,9 @@ pub(crate) fn flag_against(error: &Error) -> Option<String> {
     };
     let mut error = match error {
         Error::File { cause, .. } => return flag_against(cause),
-        Error::Limit(error) | Error::Fragments(FragError::Limit(error)) => return raise(error),
+        Error::Limit(error)
+        | Error::Fragments(FragError::Limit(error))
+        | Error::Ifc(IfcError::Limit(error)) => return raise(error),
         Error::Gltf(error) => error,
         _ => return None,
     };

@@ -55,4 +55,10 @@ impl Block {
         }
         self
     }
+
+    /// Only the first line has the label.
+    pub(super) fn with_list(self, label: &str, lines: impl IntoIterator<Item = String>) -> Self {
+        let labels = std::iter::once(label).chain(std::iter::repeat(""));
+        labels.zip(lines).fold(self, |block, (label, line)| block.with(label, Some(line)))
+    }
 }

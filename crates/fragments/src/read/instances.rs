@@ -2,10 +2,9 @@
 
 use glam::{DAffine3, DVec3, Vec3};
 use pick_core::LocalId;
-use pick_scene::{LodRule, LodSizes, Material};
+use pick_scene::{LodRule, LodSizes, Material, ModelBuilder};
 
 use super::geometry::Geometry;
-use super::items::Items;
 use super::problems::{Problem, Problems};
 use crate::schema::{Sample, Transform, entries, entry};
 
@@ -24,14 +23,14 @@ const LOD_RULE: LodRule = LodRule {
 /// this much has collapsed its shape to a line, of which nothing is drawn.
 const COLLAPSED_VOLUME: f64 = 1e-7;
 
-pub(super) fn place(geometry: &Geometry<'_>, items: &mut Items, problems: &mut Problems) {
-    items.builder.set_lod_rule(LOD_RULE);
+pub(super) fn place(geometry: &Geometry<'_>, builder: &mut ModelBuilder, problems: &mut Problems) {
+    builder.set_lod_rule(LOD_RULE);
     if let Some(coordinates) = geometry.meshes.coordinates() {
         let position = DVec3::from(coordinates.position());
         if !position.is_finite() {
             problems.add(None, Problem::NonFiniteTransform);
         }
-        items.builder.set_coordinates(finite_or_zero(position));
+        builder.set_coordinates(finite_or_zero(position));
     }
     for sample in entries(geometry.meshes.samples()) {
         // A sample names a slot, the slot a position in `local_ids`.
@@ -40,7 +39,7 @@ pub(super) fn place(geometry: &Geometry<'_>, items: &mut Items, problems: &mut P
             .map(LocalId);
         let placed = id
             .ok_or(Problem::MissingItem)
-            .and_then(|id| place_sample(geometry, sample, id, items, problems));
+            .and_then(|id| place_sample(geometry, sample, id, builder, problems));
         if let Err(problem) = placed {
             problems.add(id, problem);
         }
@@ -51,11 +50,11 @@ fn place_sample(
     geometry: &Geometry<'_>,
     sample: &Sample,
     id: LocalId,
-    items: &mut Items,
+    builder: &mut ModelBuilder,
     problems: &mut Problems,
 ) -> Result<(), Problem> {
     let meshes = geometry.meshes;
-    let item = *items.index_of.get(&id.0).ok_or(Problem::MissingItem)?;
+    let item = builder.items().index(id).ok_or(Problem::MissingItem)?;
     let shape = geometry.shape(sample.representation()).ok_or(Problem::MissingShape)?;
     problems.add_tally(id, &shape.problems);
     let Some(mesh) = &shape.mesh else { return Ok(()) };
@@ -84,8 +83,7 @@ fn place_sample(
     if axes.determinant() <= COLLAPSED_VOLUME * longest.powi(3) {
         return Err(Problem::UnusableTransform);
     }
-    items
-        .builder
+    builder
         .add_instance(item, mesh, model_from_mesh, material)
         .map_err(|_| Problem::UnusableTransform)
 }

@@ -5,14 +5,14 @@
 
 use std::borrow::Cow;
 
-use pick_core::{ItemIndex, LocalId};
+use pick_core::LocalId;
 use pick_scene::{ItemInfo, Model, ModelBuilder, Warning, WarningKind};
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::delta::{Alignment, Source};
 use crate::FragError;
-use crate::schema::{RootItems, entries, entry};
+use crate::schema::{Attributes, RootItems, entries, entry};
 
 /// Shared strings are copied once per item. An item takes 30 bytes of the buffer or more, so this
 /// allows names of several hundred bytes on average even if every item has the same one.
@@ -21,16 +21,17 @@ const MOST_TEXT_PER_BUFFER_BYTE: u64 = 16;
 const FREE_TEXT_BYTES: u64 = 1 << 24;
 
 /// A model that has its items and no geometry yet.
-pub(super) struct Items {
+pub(super) struct Items<'a> {
     pub(super) builder: ModelBuilder,
-    pub(super) index_of: FxHashMap<u32, ItemIndex>,
+    /// By item index.
+    pub(super) attributes: Vec<Option<Attributes<'a>>>,
 }
 
-pub(super) fn decode(
-    root: RootItems<'_>,
+pub(super) fn decode<'a>(
+    root: RootItems<'a>,
     parent: Option<&Model>,
     buffer_bytes: usize,
-) -> Result<Items, FragError> {
+) -> Result<Items<'a>, FragError> {
     let count = entries(root.local_ids()).len();
     let rows = entries(root.categories()).len();
     // Not collected, which would reserve room for every entry even if all name the same item.
@@ -38,7 +39,7 @@ pub(super) fn decode(
     for (id, guid) in entries(root.guid_items()).zip(entries(root.guids())) {
         guids.insert(id, guid);
     }
-    let mut items = Items { builder: ModelBuilder::new(), index_of: FxHashMap::default() };
+    let mut items = Items { builder: ModelBuilder::new(), attributes: Vec::new() };
 
     let alignment = match parent {
         Some(parent) => Some(Alignment::new(root, &guids, parent)?),
@@ -48,7 +49,7 @@ pub(super) fn decode(
     let mut text_left = buffer_bytes as u64 * MOST_TEXT_PER_BUFFER_BYTE + FREE_TEXT_BYTES;
     let mut repeated = 0_u64;
     for (position, id) in (0..).zip(entries(root.local_ids())) {
-        if items.index_of.contains_key(&id) {
+        if items.builder.items().index(LocalId(id)).is_some() {
             repeated += 1;
             continue;
         }
@@ -58,9 +59,12 @@ pub(super) fn decode(
             None => Source::Unknown,
         };
         let guid = guids.get(&id).copied();
+        let mut attributes = None;
         let (category, name) = match source {
             Source::Row(row) => {
-                let attribute = has_names.then(|| name_attribute(root, row)).flatten();
+                attributes = entry(root.attributes(), row).filter(|_| has_names);
+                let attribute =
+                    attributes.and_then(|row| entries(row.entries()).find_map(name_value));
                 spend(&mut text_left, attribute)?;
                 let category = entry(root.categories(), row).filter(|text| !text.is_empty());
                 (category, attribute.and_then(parse_value))
@@ -72,7 +76,8 @@ pub(super) fn decode(
         spend(&mut text_left, guid)?;
         let mut info = ItemInfo::default();
         (info.category, info.name, info.guid) = (category, name.as_deref(), guid);
-        items.index_of.insert(id, items.builder.add_item(LocalId(id), info));
+        items.builder.add_item(LocalId(id), info);
+        items.attributes.push(attributes);
     }
 
     let mut warn = |text: String| items.builder.warn(Warning::new(WarningKind::MissingData, text));
@@ -111,13 +116,10 @@ fn spend(bytes_left: &mut u64, text: Option<&str>) -> Result<(), FragError> {
     Ok(())
 }
 
-/// What follows the key in the attribute `["Name", value, type]`.
-fn name_attribute<'a>(root: RootItems<'a>, row: u32) -> Option<&'a str> {
-    entries(entry(root.attributes(), row)?.entries()).find_map(|attribute| {
-        ["[", "\"Name\"", ","]
-            .iter()
-            .try_fold(attribute, |rest, token| rest.trim_ascii_start().strip_prefix(token))
-    })
+/// What follows the key, if this is the attribute `["Name", value, type]`.
+pub(super) fn name_value(attribute: &str) -> Option<&str> {
+    let tokens = ["[", "\"Name\"", ","];
+    tokens.iter().try_fold(attribute, |rest, token| rest.trim_ascii_start().strip_prefix(token))
 }
 
 /// The JSON value at the start of `json`, as text. Most names have no escapes and are borrowed.

@@ -6,11 +6,14 @@
 
 mod cost;
 mod delta;
+mod describe;
 mod geometry;
 mod inflate;
 mod instances;
 mod items;
+mod map;
 mod problems;
+mod records;
 mod shell;
 mod sniff;
 mod tube;
@@ -19,10 +22,10 @@ use std::borrow::Cow;
 use std::fmt;
 
 use flatbuffers::{Follow, Verifiable, VerifierOptions};
-use pick_scene::{Limit, Limits, Model};
+use pick_scene::{Limit, Limits, Model, ModelBuilder};
 
 use crate::FragError;
-use crate::schema::{RootGeometry, RootItems, RootSummary, entries};
+use crate::schema::{RootGeometry, RootItems, RootRelations, RootSummary, entries};
 use geometry::Geometry;
 use problems::Problems;
 pub use sniff::is_frag;
@@ -149,21 +152,27 @@ impl<'a> FragFile<'a> {
     }
 
     fn decode(&self, parent: Option<&Model>) -> Result<Model, FragError> {
-        let (geometry, items) = rayon::join(
+        let (geometry, builder) = rayon::join(
             || Geometry::decode(verify::<RootGeometry>(&self.buffer, Sharing::None)?, &self.limits),
-            || {
-                let root = verify::<RootItems>(&self.buffer, Sharing::Strings)?;
-                items::decode(root, parent, self.buffer.len())
-            },
+            || self.decode_items(parent),
         );
-        let (geometry, mut items) = (geometry?, items?);
+        let (geometry, mut builder) = (geometry?, builder?);
         let mut problems = Problems::default();
-        instances::place(&geometry, &mut items, &mut problems);
+        instances::place(&geometry, &mut builder, &mut problems);
         if !self.is_delta {
-            items.builder.set_guid(&self.guid);
+            builder.set_guid(&self.guid);
         }
-        problems.report(&mut items.builder);
-        Ok(items.builder.build())
+        problems.report(&mut builder);
+        Ok(builder.build())
+    }
+
+    fn decode_items(&self, parent: Option<&Model>) -> Result<ModelBuilder, FragError> {
+        let (root, bytes) =
+            (verify::<RootItems>(&self.buffer, Sharing::Strings)?, self.buffer.len());
+        let items::Items { mut builder, attributes } = items::decode(root, parent, bytes)?;
+        let relations = verify::<RootRelations>(&self.buffer, Sharing::Strings).ok();
+        describe::describe(&mut builder, &attributes, relations, parent, bytes)?;
+        Ok(builder)
     }
 }
 

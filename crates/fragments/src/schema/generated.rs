@@ -3067,6 +3067,136 @@ impl ::core::fmt::Debug for RootItems<'_> {
       ds.finish()
   }
 }
+pub enum RootRelationsOffset {}
+#[derive(Copy, Clone, PartialEq)]
+
+pub struct RootRelations<'a> {
+  pub _tab: ::flatbuffers::Table<'a>,
+}
+
+impl<'a> ::flatbuffers::Follow<'a> for RootRelations<'a> {
+  type Inner = RootRelations<'a>;
+  #[inline]
+  unsafe fn follow(buf: &'a [u8], loc: usize) -> Self::Inner {
+    Self { _tab: unsafe { ::flatbuffers::Table::new(buf, loc) } }
+  }
+}
+
+impl<'a> RootRelations<'a> {
+  pub const VT_METADATA: ::flatbuffers::VOffsetT = 4;
+  pub const VT_RELATIONS: ::flatbuffers::VOffsetT = 20;
+  pub const VT_RELATION_ITEMS: ::flatbuffers::VOffsetT = 22;
+
+  #[inline]
+  pub unsafe fn init_from_table(table: ::flatbuffers::Table<'a>) -> Self {
+    RootRelations { _tab: table }
+  }
+  #[allow(unused_mut)]
+  pub fn create<'bldr: 'args, 'args: 'mut_bldr, 'mut_bldr, A: ::flatbuffers::Allocator + 'bldr>(
+    _fbb: &'mut_bldr mut ::flatbuffers::FlatBufferBuilder<'bldr, A>,
+    args: &'args RootRelationsArgs<'args>
+  ) -> ::flatbuffers::WIPOffset<RootRelations<'bldr>> {
+    let mut builder = RootRelationsBuilder::new(_fbb);
+    if let Some(x) = args.relation_items { builder.add_relation_items(x); }
+    if let Some(x) = args.relations { builder.add_relations(x); }
+    if let Some(x) = args.metadata { builder.add_metadata(x); }
+    builder.finish()
+  }
+
+
+  #[inline]
+  pub fn metadata(&self) -> Option<&'a str> {
+    // Safety:
+    // Created from valid Table for this object
+    // which contains a valid value in this slot
+    unsafe { self._tab.get::<::flatbuffers::ForwardsUOffset<&str>>(RootRelations::VT_METADATA, None)}
+  }
+  #[inline]
+  pub fn relations(&self) -> Option<::flatbuffers::Vector<'a, ::flatbuffers::ForwardsUOffset<Attributes<'a>>>> {
+    // Safety:
+    // Created from valid Table for this object
+    // which contains a valid value in this slot
+    unsafe { self._tab.get::<::flatbuffers::ForwardsUOffset<::flatbuffers::Vector<'a, ::flatbuffers::ForwardsUOffset<Attributes>>>>(RootRelations::VT_RELATIONS, None)}
+  }
+  #[inline]
+  pub fn relation_items(&self) -> Option<::flatbuffers::Vector<'a, u32>> {
+    // Safety:
+    // Created from valid Table for this object
+    // which contains a valid value in this slot
+    unsafe { self._tab.get::<::flatbuffers::ForwardsUOffset<::flatbuffers::Vector<'a, u32>>>(RootRelations::VT_RELATION_ITEMS, None)}
+  }
+}
+
+impl ::flatbuffers::Verifiable for RootRelations<'_> {
+  #[inline]
+  fn run_verifier(
+    v: &mut ::flatbuffers::Verifier, pos: usize
+  ) -> Result<(), ::flatbuffers::InvalidFlatbuffer> {
+    v.visit_table(pos)?
+     .visit_field::<::flatbuffers::ForwardsUOffset<&str>>("metadata", Self::VT_METADATA, false)?
+     .visit_field::<::flatbuffers::ForwardsUOffset<::flatbuffers::Vector<'_, ::flatbuffers::ForwardsUOffset<Attributes>>>>("relations", Self::VT_RELATIONS, false)?
+     .visit_field::<::flatbuffers::ForwardsUOffset<::flatbuffers::Vector<'_, u32>>>("relation_items", Self::VT_RELATION_ITEMS, false)?
+     .finish();
+    Ok(())
+  }
+}
+pub struct RootRelationsArgs<'a> {
+    pub metadata: Option<::flatbuffers::WIPOffset<&'a str>>,
+    pub relations: Option<::flatbuffers::WIPOffset<::flatbuffers::Vector<'a, ::flatbuffers::ForwardsUOffset<Attributes<'a>>>>>,
+    pub relation_items: Option<::flatbuffers::WIPOffset<::flatbuffers::Vector<'a, u32>>>,
+}
+impl<'a> Default for RootRelationsArgs<'a> {
+  #[inline]
+  fn default() -> Self {
+    RootRelationsArgs {
+      metadata: None,
+      relations: None,
+      relation_items: None,
+    }
+  }
+}
+
+pub struct RootRelationsBuilder<'a: 'b, 'b, A: ::flatbuffers::Allocator + 'a> {
+  fbb_: &'b mut ::flatbuffers::FlatBufferBuilder<'a, A>,
+  start_: ::flatbuffers::WIPOffset<::flatbuffers::TableUnfinishedWIPOffset>,
+}
+impl<'a: 'b, 'b, A: ::flatbuffers::Allocator + 'a> RootRelationsBuilder<'a, 'b, A> {
+  #[inline]
+  pub fn add_metadata(&mut self, metadata: ::flatbuffers::WIPOffset<&'b  str>) {
+    self.fbb_.push_slot_always::<::flatbuffers::WIPOffset<_>>(RootRelations::VT_METADATA, metadata);
+  }
+  #[inline]
+  pub fn add_relations(&mut self, relations: ::flatbuffers::WIPOffset<::flatbuffers::Vector<'b , ::flatbuffers::ForwardsUOffset<Attributes<'b >>>>) {
+    self.fbb_.push_slot_always::<::flatbuffers::WIPOffset<_>>(RootRelations::VT_RELATIONS, relations);
+  }
+  #[inline]
+  pub fn add_relation_items(&mut self, relation_items: ::flatbuffers::WIPOffset<::flatbuffers::Vector<'b , u32>>) {
+    self.fbb_.push_slot_always::<::flatbuffers::WIPOffset<_>>(RootRelations::VT_RELATION_ITEMS, relation_items);
+  }
+  #[inline]
+  pub fn new(_fbb: &'b mut ::flatbuffers::FlatBufferBuilder<'a, A>) -> RootRelationsBuilder<'a, 'b, A> {
+    let start = _fbb.start_table();
+    RootRelationsBuilder {
+      fbb_: _fbb,
+      start_: start,
+    }
+  }
+  #[inline]
+  pub fn finish(self) -> ::flatbuffers::WIPOffset<RootRelations<'a>> {
+    let o = self.fbb_.end_table(self.start_);
+    ::flatbuffers::WIPOffset::new(o.value())
+  }
+}
+
+impl ::core::fmt::Debug for RootRelations<'_> {
+  fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+    let mut ds = f.debug_struct("RootRelations");
+      ds.field("metadata", &self.metadata());
+      ds.field("relations", &self.relations());
+      ds.field("relation_items", &self.relation_items());
+      ds.finish()
+  }
+}
 pub enum RootGeometryOffset {}
 #[derive(Copy, Clone, PartialEq)]
 

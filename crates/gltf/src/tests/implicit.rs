@@ -85,7 +85,8 @@ fn a_view_halves_the_volume_and_the_error_at_each_level() {
     // The region goes over the date line.
     let mut on_globe = boxed;
     on_globe["boundingVolume"] = json!({"region": [PI - 0.002, 1.0, 0.002 - PI, 1.004, 0, 1]});
-    let [eye, ground] = [50.0, 0.0].map(|up| crate::globe::on_globe(0.0015 - PI, 1.0015, up));
+    let [eye, ground] =
+        [50.0, 0.0].map(|up| pick_geometry::globe::on_globe(0.0015 - PI, 1.0015, up));
     let view = View::new(Camera::perspective(eye, ground, [0.0, 0.0, 1.0], 1.0), [1000.0; 2]);
     let options = TilesetOptions::default().with_view(view.unwrap(), 16.0);
     let folder = Folder { options, ..Folder::default() }.with("s/0.0.0", constant(0));

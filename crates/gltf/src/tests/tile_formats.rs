@@ -4,13 +4,13 @@ use draco_core::{
 };
 use glam::DVec3;
 use pick_core::{ItemId, LocalId, ModelId};
+use pick_geometry::globe::on_globe;
 use pick_scene::{Limit, Limits, Model};
 use serde_json::{Value, json};
 
 use super::file::{File, container, float_bytes, square_corners, words};
 use super::folder::{Folder, leaf, shift, tileset};
 use super::{assert_limit, assert_near, assert_refused, corners, hit_at, properties_of, scene_of};
-use crate::globe::on_globe;
 use crate::{GltfError, NoResolver, is_gltf, is_tileset, read};
 
 /// A tile with its two tables, each as JSON and a binary part.

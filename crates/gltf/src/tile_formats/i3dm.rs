@@ -1,6 +1,7 @@
 //! i3dm: one glTF at many places. Each instance is a feature.
 
 use glam::{DAffine3, DMat3, DVec2, DVec3};
+use pick_geometry::globe::east_north_up;
 use pick_scene::Limit;
 
 use super::Reader;
@@ -11,7 +12,6 @@ use crate::binary::Cursor;
 use crate::data::Component;
 use crate::error::{Result, invalid};
 use crate::features::{FeatureIds, IDS_LOST};
-use crate::globe::east_north_up;
 use crate::json::Int;
 use crate::needs::Occurrence;
 use crate::piece::Piece;

@@ -4,8 +4,7 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 
 use glam::{DAffine3, DMat3, DVec3};
 use pick_core::Plane;
-
-use crate::globe::{EQUATOR_RADIUS_M, on_globe, surface_normal};
+use pick_geometry::globe::{EQUATOR_RADIUS_M, on_globe, surface_normal};
 
 /// A volume as a tileset gives it.
 #[derive(Clone, Copy, Default)]
@@ -138,12 +137,6 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
-
-    #[test]
-    fn the_ellipsoid_has_the_radii_of_wgs_84() {
-        assert!(on_globe(0.0, 0.0, 10.0).distance(DVec3::X * 6_378_147.0) < 1e-6);
-        assert!(on_globe(1.0, FRAC_PI_2, 0.0).distance(DVec3::Z * 6_356_752.314_245) < 1e-5);
-    }
 
     #[test]
     fn a_small_region_gets_a_tight_box() {

@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use glam::DVec3;
 use serde_json::{Value, json};
 
 use super::json::{arc, point, polylines};
 use crate::{
-    Error, Feature, Hit, ItemId, Loaded, Loader, LocalId, Model, ModelId, Scene, SnapHit,
-    SnapReport, Target, Warning, WarningKind,
+    CoordinateSystem, Error, Feature, Hit, ItemId, Loaded, Loader, LocalId, Model, ModelId, Scene,
+    SnapHit, SnapReport, Target, Warning, WarningKind,
 };
 
 /// A scene and the files that it was loaded from. In JSON `model` is a file's position among these,
@@ -34,6 +35,7 @@ use crate::{
 pub struct World {
     scene: Scene,
     files: Vec<(PathBuf, Loaded)>,
+    has_item_properties: bool,
 }
 
 fn has_a_feature(model: &Model, local_id: LocalId, feature_ids: &[u32]) -> bool {
@@ -52,6 +54,23 @@ impl World {
         let loaded = loader.add_file(&mut self.scene, &path)?;
         self.files.push((path.as_ref().to_owned(), loaded));
         Ok(())
+    }
+
+    /// Whether hits on the items of BIM models have their `properties`. Those on features always do.
+    ///
+    /// ```
+    /// # use snappick::*;
+    /// # let mut world = cases::World::default();
+    /// # world.add_file(&Loader::new(), "../../fixtures/building.frag")?;
+    /// # let door = ItemId::new(ModelId(0), LocalId(2161));
+    /// # let hit = Hit::new(door.into(), HitOn::Surface, [0.0; 3].into(), 1.0);
+    /// assert!(world.hit_json(&hit)["properties"].is_null());
+    /// assert_eq!(world.with_item_properties(true).hit_json(&hit)["properties"]["Name"], "Entrance door");
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_item_properties(self, has_item_properties: bool) -> Self {
+        Self { has_item_properties, ..self }
     }
 
     /// Everything that was loaded.
@@ -115,7 +134,7 @@ impl World {
         Ok(())
     }
 
-    /// `model` and `local_id` with any `content`, `category`, `name` and `guid`; or `object`.
+    /// `model` and `local_id` with any `content`, `category`, `name`, `guid` and `storey`; or `object`.
     pub fn target_json(&self, target: Target) -> Value {
         let Some(item) = target.item() else {
             return target.object().map_or(json!({}), |id| json!({ "object": id.0 }));
@@ -128,6 +147,7 @@ impl World {
             ("category", info.category),
             ("name", info.name),
             ("guid", info.guid),
+            ("storey", self.scene.storey(item).map(|storey| &*storey.name)),
         ] {
             if let Some(text) = text {
                 value[key] = text.into();
@@ -138,24 +158,40 @@ impl World {
 
     /// The target's fields, `instance`, and any `feature_id` and `properties`.
     fn feature_json(&self, feature: Feature) -> Value {
-        let (mut value, properties) =
-            (self.target_json(feature.target), self.scene.properties(feature));
+        let mut value = self.target_json(feature.target);
         value["instance"] = feature.instance.into();
         if let Some(id) = feature.id {
             value["feature_id"] = id.into();
         }
-        if !properties.is_empty() {
+        let is_wanted = feature.id.is_some() || self.has_item_properties;
+        let properties = is_wanted.then(|| self.scene.properties(feature));
+        if let Some(properties) = properties.filter(|own| !own.is_empty()) {
             value["properties"] = properties.into();
         }
         value
     }
 
+    /// Likewise with `point`, and as `source` that point in each coordinate system of the item's model.
+    fn place_json(&self, feature: Feature, in_world: DVec3) -> Value {
+        let mut value = self.feature_json(feature);
+        value["point"] = point(in_world);
+        let Some(ItemId { model, .. }) = feature.target.item() else { return value };
+        for &system in CoordinateSystem::ALL {
+            if let Some(in_source) = self.scene.source_from_world(model, system, in_world) {
+                value["source"][system.name()] = point(in_source);
+            }
+        }
+        if let Some(crs) = self.scene.model(model).and_then(Model::crs) {
+            value["source"]["crs"] = crs.into();
+        }
+        value
+    }
+
     /// The target's fields, and `on`, `point`, `normal`, `distance`, `instance`, `primitive` and any
-    /// `feature_id`, `properties`, `uv` and `cap`.
+    /// `source`, `feature_id`, `properties`, `uv` and `cap`.
     pub fn hit_json(&self, hit: &Hit) -> Value {
-        let mut value = self.feature_json(hit.into());
+        let mut value = self.place_json(hit.into(), hit.point);
         value["on"] = hit.on.name().into();
-        value["point"] = point(hit.point);
         value["normal"] = hit.normal.map(point).into();
         value["distance"] = hit.distance.into();
         value["primitive"] = hit.primitive.into();
@@ -169,11 +205,10 @@ impl World {
     }
 
     /// The target's fields, and `kind`, `point`, `screen`, `edge`, `normal`, `face_point`, `instance` and any
-    /// `feature_id`, `properties`, `face_outline`, `radius`, `arc`, `cap` and `unlocked_point`.
+    /// `source`, `feature_id`, `properties`, `face_outline`, `radius`, `arc`, `cap` and `unlocked_point`.
     pub fn snap_json(&self, snap: &SnapHit) -> Value {
-        let mut value = self.feature_json(snap.into());
+        let mut value = self.place_json(snap.into(), snap.point);
         value["kind"] = snap.kind.name().into();
-        value["point"] = point(snap.point);
         value["screen"] = json!(snap.screen_px.to_array());
         value["edge"] = json!(snap.edge.map(|ends| ends.map(point)));
         value["normal"] = snap.normal.map(point).into();

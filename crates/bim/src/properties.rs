@@ -1,0 +1,95 @@
+//! An item's attributes and property sets as one object.
+
+use std::collections::HashSet;
+
+use pick_core::LocalId;
+use pick_scene::Properties;
+use serde_json::Value;
+
+use crate::Entities;
+
+/// The attributes of a property that tell about its value, and are no part of it.
+const REMARKS: [&str; 6] =
+    ["Description", "Specification", "Formula", "UsageName", "Discrimination", "Expression"];
+/// The attributes of which a property or a quantity has just one. Bounds and tables have several.
+const LONE_VALUES: [&str; 10] = [
+    "NominalValue",
+    "EnumerationValues",
+    "ListValues",
+    "LengthValue",
+    "AreaValue",
+    "VolumeValue",
+    "CountValue",
+    "WeightValue",
+    "TimeValue",
+    "NumberValue",
+];
+/// Of complex properties in one another. Real files have one or two.
+const MOST_LEVELS: u32 = 16;
+
+/// Its attributes by name, and under the name of each set an object of that set's values.
+///
+/// The sets of its type count too, and its own values replace theirs, as IFC says.
+pub fn properties(entities: &dyn Entities, item: LocalId) -> Properties {
+    let is_type = |id: &LocalId| entities.category(*id).is_some_and(is_type_object);
+    let (types, own): (Vec<_>, Vec<_>) = entities.definitions(item).into_iter().partition(is_type);
+    let inherited = types.into_iter().flat_map(|id| entities.definitions(id));
+
+    let mut all = entities.attributes(item);
+    for set in inherited.chain(own).filter(|set| entities.category(*set).is_some()) {
+        let mut reader = SetReader { entities, opened: HashSet::new() };
+        let (mut name, own_attributes) = reader.named(set);
+        // A predefined set, such as a door's lining, has attributes in place of members.
+        let values = reader.members(set, 0).unwrap_or(own_attributes);
+        while all.get(&name).is_some_and(|taken| !taken.is_object()) {
+            name += " (set)";
+        }
+        match all.get_mut(&name) {
+            Some(Value::Object(earlier)) => earlier.extend(values),
+            _ => _ = all.insert(name, values.into()),
+        }
+    }
+    all
+}
+
+/// IFC2x3 calls the types of doors and windows styles.
+fn is_type_object(category: &str) -> bool {
+    category.starts_with("IFCTYPE") || category.ends_with("TYPE") || category.ends_with("STYLE")
+}
+
+struct SetReader<'a> {
+    entities: &'a dyn Entities,
+    /// Each is opened once, so that one which holds itself, or another many times, has an end.
+    opened: HashSet<LocalId>,
+}
+
+impl SetReader<'_> {
+    /// Its name, or else its class; and its other attributes but for remarks.
+    fn named(&self, id: LocalId) -> (String, Properties) {
+        let mut attributes = self.entities.attributes(id);
+        REMARKS.iter().for_each(|remark| _ = attributes.remove(*remark));
+        let name = match attributes.remove("Name") {
+            Some(Value::String(name)) => name,
+            _ => self.entities.category(id).unwrap_or_default().to_owned(),
+        };
+        (name, attributes)
+    }
+
+    /// `None` if it has none.
+    fn members(&mut self, id: LocalId, level: u32) -> Option<Properties> {
+        let members = self.entities.definitions(id);
+        if members.is_empty() || level > MOST_LEVELS || !self.opened.insert(id) {
+            return None;
+        }
+        let mut values = Properties::new();
+        for member in members.into_iter().filter(|id| self.entities.category(*id).is_some()) {
+            let (name, mut attributes) = self.named(member);
+            let lone = LONE_VALUES.iter().find_map(|key| attributes.remove(*key));
+            let several = || Some(attributes).filter(|rest| !rest.is_empty());
+            let value =
+                lone.or_else(|| self.members(member, level + 1).or_else(several).map(Into::into));
+            values.insert(name, value.unwrap_or_default());
+        }
+        Some(values)
+    }
+}

@@ -1,0 +1,82 @@
+//! The map conversion of the IFC file that a model was made from.
+
+use glam::{DVec2, DVec3};
+use pick_bim::{Entities, MapConversion};
+use pick_core::LocalId;
+use serde_json::Value;
+
+use super::records::Described;
+
+/// The fields of an `IfcMapConversion`. The metadata starts them in lower case.
+const FIELDS: [(&str, f64); 6] = [
+    ("Eastings", 0.0),
+    ("Northings", 0.0),
+    ("OrthogonalHeight", 0.0),
+    ("XAxisAbscissa", 1.0),
+    ("XAxisOrdinate", 0.0),
+    ("Scale", 1.0),
+];
+
+/// From the model's metadata, or else from the property sets that stand for it in IFC2x3.
+pub(super) fn conversion(metadata: &str, model: &Described<'_>) -> Option<MapConversion> {
+    let in_metadata = || {
+        let crs = serde_json::from_str::<Value>(metadata).ok()?.get_mut("crs")?.take();
+        Some((crs.get("mapConversion").filter(|own| own.is_object())?.clone(), crs))
+    };
+    let in_sets = |id: LocalId| {
+        let sets = Value::from(pick_bim::properties(model, id));
+        let crs = field(&sets, "ePSet_ProjectedCRS").cloned().unwrap_or_default();
+        Some((field(&sets, "ePSet_MapConversion")?.clone(), crs))
+    };
+    let (numbers, crs) = in_metadata()
+        .or_else(|| of_category(model, &["IFCPROJECT", "IFCSITE"]).find_map(in_sets))?;
+
+    let [east, north, height, abscissa, ordinate, scale] =
+        FIELDS.map(|(name, usual)| field(&numbers, name).and_then(Value::as_f64).unwrap_or(usual));
+    let text = |name: &str| field(&crs, name)?.as_str();
+    Some(MapConversion {
+        crs: text("Name").map(str::to_owned),
+        origin: DVec3::new(east, north, height),
+        x_axis: DVec2::new(abscissa, ordinate),
+        scale,
+        factors: DVec3::ONE,
+        map_unit_m: text("MapUnit").and_then(unit_m),
+        project_unit_m: project_unit_m(model).unwrap_or(1.0),
+    })
+}
+
+/// Whatever its case.
+fn field<'a>(object: &'a Value, name: &str) -> Option<&'a Value> {
+    object.as_object()?.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|own| own.1)
+}
+
+/// Only the first few, since a model has one or two and each is read in full.
+fn of_category(model: &Described<'_>, categories: &[&str]) -> impl Iterator<Item = LocalId> {
+    const MOST: usize = 8;
+    let found =
+        model.1.iter().filter(|(_, info)| categories.contains(&info.category.unwrap_or("")));
+    found.map(|(id, _)| id).take(MOST)
+}
+
+fn project_unit_m(model: &Described<'_>) -> Option<f64> {
+    let units = model.definitions(of_category(model, &["IFCUNITASSIGNMENT"]).next()?);
+    let mut units = units.into_iter().map(|id| Value::from(model.attributes(id)));
+    let length = units.find(|unit| unit["UnitType"] == "LENGTHUNIT")?;
+    unit_m(&["Prefix", "Name"].map(|key| length[key].as_str().unwrap_or_default()).concat())
+}
+
+/// A file keeps the name of a unit, and not its size.
+fn unit_m(name: &str) -> Option<f64> {
+    const UNITS: [(&str, f64); 8] = [
+        ("SURVEY", 1200.0 / 3937.0),
+        ("FOOT", 0.3048),
+        ("FEET", 0.3048),
+        ("INCH", 0.0254),
+        ("MILLI", 1e-3),
+        ("CENTI", 1e-2),
+        ("DECI", 1e-1),
+        ("MET", 1.0),
+    ];
+    let name = name.to_ascii_uppercase();
+    UNITS.iter().find(|(word, _)| name.contains(word)).map(|(_, metres)| *metres)
+}

@@ -1,0 +1,63 @@
+//! The records of a STEP file (ISO 10303-21), on ifc-lite's scanner and parser.
+
+use ifc_lite_core::{AttributeValue, EntityScanner, parse_entity};
+use pick_core::LocalId;
+use serde_json::Value;
+
+/// One `#id = KEYWORD(…);`.
+#[derive(Clone, Copy)]
+pub(crate) struct Record<'a> {
+    pub(crate) id: LocalId,
+    /// In any case.
+    pub(crate) keyword: &'a str,
+    /// Where `text` starts in what was scanned.
+    pub(crate) start: usize,
+    pub(crate) text: &'a [u8],
+}
+
+/// Those that `scanner` has still to find in `content`.
+pub(crate) fn records<'a>(
+    scanner: &mut EntityScanner<'a>,
+    content: &'a [u8],
+) -> impl Iterator<Item = Record<'a>> {
+    std::iter::from_fn(|| scanner.next_entity()).map(|(id, keyword, start, end)| Record {
+        id: LocalId(id),
+        keyword,
+        start,
+        text: &content[start..end],
+    })
+}
+
+/// The attributes of a record, in order. `None` if it is malformed.
+pub(crate) fn parse(record: &[u8]) -> Option<Vec<AttributeValue>> {
+    let (_, _, tokens) = parse_entity(record).ok()?;
+    Some(tokens.iter().map(AttributeValue::from_token).collect())
+}
+
+/// The entities that a value refers to, alone or in a list.
+pub(crate) fn references(value: &AttributeValue) -> Vec<LocalId> {
+    match value.unwrap_typed() {
+        AttributeValue::EntityRef(id) => vec![LocalId(*id)],
+        AttributeValue::List(values) => values.iter().flat_map(references).collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// `None` if it is not set, or refers to an entity.
+pub(crate) fn to_json(value: &AttributeValue) -> Option<Value> {
+    Some(match value.unwrap_typed() {
+        AttributeValue::String(text) | AttributeValue::Binary(text) => text.as_str().into(),
+        AttributeValue::Integer(number) => (*number).into(),
+        AttributeValue::Float(number) => (*number).into(),
+        AttributeValue::Enum(word) => match word.as_str() {
+            "T" => true.into(),
+            "F" => false.into(),
+            "U" => "UNKNOWN".into(),
+            word => word.into(),
+        },
+        AttributeValue::List(values) if !values.is_empty() => {
+            values.iter().map(to_json).collect::<Option<Value>>()?
+        }
+        _ => return None,
+    })
+}
