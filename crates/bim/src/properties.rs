@@ -41,6 +41,9 @@ pub fn properties(entities: &dyn Entities, item: LocalId) -> Properties {
         let (mut name, own_attributes) = reader.named(set);
         // A predefined set, such as a door's lining, has attributes in place of members.
         let values = reader.members(set, 0).unwrap_or(own_attributes);
+        if values.is_empty() {
+            continue;
+        }
         while all.get(&name).is_some_and(|taken| !taken.is_object()) {
             name += " (set)";
         }

@@ -49,7 +49,7 @@ impl Gap {
             }
             Self::Doubtful => (
                 WarningKind::Unsupported,
-                "are swept along a curve on a surface (IfcSurfaceCurveSweptAreaSolid), and may have the wrong shape",
+                "may have the wrong shape, as they hold an IfcSurfaceCurveSweptAreaSolid or an IfcFixedReferenceSweptAreaSolid",
             ),
         }
     }

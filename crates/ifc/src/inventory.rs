@@ -64,7 +64,7 @@ impl Role {
             Self::Polygon(1)
         } else if is(&[T::IfcCartesianPointList2D]) {
             Self::Polygon(2)
-        } else if is(&[T::IfcSurfaceCurveSweptAreaSolid]) {
+        } else if is(&[T::IfcSurfaceCurveSweptAreaSolid, T::IfcFixedReferenceSweptAreaSolid]) {
             Self::Doubtful
         } else if is(&[T::IfcProductRepresentation, T::IfcShapeRepresentation, T::IfcMappedItem])
             || is(&[T::IfcRepresentationMap, T::IfcBooleanResult, T::IfcCsgSolid])

@@ -12,7 +12,7 @@ use ifc_lite_processing::{
 use pick_core::LocalId;
 use pick_scene::{Limit, LimitError, Limits};
 
-use crate::shapes::Shapes;
+use crate::shapes::{Shape, Shapes};
 
 /// What a triangle counts against the limit on inflated size: its three corners.
 const BYTES_PER_TRIANGLE: u64 = 36;
@@ -91,7 +91,10 @@ impl Sink<'_> {
     fn take(&mut self, mesh: &MeshData) -> Result<(), LimitError> {
         let Tessellation { shapes, pieces, .. } = &mut self.so_far;
         let (known, triangles) = (shapes.list.len(), mesh.triangle_count() as u64);
-        let (shape, project_from_shape) = shapes.add(mesh, self.project_from_baked);
+        let project_from_mesh =
+            self.project_from_baked * DAffine3::from_translation(mesh.origin.into());
+        let (shape, mesh_from_shape) = shapes.add(Shape::new(mesh, project_from_mesh));
+        let project_from_shape = project_from_mesh * mesh_from_shape;
         pieces.push(Piece {
             item: LocalId(mesh.express_id),
             shape,

@@ -15,7 +15,7 @@ use crate::table::{Table, median, timed};
 const ROUNDS: usize = 15;
 const MIB: f64 = (1 << 20) as f64;
 
-/// Of the duplex's 2.4 MB, if `times` is 1.
+/// A little larger than the duplex, if `times` is 1.
 fn terrace(times: u32) -> Vec<u8> {
     House { storeys: 4 * times, bays: 125, ..House::default() }.ifc().into_bytes()
 }
@@ -29,22 +29,12 @@ pub(crate) fn run(table: &mut Table) -> Result<()> {
         }
     }
     for (name, once, ten_times) in &files {
-        let small = measure(&format!("IFC, {name}"), once, table)?;
-        let large = measure(&format!("IFC, {name} 10×"), ten_times, table)?;
+        let [small, large] = times(name, [once, ten_times], table)?;
         let growth = (ten_times.len() as f64 / once.len() as f64 * 10.0).round() / 10.0;
-        table.ratio("… time at 10× / at 1×", large.micros, small.micros, AtMost(growth));
-        table.value(
-            "… most heap at 10× / at 1×",
-            large.peak_bytes / small.peak_bytes,
-            "×",
-            AtMost(growth),
-        );
-        table.value(
-            "… heap kept at 10× / at 1×",
-            large.kept_bytes / small.kept_bytes,
-            "×",
-            AtMost(growth),
-        );
+        table.ratio("… time at 10× / at 1×", large, small, AtMost(growth));
+        let (small, large) = (sizes(once, "1×", table)?, sizes(ten_times, "10×", table)?);
+        table.value("… most heap at 10× / at 1×", large[0] / small[0], "×", AtMost(growth));
+        table.value("… heap kept at 10× / at 1×", large[1] / small[1], "×", AtMost(growth));
     }
     Ok(())
 }
@@ -66,12 +56,6 @@ fn repeated(text: &str, times: u64) -> Result<String> {
     Ok(format!("{all}ENDSEC;{end}"))
 }
 
-struct Cost {
-    micros: f64,
-    peak_bytes: f64,
-    kept_bytes: f64,
-}
-
 fn load_and_pick(bytes: &[u8]) -> Result<Scene> {
     let mut scene = Scene::new();
     Loader::new().add_bytes(&mut scene, bytes)?;
@@ -88,30 +72,35 @@ fn ifc_lite_alone(bytes: &[u8]) -> Result<impl Sized> {
     Ok(run_on_geometry_pool(|| process(bytes, &request, &mut ()))?)
 }
 
-/// The two take turns, so that both meet the same machine.
-fn measure(name: &str, bytes: &[u8], table: &mut Table) -> Result<Cost> {
-    let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+/// Our median time for each file. Libraries and files take turns, so that all meet the same machine.
+fn times(name: &str, files: [&[u8]; 2], table: &mut Table) -> Result<[f64; 2]> {
+    let mut micros: [[Vec<f64>; 2]; 2] = Default::default();
     for _ in 0..ROUNDS {
-        let ((scene, own), (meshes, other)) =
-            (timed(|| load_and_pick(bytes)), timed(|| ifc_lite_alone(bytes)));
-        drop((scene?, meshes?));
-        ours.push(own);
-        theirs.push(other);
+        for (bytes, [ours, theirs]) in files.into_iter().zip(&mut micros) {
+            let (scene, own) = timed(|| load_and_pick(bytes));
+            drop(scene?);
+            let (meshes, other) = timed(|| ifc_lite_alone(bytes));
+            drop(meshes?);
+            ours.push(own);
+            theirs.push(other);
+        }
     }
-    for (which, share) in [("median", 0.5), ("max", 1.0)] {
-        let [first, second] = [&ours, &theirs].map(|micros| percentile(micros, share));
-        table.ratio(
-            &format!("{name}: to the first pick / ifc-lite, {which}"),
-            first,
-            second,
-            AtMost(1.25),
-        );
+    for (size, pair) in ["1×", "10×"].into_iter().zip(&micros) {
+        for (which, share) in [("median", 0.5), ("max", 1.0)] {
+            let [ours, theirs] = pair.each_ref().map(|micros| percentile(micros, share));
+            let name = format!("IFC, {name} {size}: to the first pick / ifc-lite, {which}");
+            table.ratio(&name, ours, theirs, AtMost(1.25));
+        }
     }
+    Ok(micros.map(|[ours, _]| median(&ours)))
+}
 
+/// The most heap of a load and what it keeps, in bytes; and rows for what is read later.
+fn sizes(bytes: &[u8], size: &str, table: &mut Table) -> Result<[f64; 2]> {
     let before = HEAP.allocated();
     let (scene, peak_bytes) = with_peak(|| load_and_pick(bytes));
     let (scene, kept_bytes) = (scene?, HEAP.allocated().saturating_sub(before) as f64);
-    table.value("… the file", bytes.len() as f64 / MIB, "MiB", Report);
+    table.value(&format!("… the file at {size}"), bytes.len() as f64 / MIB, "MiB", Report);
     table.value("… heap kept", kept_bytes / MIB, "MiB", Report);
 
     let (id, model) = scene.models().next().context("the file is a model")?;
@@ -123,7 +112,7 @@ fn measure(name: &str, bytes: &[u8], table: &mut Table) -> Result<Cost> {
     table.value("… the first properties", micros[0] / 1e3, "ms", Report);
     table.value("… later ones, median", median(&micros[1..]) / 1e3, "ms", Report);
     table.value("… later ones, max", percentile(&micros[1..], 1.0) / 1e3, "ms", Report);
-    Ok(Cost { micros: median(&ours), peak_bytes: (peak_bytes - before) as f64, kept_bytes })
+    Ok([(peak_bytes - before) as f64, kept_bytes])
 }
 
 /// The result of `work`, and the most heap that was seen meanwhile.
