@@ -28,10 +28,12 @@ pub(crate) fn fine_step(points: &[DVec3], rounding: f64, max_step: f64) -> Optio
     }
     let guess = |steps: u32| {
         let (step, chance) = divide(&gaps, steps.into(), rounding)?;
-        let is_sure = chance <= MAX_CHANCE && step > MIN_GUESS_ROUNDINGS * rounding;
-        (steps == 1 || is_sure).then_some(step)
+        (steps == 1 || chance <= MAX_CHANCE).then_some(step)
     };
-    (1..=MAX_STEPS_IN_LEAST_GAP).find_map(guess).filter(|&step| step <= max_step)
+    let most_steps = (gaps[0] / (MIN_GUESS_ROUNDINGS * rounding)) as u32;
+    (1..=most_steps.clamp(1, MAX_STEPS_IN_LEAST_GAP))
+        .find_map(guess)
+        .filter(|&step| step <= max_step)
 }
 
 /// The step of which the first gap is so many and the others are whole numbers, and the chance that
