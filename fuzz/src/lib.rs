@@ -26,6 +26,7 @@ pub fn ask_about(models: impl IntoIterator<Item = Model>) {
         for hit in hits.iter().flatten() {
             assert!(hit.point.is_finite() && scene.is_visible(hit.target));
             serde_json::to_string(&scene.properties(hit)).expect("properties are JSON");
+            hit.target.item().and_then(|item| scene.storey(item));
             assert!(scene.texture_coordinates(hit).is_none_or(|uv| uv.is_finite()));
         }
     }

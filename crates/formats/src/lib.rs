@@ -5,6 +5,8 @@
 
 /// How far into a file the words that give IFC away may stand.
 const HEAD_BYTES: usize = 1024;
+/// Likewise after a comment, which may be a whole licence.
+const COMMENTED_HEAD_BYTES: usize = 1 << 16;
 
 /// What a file's first bytes say that it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,9 +96,11 @@ impl Signature {
 
 /// IFC has no fixed start: a byte-order mark, blank lines or an XML declaration may come first.
 fn ifc_encoding(bytes: &[u8]) -> Option<&'static str> {
+    let is_commented = bytes.trim_ascii_start().starts_with(b"/*");
+    let head_bytes = if is_commented { COMMENTED_HEAD_BYTES } else { HEAD_BYTES };
     // Dropping zeros reads UTF-16 as well.
     let head: Vec<u8> =
-        bytes.iter().take(HEAD_BYTES).filter(|&&b| b != 0).map(u8::to_ascii_lowercase).collect();
+        bytes.iter().take(head_bytes).filter(|&&b| b != 0).map(u8::to_ascii_lowercase).collect();
     let holds = |text: &[u8]| head.windows(text.len()).any(|window| window == text);
     // A raw `.frag` may quote the header of the file that it was made from.
     let start = head.iter().find(|byte| byte.is_ascii_graphic());
@@ -131,6 +135,13 @@ mod tests {
     fn an_archive_is_ifc_only_if_it_names_an_ifc_file() {
         assert_eq!(Signature::of(b"PK\x03\x04\0\0house.IFC"), Some(Signature::Ifc("ifcZIP")));
         assert_eq!(Signature::of(b"PK\x03\x04\0\0house.glb"), Some(Signature::Zip));
+    }
+
+    #[test]
+    fn a_file_that_only_quotes_an_ifc_header_is_not_ifc() {
+        for start in [&b"{\"source\": \""[..], b"<\0\0\0\x1c\0\x08\0", b"Notes on "] {
+            assert_eq!(Signature::of(&[start, b"ISO-10303-21;"].concat()), None);
+        }
     }
 
     #[test]

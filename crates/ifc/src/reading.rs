@@ -101,12 +101,19 @@ fn build(
 }
 
 fn add_items(inventory: &Inventory<'_>, builder: &mut ModelBuilder) {
+    let mut garbled = None;
     for (record, _) in &inventory.items {
         let attributes = step::parse(record.text).unwrap_or_default();
         let category = record.keyword.to_ascii_uppercase();
         let mut info = ItemInfo::default().with_category(&category);
         [info.guid, info.name] = [0, 2].map(|at| attributes.get(at)?.as_string());
         builder.add_item(record.id, info);
+        garbled = garbled.or(std::str::from_utf8(record.text).is_err().then_some(record.id));
+    }
+    if let Some(first) = garbled {
+        let message =
+            "here and maybe elsewhere, letters that are neither escaped nor UTF-8 are lost";
+        builder.warn(Warning::new(WarningKind::Unsupported, message).with_item(first));
     }
 }
 
@@ -134,4 +141,22 @@ fn place(shapes: Shapes, pieces: &[Piece], builder: &mut ModelBuilder) -> FxHash
     lost.iter()
         .for_each(|piece| _ = built.entry(piece.item).and_modify(|is_whole| *is_whole = false));
     built
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_on_any_thread_is_an_error_of_one_line_and_the_next_file_is_read() {
+        let outcome = guarded(|| {
+            (0..64)
+                .into_par_iter()
+                .for_each(|element| assert!(element != 40, "no such face\nat {element}"));
+            Ok(())
+        });
+        let message = outcome.unwrap_err().to_string();
+        assert_eq!(message, "the IFC geometry could not be built (a panic: no such face)");
+        assert!(matches!(guarded(|| Ok(7)), Ok(7)));
+    }
 }

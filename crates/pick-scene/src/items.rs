@@ -3,6 +3,8 @@
 use pick_core::{ItemIndex, LocalId};
 use rustc_hash::FxHashMap;
 
+use crate::texts::{TextId, Texts};
+
 /// What is known of an item.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -35,16 +37,12 @@ impl<'a> ItemInfo<'a> {
     }
 }
 
-const ABSENT: u32 = u32::MAX;
-
 #[derive(Debug)]
 struct Item {
     local_id: LocalId,
-    category: u32,
-    /// The name and then the GUID start here in the text.
-    text_start: usize,
-    name_len: u32,
-    guid_len: u32,
+    category: TextId,
+    name: TextId,
+    guid: TextId,
 }
 
 /// A model's items.
@@ -52,9 +50,7 @@ struct Item {
 #[derive(Debug, Default)]
 pub struct Items {
     items: Vec<Item>,
-    text: String,
-    categories: Vec<Box<str>>,
-    category_index: FxHashMap<Box<str>, u32>,
+    texts: Texts,
     by_local_id: FxHashMap<LocalId, ItemIndex>,
 }
 
@@ -64,30 +60,15 @@ impl Items {
         let next = ItemIndex(self.items.len() as u32);
         let index = *self.by_local_id.entry(local_id).or_insert(next);
         if index == next {
-            let category = info.category.map_or(ABSENT, |category| self.intern(category));
-            let text_start = self.text.len();
-            let [name_len, guid_len] = [info.name, info.guid].map(|text| {
-                let text = text.filter(|text| text.len() < ABSENT as usize);
-                self.text.push_str(text.unwrap_or_default());
-                text.map_or(ABSENT, |text| text.len() as u32)
-            });
-            self.items.push(Item { local_id, category, text_start, name_len, guid_len });
+            let [category, name] = [info.category, info.name].map(|text| self.texts.share(text));
+            self.items.push(Item { local_id, category, name, guid: self.texts.add(info.guid) });
         }
         index
     }
 
-    fn intern(&mut self, category: &str) -> u32 {
-        self.category_index.get(category).copied().unwrap_or_else(|| {
-            let index = self.categories.len() as u32;
-            self.categories.push(category.into());
-            self.category_index.insert(category.into(), index);
-            index
-        })
-    }
-
     pub(crate) fn shrink_to_fit(&mut self) {
         self.items.shrink_to_fit();
-        self.text.shrink_to_fit();
+        self.texts.shrink_to_fit();
     }
 
     /// In the order of their indices.
@@ -113,14 +94,8 @@ impl Items {
     }
 
     pub(crate) fn info(&self, index: ItemIndex) -> ItemInfo<'_> {
-        let item = &self.items[index.0 as usize];
-        let text =
-            |start: usize, len: u32| (len != ABSENT).then(|| &self.text[start..][..len as usize]);
-        let name = text(item.text_start, item.name_len);
-        ItemInfo {
-            category: self.categories.get(item.category as usize).map(|category| &**category),
-            name,
-            guid: text(item.text_start + name.map_or(0, str::len), item.guid_len),
-        }
+        let Item { category, name, guid, .. } = self.items[index.0 as usize];
+        let [category, name, guid] = [category, name, guid].map(|id| self.texts.get(id));
+        ItemInfo { category, name, guid }
     }
 }

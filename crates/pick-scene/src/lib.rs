@@ -39,6 +39,7 @@ pub mod stage;
 mod state;
 mod subject;
 mod table;
+mod texts;
 mod tracing;
 mod transform;
 mod tube;

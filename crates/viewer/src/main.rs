@@ -26,8 +26,9 @@ use snappick::{Engine, wgpu};
 /// Pick, snap, measure and cut BIM and glTF models.
 #[derive(Debug, Parser)]
 #[command(version)]
+#[command(long_version = format!("{}\n\n{}", env!("CARGO_PKG_VERSION"), snappick::ifc::NOTICE.trim_end()))]
 struct Args {
-    /// .frag, .gltf, .glb or tileset.json files. Without any, a sample building opens.
+    /// .ifc, .frag, .gltf, .glb or tileset.json files. Without any, a sample building opens.
     models: Vec<PathBuf>,
     /// What answers picks: auto, gpu or cpu. `auto` is the GPU, unless it is a software one.
     #[arg(long, default_value = "auto")]

@@ -38,6 +38,8 @@ pub(crate) struct Opened {
 #[derive(Debug)]
 enum Step {
     Reading(usize),
+    /// The share of that file which is read.
+    Progress(f64),
     Done(Box<Opened>),
 }
 
@@ -45,6 +47,7 @@ enum Step {
 pub(crate) struct Opening {
     names: Vec<String>,
     current: usize,
+    share: f64,
     steps: Receiver<Step>,
 }
 
@@ -60,15 +63,17 @@ impl Opening {
             base.map(|base| (base.scene().clone(), base.sources.clone())).unwrap_or_default();
         let (sender, steps) = mpsc::channel();
         std::thread::spawn(move || {
-            let tell = |step| {
+            let tell = move |step| {
                 // Nobody listens once the window has closed.
                 sender.send(step).ok();
                 context.request_repaint();
             };
-            let mut opened = Opened::default();
+            let (mut opened, tell_share) = (Opened::default(), tell.clone());
+            let loader =
+                Loader::new().with_progress(move |share| tell_share(Step::Progress(share)));
             for (index, path) in paths.iter().enumerate() {
                 tell(Step::Reading(index));
-                match Loader::new().add_file(&mut scene, path) {
+                match loader.add_file(&mut scene, path) {
                     Ok(loaded) => sources.push(source(name_of(path), loaded)),
                     Err(error) => opened.errors.push(error.to_string()),
                 }
@@ -81,14 +86,15 @@ impl Opening {
             }
             tell(Step::Done(Box::new(opened)));
         });
-        Self { names, current: 0, steps }
+        Self { names, current: 0, share: 0.0, steps }
     }
 
     /// The outcome, once there is one.
     pub(crate) fn poll(&mut self) -> Option<Opened> {
         loop {
             match self.steps.try_recv() {
-                Ok(Step::Reading(index)) => self.current = index,
+                Ok(Step::Reading(index)) => (self.current, self.share) = (index, 0.0),
+                Ok(Step::Progress(share)) => self.share = share,
                 Ok(Step::Done(opened)) => return Some(*opened),
                 Err(TryRecvError::Empty) => return None,
                 Err(TryRecvError::Disconnected) => {
@@ -101,11 +107,13 @@ impl Opening {
     }
 
     pub(crate) fn progress(&self) -> String {
+        let percent = (self.share > 0.0).then(|| format!(", {:.0} %", 100.0 * self.share));
         format!(
-            "Opening {} ({} of {})",
+            "Opening {} ({} of {}){}",
             self.names[self.current],
             self.current + 1,
-            self.names.len()
+            self.names.len(),
+            percent.unwrap_or_default()
         )
     }
 }

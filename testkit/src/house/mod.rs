@@ -32,6 +32,8 @@ pub struct House {
     pub storeys: u32,
     /// How many each storey has.
     pub bays: u32,
+    /// How many patches of uneven ground lie in front, each of 1,800 triangles of its own.
+    pub lawns: u32,
     /// It changes no size.
     pub unit: Unit,
     /// Moves the whole site, in metres.
@@ -42,7 +44,14 @@ pub struct House {
 
 impl Default for House {
     fn default() -> Self {
-        Self { storeys: 2, bays: 2, unit: Unit::Metre, site_origin: [0.0; 3], site_x_axis: EAST }
+        Self {
+            storeys: 2,
+            bays: 2,
+            lawns: 0,
+            unit: Unit::Metre,
+            site_origin: [0.0; 3],
+            site_x_axis: EAST,
+        }
     }
 }
 
@@ -53,6 +62,12 @@ impl House {
         let site = author.step.placement("$", self.site_origin, self.site_x_axis);
         let storeys =
             Vec::from_iter((0..self.storeys).map(|level| author.storey(&site, level, self.bays)));
+        for lawn in 0..self.lawns {
+            let corner_m = [lawn % 20, lawn / 20 + 1].map(|place| 3.0 * f64::from(place));
+            let placement = author.step.placement(&site, [corner_m[0], -corner_m[1], -1.0], EAST);
+            let ground = author.step.uneven_square(lawn.into());
+            author.element(("IFCGEOGRAPHICELEMENT", "Lawn", "$,.TERRAIN."), &placement, &ground);
+        }
         let step = &mut author.step;
         let building =
             step.rooted("IFCBUILDING", "House", &format!("$,{site},$,$,.ELEMENT.,$,$,$"));
@@ -130,7 +145,11 @@ impl Author {
         placement: &str,
         solid: &str,
     ) -> String {
-        let kind = if class == "IFCDOOR" { "MappedRepresentation" } else { "SweptSolid" };
+        let kind = match class {
+            "IFCDOOR" => "MappedRepresentation",
+            "IFCGEOGRAPHICELEMENT" => "Tessellation",
+            _ => "SweptSolid",
+        };
         let body = self
             .step
             .add(format!("IFCSHAPEREPRESENTATION({},'Body','{kind}',({solid}))", self.context));

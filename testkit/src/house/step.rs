@@ -84,6 +84,24 @@ impl Step {
         self.extrusion(&profile, height_m)
     }
 
+    /// Of 3 m, as ready triangles, with other waves for each `phase`.
+    pub(super) fn uneven_square(&mut self, phase: f64) -> String {
+        const CELLS: u32 = 30;
+        let point = |i: u32| {
+            let [x, y] = [i % (CELLS + 1), i / (CELLS + 1)].map(|step| f64::from(step) / 10.0);
+            let z = (3e3 * (2.0 * x + phase).sin() * (1.7 * y - phase / 3.0).cos()).round() / 1e4;
+            format!("({})", [x, y, z].map(|metres| self.length(metres)).join(","))
+        };
+        let pair = |cell: u32| {
+            let (a, b) = (cell + cell / CELLS + 1, cell + cell / CELLS + CELLS + 3);
+            format!("({a},{},{b}),({a},{b},{})", a + 1, b - 1)
+        };
+        let points = Vec::from_iter((0..(CELLS + 1).pow(2)).map(point)).join(",");
+        let points = self.add(format!("IFCCARTESIANPOINTLIST3D(({points}))"));
+        let triangles = Vec::from_iter((0..CELLS * CELLS).map(pair)).join(",");
+        self.add(format!("IFCTRIANGULATEDFACESET({points},$,.F.,({triangles}),$)"))
+    }
+
     pub(super) fn paint(&mut self, solid: &str, color: [f64; 3], transparency: f64) {
         let color = self.add(format!("IFCCOLOURRGB($,{})", color.map(real).join(",")));
         let look = self.add(format!(

@@ -12,7 +12,7 @@ use anyhow::{Context, Result, ensure};
 use xtask::shell::{self, cargo, packages, root, target_dir};
 
 /// What users may depend on. The other published libraries are internal.
-const PUBLIC: [&str; 10] = [
+const PUBLIC: [&str; 11] = [
     "snappick",
     "pick-core",
     "pick-scene",
@@ -22,6 +22,7 @@ const PUBLIC: [&str; 10] = [
     "pick-measure",
     "pick-fragments",
     "pick-gltf",
+    "pick-ifc",
     "pick-shaders",
 ];
 const LISTING: &str = "docs/public-api.txt";
@@ -41,7 +42,8 @@ pub(crate) fn run(bless: bool) -> Result<()> {
 fn build_docs() -> Result<()> {
     // rustdoc leaves the pages of items that are gone.
     shell::run(&mut cargo(&["clean", "--doc", "--quiet"]))?;
-    let mut doc = cargo(&["doc", "--locked", "--no-deps", "--features", "snappick/cases"]);
+    let mut doc =
+        cargo(&["doc", "--locked", "--no-deps", "--features", "snappick/cases,snappick/ifc"]);
     for package in packages()? {
         let mut targets = package["targets"].as_array().into_iter().flatten();
         if package["publish"].is_null() && targets.any(|target| target["kind"][0] == "lib") {

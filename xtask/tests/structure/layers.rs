@@ -1,7 +1,7 @@
 //! The crates depend on each other only as ARCHITECTURE.md draws them.
 
 use serde_json::Value;
-use xtask::shell::{cargo, output, packages};
+use xtask::shell::{cargo, output, packages, root};
 
 /// The crates of the workspace that a package may depend on, and wgpu if it may know that.
 fn allowed(package: &str) -> Vec<&'static str> {
@@ -11,15 +11,17 @@ fn allowed(package: &str) -> Vec<&'static str> {
         "pick-core" | "pick-formats" | "pick-shaders" | "xtask" => vec![],
         "pick-geometry" => vec!["pick-core"],
         "pick-scene" => vec!["pick-core", "pick-geometry"],
-        "pick-cpu" | "pick-measure" | "pick-snap" => scene_and(&[]),
+        "pick-bim" | "pick-cpu" | "pick-measure" | "pick-snap" => scene_and(&[]),
         "pick-gpu" => scene_and(&["pick-shaders", "wgpu"]),
-        "pick-fragments" | "pick-gltf" => scene_and(&["pick-formats"]),
+        "pick-gltf" => scene_and(&["pick-formats"]),
+        "pick-fragments" | "pick-ifc" => scene_and(&["pick-bim", "pick-formats"]),
         "snappick" => scene_and(&[
             "pick-cpu",
             "pick-formats",
             "pick-fragments",
             "pick-gltf",
             "pick-gpu",
+            "pick-ifc",
             "pick-measure",
             "pick-shaders",
             "pick-snap",
@@ -59,4 +61,23 @@ fn the_readmes_first_command_and_xtask_compile_no_wgpu() {
     assert!(!has_wgpu(&["--package", "snappick-cli", "--no-default-features"]));
     assert!(!has_wgpu(&["--package", "xtask"]));
     assert!(has_wgpu(&["--package", "snappick-cli"]), "an installed command has the GPU engine");
+}
+
+#[test]
+fn ifc_lite_is_only_where_it_is_asked_for_and_its_notice_names_it() {
+    let ifc_lite = |selection: &[&str]| {
+        let mut tree = cargo(&["tree", "--locked", "--edges", "no-dev", "--prefix", "none"]);
+        let lines = output(tree.args(selection)).unwrap();
+        lines.lines().find_map(|line| Some(line.strip_prefix("ifc-lite-processing v")?.to_owned()))
+    };
+    assert_eq!(ifc_lite(&["--package", "snappick"]), None);
+    assert_eq!(
+        ifc_lite(&["--package", "snappick-web", "--target", "wasm32-unknown-unknown"]),
+        None
+    );
+    let notice = std::fs::read_to_string(root().join("crates/ifc/NOTICE")).unwrap();
+    for tool in ["snappick-cli", "snappick-viewer"] {
+        let version = ifc_lite(&["--package", tool, "--no-default-features"]).unwrap();
+        assert!(notice.contains(&format!("ifc-lite-processing {version},")), "{version}");
+    }
 }

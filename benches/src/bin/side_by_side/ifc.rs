@@ -20,8 +20,13 @@ fn terrace(times: u32) -> Vec<u8> {
     House { storeys: 4 * times, bays: 125, ..House::default() }.ifc().into_bytes()
 }
 
+/// The worst case: triangles that ifc-lite has only to parse, and that we must all index.
+fn lawns(times: u32) -> Vec<u8> {
+    House { lawns: 64 * times, ..House::default() }.ifc().into_bytes()
+}
+
 pub(crate) fn run(table: &mut Table) -> Result<()> {
-    let mut files = vec![("terrace", terrace(1), terrace(10))];
+    let mut files = vec![("terrace", terrace(1), terrace(10)), ("lawns", lawns(1), lawns(10))];
     if let Some(shared) = scenes::shared_dir() {
         for name in ["duplex", "fzk_haus"] {
             let text = std::fs::read_to_string(shared.join(format!("ifc/{name}.ifc")))?;

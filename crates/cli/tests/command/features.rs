@@ -53,3 +53,31 @@ fn a_selection_names_the_features_that_are_inside_and_shown() {
         assert_eq!(features[0]["properties"]["kind"], "elm");
     }
 }
+
+#[test]
+fn a_tileset_on_the_globe_gives_longitude_latitude_and_height_and_a_local_one_does_not() {
+    // From PROJ, for 75.61° W, 40.04° N and 123.5 m.
+    let [x, y, z] = [1_215_253.4782632, -4_736_531.6119913, 4_081_466.3359902];
+    let folder = tempfile::tempdir().unwrap();
+    write_trees(&folder.path().join("trees.pnts"));
+    let root = json!({
+        "transform": [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, x, y, z, 1], "geometricError": 0,
+        "boundingVolume": {"sphere": [0, 0, 0, 3]}, "content": {"uri": "trees.pnts"},
+    });
+    let tileset = folder.path().join("tileset.json");
+    std::fs::write(
+        &tileset,
+        json!({"asset": {"version": "1.0"}, "geometricError": 9, "root": root}).to_string(),
+    )
+    .unwrap();
+
+    let words =
+        format!("pick --at 640,360 --eye {x},{y},{} --target {x},{y},{z} --up 0,1,0", z + 9.0);
+    let printed = succeeds(command(&words, &tileset, &[]));
+    assert!(
+        printed.contains("globe      lon -75.610000000°, lat 40.040000000°, H 123.5\n"),
+        "{printed}"
+    );
+    let local = ask_for_json("pick --at 640,360");
+    assert!(local["hit"]["point"].is_array() && local["hit"]["source"].is_null());
+}

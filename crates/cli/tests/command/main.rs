@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, reason = "a test's helpers may panic")]
 
 mod features;
+mod ifc;
 mod measure;
 
 use std::path::{Path, PathBuf};
@@ -167,7 +168,7 @@ fn render_writes_a_picture_and_never_over_a_model() {
 #[test]
 fn a_bad_file_gets_one_line_with_its_name_and_the_cause() {
     let (folder, whole) = (tempfile::tempdir().unwrap(), std::fs::read(building()).unwrap());
-    let files: [(&str, &[u8], &str); 10] = [
+    let files: [(&str, &[u8], &str); 12] = [
         ("tileset.json", b"\x1f\x8b\x08\0\0\0\0\0\0\x03", "gzip"),
         ("trees.i3dm", b"i3dm\x01\0\0\0\x0c\0\0\0", "cut short"),
         ("roads.vctr", b"vctr\x01\0\0\0\x0c\0\0\0", "not read"),
@@ -175,7 +176,9 @@ fn a_bad_file_gets_one_line_with_its_name_and_the_cause() {
         ("large.glb", b"version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
         ("empty.frag", b"", "empty"),
         ("short.frag", &whole[..whole.len() / 2], "cut short"),
-        ("model.ifc", b"ISO-10303-21;\nHEADER;", "IFC"),
+        ("empty.ifc", b"", "empty"),
+        ("short.ifc", b"ISO-10303-21;\nHEADER;", "IFC file is cut short"),
+        ("model.ifcxml", b"<?xml version=\"1.0\"?>\n<ifcXML>", "ifcXML is not read"),
         ("notes.txt", b"Not a model, but some notes on one.", "not a model"),
         ("short.glb", b"glTF\x02\0\0\0\xff\0\0\0", "cut short"),
     ];

@@ -70,7 +70,9 @@ impl<'a> RecordsBuilder<'a> {
             let text = &mut self.records.text;
             let place = *self.places.entry(attribute.as_ptr().addr()).or_insert_with(|| {
                 let place = text.len();
-                text.extend([attribute, "\0"]);
+                text.extend(
+                    without_type(attribute).map_or([attribute, "\0"], |rest| [rest, "]\0"]),
+                );
                 place
             });
             self.push(Kind::Attribute, place)?;
@@ -128,6 +130,13 @@ impl Described<'_> {
     fn linked(&self, id: LocalId, kind: Kind) -> impl Iterator<Item = LocalId> {
         self.values(id, kind).filter_map(|index| self.1.local_id(ItemIndex(index)))
     }
+}
+
+/// What comes before the name of an attribute's type, which is half of its text and is not asked for.
+fn without_type(attribute: &str) -> Option<&str> {
+    let (rest, last) = attribute.rsplit_once(',')?;
+    let name = last.strip_prefix("\"IFC")?.strip_suffix("\"]")?;
+    (rest.contains(',') && name.bytes().all(|byte| byte.is_ascii_alphanumeric())).then_some(rest)
 }
 
 /// The name and the value of the attribute that `text` starts with.

@@ -4,6 +4,7 @@
 mod aliasing;
 mod broken_parts;
 mod delta;
+mod descriptions;
 mod faces;
 mod layouts;
 mod mutations;

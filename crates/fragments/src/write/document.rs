@@ -22,6 +22,10 @@ pub(crate) struct Document {
     pub(crate) categories: Vec<String>,
     pub(crate) attributes: Vec<Vec<String>>,
     pub(crate) guids: Vec<(u32, String)>,
+    /// By local id. Only tests have any.
+    pub(crate) relations: Vec<(i32, Vec<String>)>,
+    /// In place of the usual. Only tests have it.
+    pub(crate) metadata: Option<String>,
     pub(crate) coordinates: DVec3,
     /// Positions in `local_ids`.
     pub(crate) slot_items: Vec<u32>,
@@ -73,6 +77,11 @@ impl Tube {
 
 type Tables<'a, T> = Option<WIPOffset<Vector<'a, ForwardsUOffset<T>>>>;
 
+fn row<'a>(b: &mut FlatBufferBuilder<'a>, texts: &[String]) -> WIPOffset<schema::Attributes<'a>> {
+    let entries = tables(b, texts, |b, text| b.create_string(text));
+    schema::Attributes::create(b, &schema::AttributesArgs { entries })
+}
+
 impl Document {
     /// An upper bound on the encoded size, since the builder panics at 2 GiB.
     pub(crate) fn most_bytes(&self) -> u64 {
@@ -100,17 +109,18 @@ impl Document {
         let args = schema::RootArgs {
             meshes: Some(self.encode_meshes(b, &mut spare_ids)),
             next_id: spare_ids.last.max(largest_id).saturating_add(1),
-            metadata: Some(b.create_string(r#"{"schema":"IFC4"}"#)),
+            metadata: Some(
+                b.create_string(self.metadata.as_deref().unwrap_or(r#"{"schema":"IFC4"}"#)),
+            ),
             guids: tables(b, &self.guids, |b, (_, guid)| b.create_string(guid)),
             guid_items: Some(b.create_vector_from_iter(self.guids.iter().map(|&(id, _)| id))),
             local_ids: Some(b.create_vector(&self.local_ids)),
             categories: tables(b, &self.categories, |b, text| b.create_shared_string(text)),
-            attributes: tables(b, &self.attributes, |b, texts| {
-                let entries = tables(b, texts, |b, text| b.create_string(text));
-                schema::Attributes::create(b, &schema::AttributesArgs { entries })
-            }),
-            relations: Some(b.create_vector::<WIPOffset<_>>(&[])),
-            relation_items: Some(b.create_vector::<i32>(&[])),
+            attributes: tables(b, &self.attributes, |b, texts| row(b, texts)),
+            relations: tables(b, &self.relations, |b, (_, texts)| row(b, texts)),
+            relation_items: Some(
+                b.create_vector_from_iter(self.relations.iter().map(|&(id, _)| id)),
+            ),
             guid: Some(b.create_string(&self.guid)),
         };
         let root = schema::Root::create(b, &args);

@@ -110,6 +110,7 @@ impl App {
         let rows = [
             ("Name", info.name),
             ("Category", info.category),
+            ("Storey", scene.storey(part.item).map(|storey| &*storey.name)),
             ("GUID", info.guid),
             ("Local id", Some(&local_id)),
             ("Feature id", feature.as_deref()),

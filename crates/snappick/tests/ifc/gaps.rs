@@ -1,0 +1,99 @@
+//! What cannot be built is named.
+
+use super::*;
+
+const BODY: [&str; 2] = ["Body", "SweptSolid"];
+
+/// Of a file whose house is whole.
+fn warnings(text: &str) -> Vec<String> {
+    let scene = try_load(text).unwrap();
+    assert_eq!(seen_at(&scene, 5.0, 4.0, &Filter::default()).unwrap(), "Door 1.1");
+    model(&scene).warnings().iter().map(ToString::to_string).collect()
+}
+
+/// A square along a line in the plane z = 0, as #9000.
+const SWEPT: &str = "#9000=IFCSURFACECURVESWEPTAREASOLID(#9001,#9002,#9003,$,$,#9004);
+#9001=IFCRECTANGLEPROFILEDEF(.AREA.,$,$,0.1,0.1);
+#9002=IFCAXIS2PLACEMENT3D(#9005,$,$);
+#9003=IFCPOLYLINE((#9005,#9006));
+#9004=IFCPLANE(#9002);
+#9005=IFCCARTESIANPOINT((0.,0.,0.));
+#9006=IFCCARTESIANPOINT((-2.,0.,0.));
+";
+
+#[test]
+fn elements_that_cannot_be_built_are_counted_by_kind() {
+    let beams = String::from_iter((0..4).map(|i| element(9100 + 10 * i, "IFCBEAM", BODY, 9999)));
+    let plate = element(9200, "IFCPLATE", BODY, 9000) + "#9000=IFCEXTRUDEDAREASOLID($,$,$,$);";
+    assert_eq!(
+        warnings(&house_with(&(beams + &plate))),
+        [
+            "these elements could not be built, and are left out: 4 IFCBEAM (#9100, #9110, #9120, …), 1 IFCPLATE (#9200)"
+        ]
+    );
+}
+
+#[test]
+fn an_element_that_has_only_an_axis_or_no_shape_lacks_nothing() {
+    let axis = element(9100, "IFCBEAM", ["Axis", "Curve3D"], 9003);
+    let bare = "#9200=IFCELEMENTASSEMBLY('2',$,'Truss',$,$,$,$,$,$,$);";
+    assert_eq!(warnings(&house_with(&[SWEPT, &axis, bare].concat())), [""; 0]);
+}
+
+#[test]
+fn an_element_that_lacks_one_of_its_solids_is_named() {
+    let box_and_more = element(9100, "IFCBEAM", BODY, 9010).replace("(#9010)", "(#9010,#9011)");
+    let solids = "#9010=IFCBLOCK(#9002,1.,1.,1.);\n#9011=IFCSECTIONEDSPINE($,$,$);";
+    assert_eq!(
+        warnings(&house_with(&[SWEPT, &box_and_more, solids].concat())),
+        ["these elements lack a part that could not be built: 1 IFCBEAM (#9100)"]
+    );
+}
+
+#[test]
+fn solids_swept_along_a_surface_are_doubted_even_inside_a_representation_map() {
+    let mapped = "#9010=IFCMAPPEDITEM(#9011,#9012);
+#9011=IFCREPRESENTATIONMAP(#9002,#9102);
+#9012=IFCCARTESIANTRANSFORMATIONOPERATOR3D($,$,#9006,$,$);";
+    let (member, railing) = (
+        element(9100, "IFCMEMBER", BODY, 9000),
+        element(9200, "IFCRAILING", ["Body", "MappedRepresentation"], 9010),
+    );
+    let [warning] = &warnings(&house_with(&[SWEPT, &member, &railing, mapped].concat()))[..] else {
+        panic!()
+    };
+    assert!(
+        warning.contains("may have the wrong shape")
+            && warning.contains("IfcSurfaceCurveSweptAreaSolid")
+    );
+    assert!(warning.ends_with("1 IFCMEMBER (#9100), 1 IFCRAILING (#9200)"), "{warning}");
+}
+
+#[test]
+fn a_record_without_its_end_is_named_by_its_line() {
+    let text = edited(
+        &house(),
+        "'FireRating',$,IFCLABEL('EI30'),$);",
+        "'FireRating',$,IFCLABEL('EI30'),$)",
+    );
+    let line = text.lines().position(|line| line.contains("FireRating")).unwrap() + 1;
+    assert_eq!(
+        warnings(&text),
+        [format!("malformed records are left out: 1, the first on line {line}")]
+    );
+}
+
+#[test]
+fn names_in_no_known_encoding_are_not_changed_in_silence() {
+    let text = edited(&house(), "Door 0.0", "T?r");
+    let latin_1 = Vec::from_iter(text.bytes().map(|byte| if byte == b'?' { 0xfc } else { byte }));
+    let scene = try_load(latin_1).unwrap();
+    assert_eq!(model(&scene).warnings()[0].item, Some(named(&scene, "T\u{fffd}r").local_id));
+}
+
+#[test]
+fn a_file_with_no_shapes_says_so() {
+    let scene = try_load(House { bays: 0, ..House::default() }.ifc()).unwrap();
+    assert_eq!(model(&scene).warnings()[0].message, "no element of the file has a shape");
+    assert_eq!(model(&scene).storeys().len(), 2);
+}
