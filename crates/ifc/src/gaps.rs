@@ -117,12 +117,8 @@ fn has_body(element: LocalId, decoder: &mut EntityDecoder<'_>) -> bool {
     bodies().unwrap_or(true)
 }
 
-fn references_of(record: &Record<'_>) -> Vec<LocalId> {
-    step::parse(record.text).iter().flatten().flat_map(step::references).collect()
-}
-
 fn refers_to(record: &Record<'_>, ids: &FxHashSet<LocalId>) -> bool {
-    references_of(record).iter().any(|id| ids.contains(id))
+    step::references_of(record.text).iter().any(|id| ids.contains(id))
 }
 
 /// Those solids, and every representation that leads to one.
@@ -130,7 +126,7 @@ fn over_doubtful_solids(inventory: &Inventory<'_>) -> FxHashSet<LocalId> {
     let mut open: Vec<LocalId> = inventory.doubtful_solids.iter().map(|solid| solid.id).collect();
     let mut users: FxHashMap<LocalId, Vec<LocalId>> = FxHashMap::default();
     for record in inventory.representations.iter().filter(|_| !open.is_empty()) {
-        references_of(record)
+        step::references_of(record.text)
             .into_iter()
             .for_each(|id| users.entry(id).or_default().push(record.id));
     }

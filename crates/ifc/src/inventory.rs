@@ -5,76 +5,18 @@
 use std::sync::Arc;
 
 use ifc_lite_core::{
-    ColumnarEntityIndex, EntityDecoder, EntityScanner, IfcType, SchemaVersion,
-    declared_schema_bounded, geometry_flags_by_name, ifc_type_from_keyword,
+    ColumnarEntityIndex, EntityDecoder, EntityScanner, SchemaVersion, declared_schema_bounded,
 };
+use pick_core::LocalId;
 use pick_scene::{Limit, Limits, Warning, WarningKind};
 use rustc_hash::FxHashMap;
 
 use crate::IfcError;
 use crate::records::Records;
+use crate::role::Role;
 use crate::step::{self, Record};
 
 const TERMINATOR: &[u8] = b"END-ISO-10303-21";
-
-/// What the records of one keyword are for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
-    /// It becomes an item, with its shape.
-    Drawn,
-    /// It becomes an item without one.
-    Undrawn,
-    /// A type, a set, a property, or the relation that gives one to an object.
-    Definition,
-    /// The relation of a place or a whole to what is in it.
-    Containment,
-    /// It lists the points of a polygon, with so many values each.
-    Polygon(u64),
-    /// A solid that ifc-lite may get wrong.
-    Doubtful,
-    /// It leads from an item to its solids.
-    Representation,
-    Other,
-}
-
-impl Role {
-    fn of(keyword: &str) -> Self {
-        use IfcType as T;
-        let own = ifc_type_from_keyword(keyword);
-        let is = |kinds: &[IfcType]| kinds.iter().any(|kind| own.is_subtype_of(kind.clone()));
-        if is(&[T::IfcFeatureElementSubtraction]) {
-            // Openings are cut from their hosts, and are nothing themselves.
-            Self::Other
-        } else if is(&[T::IfcProject, T::IfcVirtualElement, T::IfcAnnotation, T::IfcPort])
-            || is(&[T::IfcPositioningElement, T::IfcLinearElement, T::IfcGrid])
-            || is(&[T::IfcStructuralItem, T::IfcStructuralActivity])
-        {
-            Self::Undrawn
-        } else if geometry_flags_by_name(keyword) != (false, false) {
-            Self::Drawn
-        } else if is(&[T::IfcTypeObject, T::IfcPropertySetDefinition, T::IfcProperty])
-            || is(&[T::IfcPhysicalQuantity, T::IfcRelDefinesByProperties, T::IfcRelDefinesByType])
-        {
-            Self::Definition
-        } else if is(&[T::IfcRelContainedInSpatialStructure, T::IfcRelDecomposes])
-            || is(&[T::IfcRelFillsElement])
-        {
-            Self::Containment
-        } else if is(&[T::IfcPolyLoop, T::IfcPolyline, T::IfcIndexedPolygonalFace]) {
-            Self::Polygon(1)
-        } else if is(&[T::IfcCartesianPointList2D]) {
-            Self::Polygon(2)
-        } else if is(&[T::IfcSurfaceCurveSweptAreaSolid, T::IfcFixedReferenceSweptAreaSolid]) {
-            Self::Doubtful
-        } else if is(&[T::IfcProductRepresentation, T::IfcShapeRepresentation, T::IfcMappedItem])
-            || is(&[T::IfcRepresentationMap, T::IfcBooleanResult, T::IfcCsgSolid])
-        {
-            Self::Representation
-        } else {
-            Self::Other
-        }
-    }
-}
 
 /// What a file holds.
 pub(crate) struct Inventory<'a> {
@@ -124,13 +66,36 @@ impl<'a> Inventory<'a> {
             return Err(IfcError::CutShort);
         }
         schema?;
-        let warnings = Vec::from_iter(check_scan(&scanner, content, end)?);
+        let mut warnings = Vec::from_iter(check_scan(&scanner, content, end)?);
+        if !roles.keys().any(|keyword| keyword.eq_ignore_ascii_case("IFCUNITASSIGNMENT")) {
+            let message = "the file states no units, so its lengths are taken for metres";
+            warnings.push(Warning::new(WarningKind::MissingData, message));
+        }
         if ids.is_empty() {
             return Err(IfcError::Damaged("it has no entities".into()));
         }
         let index = ColumnarEntityIndex::from_owned_columns(ids, starts, lengths);
         let index = Arc::new(index.expect("the columns grew together"));
         Ok((Self { content, items, doubtful_solids, representations, warnings, index }, kept))
+    }
+
+    /// ifc-lite skips a face that is not there, and says nothing.
+    pub(crate) fn stray_references(&self) -> Option<Warning> {
+        let is_stray = |id: &LocalId| self.index.lookup(id.0).is_none();
+        let mut strays = Vec::new();
+        for (&start, &length) in self.index.starts().iter().zip(self.index.lengths()) {
+            let text = &self.content[start as usize..][..length as usize];
+            // Parsing is slow, and is needed only to tell a reference from a number in a name.
+            if step::numbers(text).skip(1).any(|id| is_stray(&id)) {
+                strays.extend(step::references_of(text).into_iter().filter(is_stray));
+            }
+        }
+        strays.sort_unstable();
+        strays.dedup();
+        let (count, first) = (strays.len(), strays.first()?.0);
+        let message =
+            format!("entities that the file refers to are not in it: {count}, the first #{first}");
+        Some(Warning::new(WarningKind::MissingData, message))
     }
 
     /// Decodes any entity of the file by its id.

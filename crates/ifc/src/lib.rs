@@ -29,6 +29,7 @@ mod gaps;
 mod inventory;
 mod reading;
 mod records;
+mod role;
 mod shapes;
 mod site;
 mod step;

@@ -67,19 +67,24 @@ fn guarded<T: Send>(work: impl FnOnce() -> Result<T, IfcError> + Send) -> Result
 fn build(
     content: &[u8],
     limits: &Limits,
-    progress: &mut dyn FnMut(f64),
+    progress: &mut (dyn FnMut(f64) + Send),
 ) -> Result<Model, IfcError> {
     let (inventory, records) = Inventory::of(content, limits)?;
     let drawn = inventory.items.iter().filter(|(_, is_drawn)| *is_drawn);
-    let Tessellation { shapes, pieces, metadata, audit } =
-        tessellate(content, drawn.map(|(record, _)| record.id.0).collect(), limits, progress)?;
+    let elements = drawn.map(|(record, _)| record.id.0).collect();
+    // ifc-lite starts with a pass on one thread, which leaves the others free.
+    let (tessellation, strays) = rayon::join(
+        || tessellate(content, elements, limits, progress),
+        || inventory.stray_references(),
+    );
+    let Tessellation { shapes, pieces, metadata, audit } = tessellation?;
     if let Some(id) = metadata.length_unit_refused {
         return Err(IfcError::Damaged(format!("its unit of length, #{id}, has no usable size")));
     }
     let unit_m = metadata.length_unit_scale.unwrap_or(1.0);
 
     let mut builder = ModelBuilder::new();
-    inventory.warnings.iter().cloned().for_each(|warning| builder.warn(warning));
+    inventory.warnings.iter().cloned().chain(strays).for_each(|warning| builder.warn(warning));
     add_items(&inventory, &mut builder);
     let built = place(shapes, &pieces, &mut builder);
     gaps::warnings(&inventory, &built, &audit)

@@ -43,6 +43,19 @@ pub(crate) fn references(value: &AttributeValue) -> Vec<LocalId> {
     }
 }
 
+/// Those of all the attributes of a record.
+pub(crate) fn references_of(record: &[u8]) -> Vec<LocalId> {
+    parse(record).iter().flatten().flat_map(references).collect()
+}
+
+/// What follows each `#` of a record: its own id, its references, and any such number in its texts.
+pub(crate) fn numbers(record: &[u8]) -> impl Iterator<Item = LocalId> {
+    memchr::memchr_iter(b'#', record).map(|sign| {
+        let digits = record[sign + 1..].iter().take_while(|byte| byte.is_ascii_digit());
+        LocalId(digits.fold(0, |id, digit| id.wrapping_mul(10).wrapping_add((digit - b'0').into())))
+    })
+}
+
 /// `None` if it is not set, or refers to an entity.
 pub(crate) fn to_json(value: &AttributeValue) -> Option<Value> {
     Some(match value.unwrap_typed() {

@@ -36,8 +36,11 @@ pub struct Loader {
     outside_allowed: bool,
 }
 
+type OnProgress = Box<dyn Fn(f64) + Send + Sync>;
+
+/// The wrapper keeps a [`Loader`] unwind-safe, whatever the host's function holds.
 #[derive(Clone)]
-struct Progress(Arc<AssertUnwindSafe<Box<dyn Fn(f64) + Send + Sync>>>);
+struct Progress(Arc<AssertUnwindSafe<OnProgress>>);
 
 impl std::fmt::Debug for Progress {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {

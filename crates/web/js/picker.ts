@@ -13,6 +13,8 @@ import { Ask, World } from "./wasm/snappick.js";
 
 const CHOICES = ["auto", "gpu", "cpu"] as const;
 const QUERIES = ["pick", "pickMany", "pickRadius", "drill", "snap", "select"] as const;
+/** In the order of `CoordinateSystem::ALL`. */
+const SYSTEMS = ["project", "map", "geographic"] as const;
 
 type Subjects = T.Subject | Iterable<T.Subject>;
 
@@ -219,7 +221,10 @@ export class Picker {
     return this.#select(view, corners, options, true);
   }
 
-  /** What a batch table or `EXT_structural_metadata` says of a hit or a feature. Integers beyond 2⁵³ are strings. */
+  /**
+   * What a batch table or `EXT_structural_metadata` says of a hit or a feature; or the attributes of an item of a `.frag`, and
+   * an object for each of its property sets. Integers beyond 2⁵³ are strings.
+   */
   properties(feature: T.Feature): Promise<Record<string, unknown>> {
     return this.#call((world) => {
       const target = new Float64Array(check.target(feature, "feature"));
@@ -289,6 +294,28 @@ export class Picker {
   /** Every item that a model was loaded with, with or without geometry. */
   items(model: number): Promise<T.Item[]> {
     return this.#call((world) => world.items(check.whole(model, "model")));
+  }
+
+  /** The storeys of a `.frag` model, from the lowest up. */
+  storeys(model: number): Promise<T.Storey[]> {
+    return this.#call((world) => world.storeys(check.whole(model, "model")));
+  }
+
+  /** A point of the world in the coordinates of a model's source, or `null` if it has no such coordinates. */
+  sourceFromWorld(model: number, system: T.CoordinateSystem, point: T.Vec3Like): Promise<T.Vec3 | null> {
+    return this.#convert(model, system, true, point);
+  }
+
+  /** The inverse of {@link sourceFromWorld}. */
+  worldFromSource(model: number, system: T.CoordinateSystem, point: T.Vec3Like): Promise<T.Vec3 | null> {
+    return this.#convert(model, system, false, point);
+  }
+
+  #convert(model: unknown, system: unknown, toSource: boolean, point: unknown): Promise<T.Vec3 | null> {
+    return this.#call((world) => {
+      const position = SYSTEMS.indexOf(check.oneOf(system, "system", SYSTEMS));
+      return world.convert(check.whole(model, "model"), position, toSource, new Float64Array(check.vec3(point, "point")));
+    });
   }
 
   /** Whether it is in the scene and not hidden. */

@@ -5,7 +5,7 @@ import { lock } from "./spots.js";
 import { Ask, SnapRequest } from "./wasm/snappick.js";
 
 const FILTER = ["include", "exclude", "twoSided", "throughGlass"];
-const LISTS = ["items", "models", "categories", "objects"];
+const LISTS = ["items", "models", "categories", "storeys", "objects"];
 const DEFAULT_PREVIOUS_MARGIN_PX = 3;
 
 export const SNAP_OPTIONS = [
@@ -14,7 +14,7 @@ export const SNAP_OPTIONS = [
 ];
 
 function addLists(ask: Ask, include: boolean, value: unknown, name: string) {
-  const { items, models, categories, objects } = check.fields(value, name, LISTS);
+  const { items, models, categories, storeys, objects } = check.fields(value, name, LISTS);
   if (items !== undefined) {
     ask.items(include, new Float64Array(check.each(items, `${name}.items`, check.item).flat()));
   }
@@ -23,6 +23,9 @@ function addLists(ask: Ask, include: boolean, value: unknown, name: string) {
   }
   if (categories !== undefined) {
     ask.categories(include, check.each(categories, `${name}.categories`, check.text));
+  }
+  if (storeys !== undefined) {
+    ask.storeys(include, check.each(storeys, `${name}.storeys`, check.text));
   }
   if (objects !== undefined) {
     ask.objects(include, new Float64Array(check.each(objects, `${name}.objects`, check.objectId)));

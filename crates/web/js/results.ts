@@ -24,11 +24,12 @@ export const box = (min: Vec3, max: Vec3): Box => ({ min, max });
 
 export const object = (id: number): Target => ({ object: id });
 
-export function item(model: number, localId: number, category?: string, name?: string, guid?: string): Item {
+export function item(model: number, localId: number, category?: string, name?: string, guid?: string, storey?: string): Item {
   const found: Item = { model, localId };
   if (category !== undefined) found.category = category;
   if (name !== undefined) found.name = name;
   if (guid !== undefined) found.guid = guid;
+  if (storey !== undefined) found.storey = storey;
   return found;
 }
 

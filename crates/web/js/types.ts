@@ -80,6 +80,8 @@ export interface Item extends ItemRef {
   category?: string;
   name?: string;
   guid?: string;
+  /** The name of the storey that holds it. */
+  storey?: string;
   object?: undefined;
 }
 export interface OwnObject extends ObjectRef {
@@ -88,7 +90,21 @@ export interface OwnObject extends ObjectRef {
   category?: undefined;
   name?: undefined;
   guid?: undefined;
+  storey?: undefined;
 }
+export interface Storey {
+  localId: number;
+  name: string;
+  /** In the project's coordinates. */
+  elevation: number | null;
+}
+
+/**
+ * `project` is that of the IFC file behind a `.frag`: metres, Z up. `map` is easting, northing and height, where it has a map
+ * conversion. `geographic` is longitude and latitude in degrees and the height in metres, for 3D Tiles on the globe.
+ */
+export type CoordinateSystem = "project" | "map" | "geographic";
+
 /** What a query found. */
 export type Target = Item | OwnObject;
 
@@ -169,11 +185,13 @@ export interface SnapReport {
   complete: boolean;
 }
 
-/** An item must pass the lists of items, models and categories; an object those of objects. */
+/** An item must pass the lists of items, models, categories and storeys; an object those of objects. */
 export interface FilterLists {
   items?: Iterable<ItemRef>;
   models?: Iterable<number>;
   categories?: readonly string[] | ReadonlySet<string>;
+  /** By name. */
+  storeys?: readonly string[] | ReadonlySet<string>;
   objects?: Iterable<number>;
 }
 

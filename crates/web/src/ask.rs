@@ -60,6 +60,11 @@ impl Ask {
         list!(self, include, include_categories, exclude_categories, names);
     }
 
+    /// Includes or excludes storeys.
+    pub fn storeys(&mut self, include: bool, names: Vec<String>) {
+        list!(self, include, include_storeys, exclude_storeys, names);
+    }
+
     /// Includes or excludes objects.
     pub fn objects(&mut self, include: bool, ids: &[f64]) {
         let objects = ids.iter().map(|&id| snappick::ObjectId(id as u64));

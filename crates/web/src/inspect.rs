@@ -4,7 +4,8 @@ use serde_json::Value;
 use snappick::fragments::TileSet;
 use snappick::glam::{DAffine3, DMat4, DVec3};
 use snappick::{
-    Feature, Hit, HitOn, ItemId, ItemIndex, MeshKind, Model, ModelId, SceneError, View,
+    CoordinateSystem, Feature, Hit, HitOn, ItemId, ItemIndex, MeshKind, Model, ModelId, Scene,
+    SceneError, View,
 };
 use wasm_bindgen::prelude::*;
 
@@ -52,6 +53,32 @@ impl World {
         Ok(results::list(self.model(id)?.items(), |(local_id, _)| {
             results::target(&self.scene, ItemId::new(id, local_id).into())
         }))
+    }
+
+    /// From the lowest up.
+    pub fn storeys(&self, model: u32) -> Result<JsValue> {
+        Ok(results::list(self.model(ModelId(model))?.storeys(), |storey| {
+            results::record([
+                ("localId", storey.local_id.0.into()),
+                ("name", storey.name.as_str().into()),
+                ("elevation", storey.elevation.map_or(JsValue::NULL, JsValue::from)),
+            ])
+        }))
+    }
+
+    /// A point of the world in a model's source, or the other way; or `null`. `system` is a position among all.
+    pub fn convert(
+        &self,
+        model: u32,
+        system: usize,
+        to_source: bool,
+        mut point: &[f64],
+    ) -> Result<JsValue> {
+        let (id, system, point) =
+            (ModelId(model), CoordinateSystem::ALL[system], DVec3::from(take(&mut point)?));
+        self.model(id)?;
+        let convert = if to_source { Scene::source_from_world } else { Scene::world_from_source };
+        Ok(convert(&self.scene, id, system, point).map_or(JsValue::NULL, results::vec3))
     }
 
     /// Whether the subject is in the scene and drawn.

@@ -29,6 +29,7 @@ extern "C" {
         category: Option<&str>,
         name: Option<&str>,
         guid: Option<&str>,
+        storey: Option<&str>,
     ) -> JsValue;
 
     #[wasm_bindgen(js_name = hit)]
@@ -158,8 +159,9 @@ pub(crate) fn target(scene: &Scene, target: Target) -> JsValue {
     let Some(item) = target.item() else {
         return target.object().map_or_else(|| record([]), |id| new_object(id.0 as f64));
     };
-    let info = scene.item(item).unwrap_or_default();
-    new_item(item.model.0, item.local_id.0, info.category, info.name, info.guid)
+    let (info, storey) = (scene.item(item).unwrap_or_default(), scene.storey(item));
+    let storey = storey.map(|storey| &*storey.name);
+    new_item(item.model.0, item.local_id.0, info.category, info.name, info.guid, storey)
 }
 
 fn hit(scene: &Scene, hit: Hit) -> JsValue {

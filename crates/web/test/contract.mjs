@@ -38,8 +38,16 @@ export const checks = {
     near(await picker.textureCoordinates(hit), [0.35 * -3.5 + 0.35 * 9 + 0.3 * 0.5, 0.35 * 0.5 + 0.35 * -1.5 + 0.3 * 9]);
     const features = await picker.selectFeatures(ENTRANCE, [[395, 295], [405, 305]]);
     same(features, [{ model: models[0], localId: 0, name: "Sign", featureId: 0, instance: 0 }]);
-    same(await picker.properties(DOOR), {});
+    same(await picker.properties(DOOR), { Name: "Entrance door" });
     await rejects(picker.load(tileset, { fetch: () => Promise.reject(new Error("offline")) }), /offline/);
+  },
+
+  async "points convert to the project's coordinates and back"(picker) {
+    await picker.setTransform({ model: 0 }, translation(10, 0, 0));
+    same(await picker.sourceFromWorld(0, "project", [11, 2, 3]), [1, -3, 2]);
+    same(await picker.worldFromSource(0, "project", { x: 1, y: -3, z: 2 }), [11, 2, 3]);
+    same([await picker.sourceFromWorld(0, "map", [0, 0, 0]), await picker.sourceFromWorld(0, "geographic", [0, 0, 0])], [null, null]);
+    await rejects(picker.sourceFromWorld(7, "project", [0, 0, 0]), /model 7/);
   },
 
   async "a stream follows the view"(picker) {

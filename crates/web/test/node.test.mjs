@@ -30,6 +30,17 @@ test("the GPU, asked for by name, does not fall back", () => assert.rejects(Pick
 
 for (const name of Object.keys(checks)) test(name, () => runCheck(Picker, "cpu", name, building));
 
+test("an item has its storey and its property sets, and filters take storeys", async () => {
+  const picker = await Picker.create();
+  await picker.load(readFileSync(new URL("../../fragments/samples/related.frag", import.meta.url)));
+  assert.deepEqual(await picker.storeys(0), [{ localId: 900, name: "Level 1", elevation: 3.5 }]);
+  const atDoor = { origin: [5.5, 1, 9], direction: [0, 0, -1] };
+  const door = await picker.cast(atDoor, { filter: { include: { storeys: ["Level 1"] } } });
+  assert.equal(door?.storey, "Level 1");
+  assert.deepEqual(door && (await picker.properties(door)).Pset_DoorCommon, { FireRating: "EI30", IsExternal: true });
+  assert.equal(await picker.cast(atDoor, { filter: { exclude: { storeys: ["Level 1"] } } }), null);
+});
+
 // Sizes have 32 bits here, so the native readers' tests do not cover this.
 test("no damage inside a file makes the module trap", async () => {
   const picker = await Picker.create();

@@ -85,6 +85,11 @@ fn an_item_has_its_attributes_its_sets_and_the_storey_of_its_whole() {
 }
 
 #[test]
+fn the_sample_of_the_npm_packages_tests_is_that_model() {
+    assert_eq!(related().encode(), include_bytes!("../../samples/related.frag"));
+}
+
+#[test]
 fn an_edited_item_has_its_new_attributes_and_its_parents_sets_and_storey() {
     let mut edits = related();
     edits.attributes[2][0] = r#"["Name","Renamed","IFCLABEL"]"#.into();

@@ -23,7 +23,7 @@ const SWEPT: &str = "#9000=IFCSURFACECURVESWEPTAREASOLID(#9001,#9002,#9003,$,$,#
 
 #[test]
 fn elements_that_cannot_be_built_are_counted_by_kind() {
-    let beams = String::from_iter((0..4).map(|i| element(9100 + 10 * i, "IFCBEAM", BODY, 9999)));
+    let beams = String::from_iter((0..4).map(|i| element(9100 + 10 * i, "IFCBEAM", BODY, 9000)));
     let plate = element(9200, "IFCPLATE", BODY, 9000) + "#9000=IFCEXTRUDEDAREASOLID($,$,$,$);";
     assert_eq!(
         warnings(&house_with(&(beams + &plate))),
@@ -70,17 +70,28 @@ fn solids_swept_along_a_surface_are_doubted_even_inside_a_representation_map() {
 }
 
 #[test]
-fn a_record_without_its_end_is_named_by_its_line() {
-    let text = edited(
-        &house(),
-        "'FireRating',$,IFCLABEL('EI30'),$);",
-        "'FireRating',$,IFCLABEL('EI30'),$)",
-    );
-    let line = text.lines().position(|line| line.contains("FireRating")).unwrap() + 1;
+fn a_record_without_its_end_is_named_by_its_line_and_by_its_number() {
+    let text = edited(&house(), "IFCLABEL('EI30'),$);", "IFCLABEL('EI30'),$)");
+    let (line, record) = (1..).zip(text.lines()).find(|own| own.1.contains("EI30")).unwrap();
+    let (id, _) = record.split_once('=').unwrap();
     assert_eq!(
         warnings(&text),
-        [format!("malformed records are left out: 1, the first on line {line}")]
+        [
+            format!("malformed records are left out: 1, the first on line {line}"),
+            format!("entities that the file refers to are not in it: 1, the first {id}"),
+        ]
     );
+}
+
+#[test]
+fn a_number_in_a_name_is_no_reference() {
+    assert_eq!(warnings(&edited(&house(), "Terrace", "Job #777777")), [""; 0]);
+}
+
+#[test]
+fn a_file_without_units_is_in_metres_and_says_so() {
+    let text = edited(&house(), "IFCUNITASSIGNMENT", "IFCNOTHING");
+    assert_eq!(warnings(&text), ["the file states no units, so its lengths are taken for metres"]);
 }
 
 #[test]
