@@ -1,6 +1,7 @@
 //! Which storey holds each item.
 
 use pick_core::LocalId;
+use pick_geometry::order::sort_rising;
 use pick_scene::{Items, Storey, Storeys};
 
 use crate::Entities;
@@ -23,8 +24,7 @@ pub fn storeys(
     if found.is_empty() {
         return Storeys::default();
     }
-    let height = |storey: &Storey| storey.elevation.unwrap_or(f64::INFINITY);
-    found.sort_by(|a, b| height(a).total_cmp(&height(b)));
+    sort_rising(&mut found, |storey| storey.elevation.unwrap_or(f64::INFINITY));
 
     let index = |id: LocalId| Some(items.index(id)?.0 as usize);
     let mut own = vec![NO_STOREY; items.iter().len()];

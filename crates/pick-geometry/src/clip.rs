@@ -144,7 +144,7 @@ impl Clip {
             .flat_map(|angle| laps.iter().map(move |lap| angle + lap))
             .collect();
         stops.extend([0.0, arc.span_radians].into_iter().filter(|_| !is_whole));
-        stops.sort_by(f64::total_cmp);
+        stops.sort_unstable_by(f64::total_cmp);
         let spans =
             stops.array_windows().filter(|[from, to]| self.keeps(arc.point_at(from.midpoint(*to))));
         let mut kept: Vec<[f64; 2]> = spans.copied().collect();

@@ -47,7 +47,7 @@ impl Lasso {
     pub fn crossings(&self, y: f64) -> Vec<f64> {
         let mut crossings = Vec::new();
         self.each_crossing_before(DVec2::new(f64::INFINITY, y), |x| crossings.push(x));
-        crossings.sort_by(f64::total_cmp);
+        crossings.sort_unstable_by(f64::total_cmp);
         crossings
     }
 

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use glam::{DAffine3, DVec3};
 use pick_core::{IntoMatrix, ItemIndex, LocalId};
 use pick_geometry::bvh::Bvh;
+use pick_geometry::order::sort_rising;
 use rayon::prelude::*;
 
 use crate::transform::{affine, is_invertible};
@@ -258,7 +259,7 @@ impl ModelBuilder {
     fn divide_large_meshes(&self) {
         let meshes = self.instances.iter().map(|instance| &*instance.mesh);
         let mut large: Vec<&Mesh> = meshes.filter(|mesh| mesh.is_large()).collect();
-        large.sort_unstable_by_key(|mesh| mesh.key);
+        sort_rising(&mut large, |mesh| mesh.key as f64);
         large.dedup_by_key(|mesh| mesh.key);
         large.into_par_iter().for_each(|mesh| _ = mesh.parts());
     }
@@ -454,7 +455,7 @@ impl Model {
         let item_of = |instance: &u32| self.instances()[*instance as usize].item;
         let sorted = self.0.by_item.get_or_init(|| {
             let mut sorted: Box<[u32]> = (0..self.instances().len() as u32).collect();
-            sorted.sort_by_key(item_of);
+            sort_rising(&mut sorted, |instance| item_of(instance).0.into());
             sorted
         });
         let rest = &sorted[sorted.partition_point(|i| item_of(i) < item)..];

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use glam::{DAffine3, DVec3};
 use pick_core::{ItemId, ItemIndex, ModelId, Target, View};
 use pick_geometry::bvh::Bvh;
+use pick_geometry::order::sort_rising;
 use rustc_hash::FxHashMap;
 
 use crate::feature_cache::FeatureCache;
@@ -157,7 +158,7 @@ impl Scene {
                 OwnerId::Object(_) => None,
             })
             .collect();
-        models.sort_unstable_by_key(|(id, _)| *id);
+        sort_rising(&mut models, |(id, _)| id.0.into());
         models.into_iter()
     }
 

@@ -1,6 +1,7 @@
 //! Reads a shell's loops, with 16-bit or 32-bit indices, and triangulates the sound ones.
 
 use glam::Vec3;
+use pick_geometry::order::sort_rising;
 
 use super::cost::Cost;
 use super::problems::{Problem, Tally};
@@ -59,7 +60,7 @@ fn cost_of<L: Loop>(faces: impl Iterator<Item = L>, holes: Vec<L>) -> Cost {
 
 fn by_face<L: Loop>(holes: impl Iterator<Item = L>) -> Vec<L> {
     let mut holes: Vec<L> = holes.collect();
-    holes.sort_by_key(|hole| hole.owner());
+    sort_rising(&mut holes, |hole| hole.owner() as f64);
     holes
 }
 

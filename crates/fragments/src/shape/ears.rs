@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use glam::DVec2;
+use pick_geometry::order::sort_rising;
 
 /// The index ranges of a face's outline and holes.
 pub(super) fn loops(points: usize, hole_starts: &[u32]) -> impl Iterator<Item = Range<u32>> {
@@ -38,7 +39,7 @@ pub(super) fn clip(
     ring.extend(loops.next().into_iter().flatten());
     start_at_last(flat, ring);
     let mut holes: Vec<_> = loops.map(|range| clockwise_from_leftmost(flat, range)).collect();
-    holes.sort_by(|a, b| flat[a[0] as usize].x.total_cmp(&flat[b[0] as usize].x));
+    sort_rising(&mut holes, |hole| flat[hole[0] as usize].x);
     let mut ring = Ring { flat, ring };
     holes.iter().all(|hole| ring.join(hole)) && ring.cut(corners)
 }

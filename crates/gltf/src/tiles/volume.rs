@@ -5,6 +5,7 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 use glam::{DAffine3, DMat3, DVec3};
 use pick_core::Plane;
 use pick_geometry::globe::{EQUATOR_RADIUS_M, on_globe, surface_normal};
+use pick_geometry::order::sort_rising;
 
 /// A volume as a tileset gives it.
 #[derive(Clone, Copy, Default)]
@@ -76,7 +77,7 @@ impl Volume {
 
     /// The half axes may be skewed, and zero for a flat tile.
     fn around_box(center: DVec3, mut half_axes: [DVec3; 3]) -> Self {
-        half_axes.sort_by(|a, b| b.length_squared().total_cmp(&a.length_squared()));
+        sort_rising(&mut half_axes, |axis| -axis.length_squared());
         let x = half_axes[0].normalize_or(DVec3::X);
         let (u, v) = x.any_orthonormal_pair();
         let (sin, cos) = half_axes[1].dot(v).atan2(half_axes[1].dot(u)).sin_cos();

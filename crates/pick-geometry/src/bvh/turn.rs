@@ -7,6 +7,7 @@
 use glam::{DMat3, Vec3};
 
 use crate::Aabb;
+use crate::order::sort_rising;
 
 /// A smaller mesh is quick in any axes.
 const MIN_PRIMITIVES: usize = 64;
@@ -27,8 +28,7 @@ pub fn snug_turn(vertices: &[Vec3], stride: usize) -> Option<DMat3> {
     let area_after =
         |turn: &DMat3| -> f64 { samples.clone().map(|corners| half_area(corners, turn)).sum() };
     let mut largest: Vec<&[Vec3]> = samples.clone().collect();
-    // The bits of numbers that are not negative sort as the numbers do.
-    largest.sort_by_cached_key(|corners| !half_area(corners, &DMat3::IDENTITY).to_bits());
+    sort_rising(&mut largest, |corners| -half_area(corners, &DMat3::IDENTITY));
     let proposals = largest.into_iter().filter_map(own_axes).take(PROPOSALS);
     let (area, turn) =
         proposals.map(|turn| (area_after(&turn), turn)).min_by(|a, b| a.0.total_cmp(&b.0))?;

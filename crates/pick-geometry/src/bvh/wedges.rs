@@ -14,6 +14,7 @@ use glam::{DMat3, Vec3, Vec4};
 use super::node::{Child, Lanes, Node};
 use super::tree::Bvh;
 use crate::Aabb;
+use crate::order::sort_rising;
 
 /// A smaller tree is quick enough by its boxes.
 const MIN_TRIANGLES: usize = 256;
@@ -46,7 +47,7 @@ impl Bvh {
 
     /// Stores each set of slabs after the node whose index it comes with.
     fn insert(&mut self, mut slabs: Vec<(usize, Lanes)>) {
-        slabs.sort_unstable_by_key(|(index, _)| *index);
+        sort_rising(&mut slabs, |(index, _)| *index as f64);
         for child in self.nodes.iter_mut().flat_map(|node| &mut node.children) {
             if let Some(index) = child.node() {
                 *child = match slabs.binary_search_by_key(&index, |(index, _)| *index) {

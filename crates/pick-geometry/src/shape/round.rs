@@ -65,7 +65,7 @@ impl<'a> Round<'a> {
         }
         round.facets.extend(seed);
         let mut spans: SmallVec<[f64; 8]> = round.spans().collect();
-        spans.sort_by(f64::total_cmp);
+        spans.sort_unstable_by(f64::total_cmp);
         let [.., second, widest] = spans[..] else { return None };
         if widest > MAX_SPAN_RATIO * second {
             return None;

@@ -223,7 +223,7 @@ impl Placed<'_> {
         winding::each_crossing(self.triangles(), &self.mesh().tree, &line, [0.0, 1.0], |_, met| {
             stops.push(met.t)
         });
-        stops.sort_by(f64::total_cmp);
+        stops.sort_unstable_by(f64::total_cmp);
         let is_inside = |[from, to]: &[DVec3; 2]| {
             from != to
                 && self
