@@ -24,7 +24,7 @@ const VALUES: [&str; 12] = [
 ];
 
 /// Changes one line. Most changes keep the syntax, so that they reach the geometry.
-fn mutate(lines: &mut Vec<String>, random: &mut Random) {
+fn mutate(lines: &mut [String], random: &mut Random) {
     let [at, other] = [(); 2].map(|()| random.between(7.0, lines.len() as f64 - 2.0) as usize);
     let mut words: Vec<String> =
         lines[at].split_inclusive(['=', '(', ',', ')']).map(str::to_owned).collect();
@@ -72,7 +72,8 @@ fn survives(bytes: &[u8], seed: u64) -> bool {
 fn damaged_records_crash_nothing() {
     let text = House { storeys: 1, bays: 1, ..House::default() }.ifc();
     let is_read = |&seed: &u64| {
-        let (mut lines, mut random) = (text.lines().map(str::to_owned).collect(), Random(seed));
+        let (mut lines, mut random) =
+            (Vec::from_iter(text.lines().map(str::to_owned)), Random(seed));
         (0..=seed % 8).for_each(|_| mutate(&mut lines, &mut random));
         survives(lines.join("\n").as_bytes(), seed)
     };
