@@ -1,6 +1,6 @@
 //! An item's attributes and property sets as one object.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use pick_core::LocalId;
 use pick_scene::Properties;
@@ -80,17 +80,22 @@ impl SetReader<'_> {
 
     /// `None` if it has none.
     fn members(&mut self, id: LocalId, level: u32) -> Option<Properties> {
-        let members = self.entities.definitions(id);
+        let (mut members, mut listed) = (self.entities.definitions(id), HashSet::new());
+        members
+            .retain(|member| self.entities.category(*member).is_some() && listed.insert(*member));
         if members.is_empty() || level > MOST_LEVELS || !self.opened.insert(id) {
             return None;
         }
-        let mut values = Properties::new();
-        for member in members.into_iter().filter(|id| self.entities.category(*id).is_some()) {
+        let (mut values, mut repeats) = (Properties::new(), HashMap::<String, u32>::new());
+        for member in members {
             let (name, mut attributes) = self.named(member);
             let lone = LONE_VALUES.iter().find_map(|key| attributes.remove(*key));
             let several = || Some(attributes).filter(|rest| !rest.is_empty());
             let value =
                 lone.or_else(|| self.members(member, level + 1).or_else(several).map(Into::into));
+            // The layers of a wall are all named for their material.
+            let repeat = repeats.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
+            let name = if *repeat == 1 { name } else { format!("{name} ({repeat})") };
             values.insert(name, value.unwrap_or_default());
         }
         Some(values)

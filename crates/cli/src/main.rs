@@ -17,6 +17,7 @@ use clap::Parser;
 
 fn main() -> ExitCode {
     quiet_mesa();
+    quiet_ifc_panics();
     let printed = commands::run(args::Cli::parse().command).and_then(|text| {
         let mut stdout = std::io::stdout().lock();
         match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
@@ -34,6 +35,16 @@ fn main() -> ExitCode {
         },
         |()| ExitCode::SUCCESS,
     )
+}
+
+/// A panic while an IFC file is read comes back as an error, which is printed on one line.
+fn quiet_ifc_panics() {
+    let print = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !std::thread::current().name().is_some_and(|name| name.starts_with("ifc-lite")) {
+            print(panic);
+        }
+    }));
 }
 
 /// Without this variable Mesa prints a line that starts with "error:", although nothing is wrong.

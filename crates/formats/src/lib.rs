@@ -87,7 +87,9 @@ impl Signature {
             Self::Gzip => {
                 "this gzip file holds no glTF and no tiles, or is damaged; unpack it first"
             }
-            Self::Zip => "this ZIP archive holds no tileset.json, or is cut short; unpack it first",
+            Self::Zip => {
+                "this ZIP archive holds no tileset.json and no .ifc file, or is cut short; unpack it first"
+            }
             Self::GitLfsPointer => "this is a Git LFS pointer, not the file; run `git lfs pull`",
             Self::Utf16Json => "this JSON is UTF-16; save it as UTF-8",
         })

@@ -51,7 +51,7 @@ pub(crate) fn unpack<'a>(bytes: &'a [u8], limits: &Limits) -> Result<Cow<'a, [u8
 }
 
 fn damaged(cause: impl std::fmt::Display) -> IfcError {
-    IfcError::Damaged(format!("its ZIP archive is cut short or broken: {cause}"))
+    IfcError::Damaged(format!("its ZIP archive is cut short, broken or encrypted: {cause}"))
 }
 
 /// Not the textures beside them, nor the hidden twins that macOS adds.

@@ -2,106 +2,106 @@
 //!
 //! ifc-lite has no errors: it takes any text for an empty model, and half a file for a whole one.
 
-use std::sync::Arc;
-
-use ifc_lite_core::{
-    ColumnarEntityIndex, EntityDecoder, EntityScanner, SchemaVersion, declared_schema_bounded,
-};
-use pick_core::LocalId;
+use ifc_lite_core::{EntityScanner, SchemaVersion, declared_schema_bounded};
 use pick_scene::{Limit, Limits, Warning, WarningKind};
 use rustc_hash::FxHashMap;
 
 use crate::IfcError;
+use crate::index::{Columns, Index};
 use crate::records::Records;
 use crate::role::Role;
 use crate::step::{self, Record};
 
 const TERMINATOR: &[u8] = b"END-ISO-10303-21";
 
-/// What a file holds.
+/// What a file holds. The lists are in its order, by [`Role`].
+#[derive(Default)]
 pub(crate) struct Inventory<'a> {
     pub(crate) content: &'a [u8],
-    /// In the file's order, each with whether it is drawn.
+    /// Each with whether it is drawn.
     pub(crate) items: Vec<(Record<'a>, bool)>,
-    pub(crate) doubtful_solids: Vec<Record<'a>>,
-    pub(crate) representations: Vec<Record<'a>>,
+    pub(crate) doubtful: Vec<Record<'a>>,
+    pub(crate) links: Vec<Record<'a>>,
+    pub(crate) contexts: Vec<Record<'a>>,
     pub(crate) warnings: Vec<Warning>,
-    index: Arc<ColumnarEntityIndex>,
 }
 
 impl<'a> Inventory<'a> {
-    /// With the records that the model keeps.
-    pub(crate) fn of(content: &'a [u8], limits: &Limits) -> Result<(Self, Records), IfcError> {
+    /// With an index of all records, and those that the model keeps.
+    pub(crate) fn of(
+        content: &'a [u8],
+        limits: &Limits,
+    ) -> Result<(Self, Index<'a>, Records), IfcError> {
         if u32::try_from(content.len()).is_err() {
             return Err(IfcError::Unsupported(
                 "an IFC file of 4 GiB is not read; split the model".into(),
             ));
         }
+        // A file that ends inside its header is cut short, whatever that lacks.
         let schema = schema_of(content);
         let mut kept = Records::new(*schema.as_ref().unwrap_or(&SchemaVersion::Ifc4));
-        let (mut items, mut doubtful_solids, mut representations) = (vec![], vec![], vec![]);
-        let [mut ids, mut starts, mut lengths] = [(); 3].map(|()| Vec::new());
+        let mut inventory = Self { content, ..Self::default() };
+        let mut columns = Columns::default();
         let (mut scanner, mut roles) = (EntityScanner::new(content), FxHashMap::default());
         let mut end = 0;
         for record in step::records(&mut scanner, content) {
-            ids.push(record.id.0);
-            starts.push(record.start as u32);
-            lengths.push(record.text.len() as u32);
+            columns.add(record);
             end = record.start + record.text.len();
-            match *roles.entry(record.keyword).or_insert_with(|| Role::of(record.keyword)) {
-                role @ (Role::Drawn | Role::Undrawn) => {
-                    kept.add_description(record.text);
-                    items.push((record, role == Role::Drawn));
-                }
-                Role::Definition => kept.add_description(record.text),
-                Role::Containment => kept.add_containment(record.text),
-                Role::Polygon(values_each) => check_polygon(record.text, values_each, limits)?,
-                Role::Doubtful => doubtful_solids.push(record),
-                Role::Representation => representations.push(record),
-                Role::Other => {}
-            }
+            let role = *roles.entry(record.keyword).or_insert_with(|| Role::of(record.keyword));
+            inventory.sort_in(record, role, &mut kept, limits)?;
         }
         let mut ends = content[end..].windows(TERMINATOR.len());
         if !ends.any(|word| word.eq_ignore_ascii_case(TERMINATOR)) {
             return Err(IfcError::CutShort);
         }
         schema?;
-        let mut warnings = Vec::from_iter(check_scan(&scanner, content, end)?);
-        if !roles.keys().any(|keyword| keyword.eq_ignore_ascii_case("IFCUNITASSIGNMENT")) {
-            let message = "the file states no units, so its lengths are taken for metres";
-            warnings.push(Warning::new(WarningKind::MissingData, message));
-        }
-        if ids.is_empty() {
+        inventory.warnings.extend(check_scan(&scanner, content, end)?);
+        if roles.is_empty() {
             return Err(IfcError::Damaged("it has no entities".into()));
         }
-        let index = ColumnarEntityIndex::from_owned_columns(ids, starts, lengths);
-        let index = Arc::new(index.expect("the columns grew together"));
-        Ok((Self { content, items, doubtful_solids, representations, warnings, index }, kept))
-    }
-
-    /// ifc-lite skips a face that is not there, and says nothing.
-    pub(crate) fn stray_references(&self) -> Option<Warning> {
-        let is_stray = |id: &LocalId| self.index.lookup(id.0).is_none();
-        let mut strays = Vec::new();
-        for (&start, &length) in self.index.starts().iter().zip(self.index.lengths()) {
-            let text = &self.content[start as usize..][..length as usize];
-            // Parsing is slow, and is needed only to tell a reference from a number in a name.
-            if step::numbers(text).skip(1).any(|id| is_stray(&id)) {
-                strays.extend(step::references_of(text).into_iter().filter(is_stray));
-            }
+        if !roles.keys().any(|keyword| keyword.eq_ignore_ascii_case("IFCUNITASSIGNMENT")) {
+            let message = "the file states no units, so its lengths are taken for metres";
+            inventory.warnings.push(Warning::new(WarningKind::MissingData, message));
         }
-        strays.sort_unstable();
-        strays.dedup();
-        let (count, first) = (strays.len(), strays.first()?.0);
-        let message =
-            format!("entities that the file refers to are not in it: {count}, the first #{first}");
-        Some(Warning::new(WarningKind::MissingData, message))
+        if !kept.is_utf_8() {
+            let message =
+                "letters that are neither escaped nor UTF-8 are lost; save the file as UTF-8";
+            inventory.warnings.push(Warning::new(WarningKind::Unsupported, message));
+        }
+        Ok((inventory, Index::new(content, columns), kept))
     }
 
-    /// Decodes any entity of the file by its id.
-    pub(crate) fn decoder(&self) -> EntityDecoder<'a> {
-        EntityDecoder::with_arc_columnar_index(self.content, Arc::clone(&self.index))
+    fn sort_in(
+        &mut self,
+        record: Record<'a>,
+        role: Role,
+        kept: &mut Records,
+        limits: &Limits,
+    ) -> Result<(), IfcError> {
+        match role {
+            Role::Unknown if !looks_like_an_element(record) => {}
+            Role::Drawn | Role::Undrawn | Role::Unknown => {
+                kept.add_description(record.text);
+                self.items.push((record, role != Role::Undrawn));
+            }
+            Role::Definition => kept.add_description(record.text),
+            Role::Containment => kept.add_containment(record.text),
+            Role::Polygon(values_each) => check_polygon(record.text, values_each, limits)?,
+            Role::Doubtful => self.doubtful.push(record),
+            Role::Link => self.links.push(record),
+            Role::Context => self.contexts.push(record),
+            Role::Other => {}
+        }
+        Ok(())
     }
+}
+
+/// It starts with a GUID, and refers to something where an element has its shape.
+fn looks_like_an_element(record: Record<'_>) -> bool {
+    const QUOTED_GUID_LEN: usize = 24;
+    let (guid, shape) = (record.attribute(0), record.attribute(step::REPRESENTATION));
+    guid.is_some_and(|guid| guid.len() == QUOTED_GUID_LEN)
+        && shape.is_some_and(|shape| shape.starts_with(b"#"))
 }
 
 fn schema_of(content: &[u8]) -> Result<SchemaVersion, IfcError> {

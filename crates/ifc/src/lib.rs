@@ -23,9 +23,11 @@
 //! boolean operations. So this crate does not run in a browser. Two of ifc-lite's settings are made for the whole
 //! process: its meshes get origins of their own, and it does not print.
 
+mod bodies;
 mod container;
 mod error;
 mod gaps;
+mod index;
 mod inventory;
 mod reading;
 mod records;

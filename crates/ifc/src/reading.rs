@@ -9,8 +9,9 @@ use pick_scene::{
     ItemInfo, Limits, Material, Mesh, Model, ModelBuilder, Warning, WarningKind, Y_UP_FROM_Z_UP,
 };
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
+use crate::bodies::with_bodies_alone;
 use crate::inventory::Inventory;
 use crate::shapes::Shapes;
 use crate::tessellation::{Piece, Tessellation, tessellate};
@@ -69,61 +70,54 @@ fn build(
     limits: &Limits,
     progress: &mut (dyn FnMut(f64) + Send),
 ) -> Result<Model, IfcError> {
-    let (inventory, records) = Inventory::of(content, limits)?;
+    let (inventory, index, records) = Inventory::of(content, limits)?;
     let drawn = inventory.items.iter().filter(|(_, is_drawn)| *is_drawn);
     let elements = drawn.map(|(record, _)| record.id.0).collect();
     // ifc-lite starts with a pass on one thread, which leaves the others free.
-    let (tessellation, strays) = rayon::join(
-        || tessellate(content, elements, limits, progress),
-        || inventory.stray_references(),
+    let (tessellation, (mut builder, strays)) = rayon::join(
+        || tessellate(&with_bodies_alone(&inventory), elements, limits, progress),
+        || (with_items(&inventory), index.stray_references()),
     );
-    let Tessellation { shapes, pieces, metadata, audit } = tessellation?;
+    let Tessellation { shapes, pieces, metadata, findings } = tessellation?;
     if let Some(id) = metadata.length_unit_refused {
         return Err(IfcError::Damaged(format!("its unit of length, #{id}, has no usable size")));
     }
     let unit_m = metadata.length_unit_scale.unwrap_or(1.0);
 
-    let mut builder = ModelBuilder::new();
-    inventory.warnings.iter().cloned().chain(strays).for_each(|warning| builder.warn(warning));
-    add_items(&inventory, &mut builder);
-    let built = place(shapes, &pieces, &mut builder);
-    gaps::warnings(&inventory, &built, &audit)
-        .into_iter()
-        .for_each(|warning| builder.warn(warning));
+    let placed_and_lost = place(shapes, &pieces, &mut builder);
+    let mut warnings = Vec::from_iter(inventory.warnings.iter().cloned().chain(strays));
+    warnings.extend(gaps::warnings(&inventory, &index, &findings, &placed_and_lost));
     if pieces.is_empty() {
-        builder.warn(Warning::new(WarningKind::MissingData, "no element of the file has a shape"));
+        warnings.push(Warning::new(WarningKind::MissingData, "no element of the file has a shape"));
     }
 
     builder.set_coordinates(DVec3::ZERO);
     if let Some(map) = metadata.georeferencing.and_then(|found| site::map_conversion(found, unit_m))
     {
         map.apply_to(&mut builder);
+        warnings.extend(site::moved_origin(&inventory, &index));
     }
-    builder.set_item_table(records.finish(site::elevations_m(&inventory, unit_m)));
+    builder.set_item_table(records.finish(site::elevations_m(&inventory, &index, unit_m)));
+    warnings.into_iter().for_each(|warning| builder.warn(warning));
     let model = builder.build();
     progress(1.0);
     Ok(model)
 }
 
-fn add_items(inventory: &Inventory<'_>, builder: &mut ModelBuilder) {
-    let mut garbled = None;
+fn with_items(inventory: &Inventory<'_>) -> ModelBuilder {
+    let mut builder = ModelBuilder::new();
     for (record, _) in &inventory.items {
         let attributes = step::parse(record.text).unwrap_or_default();
         let category = record.keyword.to_ascii_uppercase();
         let mut info = ItemInfo::default().with_category(&category);
         [info.guid, info.name] = [0, 2].map(|at| attributes.get(at)?.as_string());
         builder.add_item(record.id, info);
-        garbled = garbled.or(std::str::from_utf8(record.text).is_err().then_some(record.id));
     }
-    if let Some(first) = garbled {
-        let message =
-            "here and maybe elsewhere, letters that are neither escaped nor UTF-8 are lost";
-        builder.warn(Warning::new(WarningKind::Unsupported, message).with_item(first));
-    }
+    builder
 }
 
-/// Gives each element that got an instance, and whether all its pieces did.
-fn place(shapes: Shapes, pieces: &[Piece], builder: &mut ModelBuilder) -> FxHashMap<LocalId, bool> {
+/// Gives the elements of which a piece was placed, and those of which one was unusable.
+fn place(shapes: Shapes, pieces: &[Piece], builder: &mut ModelBuilder) -> [FxHashSet<LocalId>; 2] {
     // Sizes differ a thousandfold, so any thread must be free to take any shape.
     let meshes: Vec<Option<Arc<Mesh>>> = (shapes.list.into_par_iter().with_max_len(1))
         .map(|shape| shape.into_mesh().ok().map(Arc::new))
@@ -141,11 +135,7 @@ fn place(shapes: Shapes, pieces: &[Piece], builder: &mut ModelBuilder) -> FxHash
     };
     let (placed, lost): (Vec<&Piece>, Vec<&Piece>) =
         pieces.iter().partition(|own| place(own).is_some());
-    let mut built: FxHashMap<LocalId, bool> =
-        placed.iter().map(|piece| (piece.item, true)).collect();
-    lost.iter()
-        .for_each(|piece| _ = built.entry(piece.item).and_modify(|is_whole| *is_whole = false));
-    built
+    [placed, lost].map(|pieces| pieces.iter().map(|piece| piece.item).collect())
 }
 
 #[cfg(test)]

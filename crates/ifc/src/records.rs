@@ -105,6 +105,10 @@ impl Records {
         self.containments.extend_from_slice(record);
     }
 
+    pub(crate) fn is_utf_8(&self) -> bool {
+        std::str::from_utf8(&self.descriptions).is_ok()
+    }
+
     /// Storeys have their elevations from their placements, which are not kept.
     pub(crate) fn finish(mut self, elevations_m: FxHashMap<LocalId, f64>) -> Self {
         self.descriptions.shrink_to_fit();

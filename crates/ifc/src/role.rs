@@ -1,6 +1,7 @@
 //! What the records of each class are for.
 
-use ifc_lite_core::{IfcType, geometry_flags_by_name, ifc_type_from_keyword};
+use ifc_lite_core::IfcType::{self, *};
+use ifc_lite_core::{geometry_flags_by_name, ifc_type_from_keyword};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Role {
@@ -14,48 +15,91 @@ pub(crate) enum Role {
     Containment,
     /// It lists the points of a polygon, with so many values each.
     Polygon(u64),
-    /// A solid that ifc-lite may get wrong.
+    /// ifc-lite is known to build some of these wrongly, and to say nothing.
     Doubtful,
-    /// It leads from an item to its solids.
-    Representation,
+    /// It leads from an element to its solids, its profiles or its place on an alignment.
+    Link,
+    /// It says where the origin of the project's shapes is.
+    Context,
+    /// It is in no schema.
+    Unknown,
     Other,
 }
 
+/// A class has the role of the first row that it, or a class above it, is in.
+const ROLES: [(Role, &[IfcType]); 10] = [
+    // Openings are cut from their hosts, and are nothing themselves.
+    (Role::Other, &[IfcFeatureElementSubtraction, IfcGeometricRepresentationSubContext]),
+    (
+        Role::Undrawn,
+        &[
+            IfcProject,
+            IfcVirtualElement,
+            IfcAnnotation,
+            IfcPort,
+            IfcPositioningElement,
+            IfcLinearElement,
+            IfcGrid,
+            IfcStructuralItem,
+            IfcStructuralActivity,
+        ],
+    ),
+    (Role::Drawn, &[IfcProduct]),
+    (
+        Role::Definition,
+        &[
+            IfcTypeObject,
+            IfcPropertySetDefinition,
+            IfcProperty,
+            IfcPhysicalQuantity,
+            IfcRelDefinesByProperties,
+            IfcRelDefinesByType,
+        ],
+    ),
+    (Role::Containment, &[IfcRelContainedInSpatialStructure, IfcRelDecomposes, IfcRelFillsElement]),
+    (Role::Polygon(1), &[IfcPolyLoop, IfcPolyline, IfcIndexedPolygonalFace]),
+    (Role::Polygon(2), &[IfcCartesianPointList2D]),
+    (
+        Role::Doubtful,
+        &[
+            IfcSurfaceCurveSweptAreaSolid,
+            IfcFixedReferenceSweptAreaSolid,
+            IfcZShapeProfileDef,
+            IfcFacetedBrepWithVoids,
+            IfcGradientCurve,
+        ],
+    ),
+    (
+        Role::Link,
+        &[
+            IfcProductRepresentation,
+            IfcShapeRepresentation,
+            IfcMappedItem,
+            IfcRepresentationMap,
+            IfcBooleanResult,
+            IfcCsgSolid,
+            IfcSweptAreaSolid,
+            IfcDerivedProfileDef,
+            IfcCompositeProfileDef,
+            IfcLinearPlacement,
+            IfcAxis2PlacementLinear,
+            IfcPointByDistanceExpression,
+        ],
+    ),
+    (Role::Context, &[IfcGeometricRepresentationContext]),
+];
+
 impl Role {
     pub(crate) fn of(keyword: &str) -> Self {
-        use IfcType as T;
-        let own = ifc_type_from_keyword(keyword);
-        let is = |kinds: &[IfcType]| kinds.iter().any(|kind| own.is_subtype_of(kind.clone()));
-        if is(&[T::IfcFeatureElementSubtraction]) {
-            // Openings are cut from their hosts, and are nothing themselves.
-            Self::Other
-        } else if is(&[T::IfcProject, T::IfcVirtualElement, T::IfcAnnotation, T::IfcPort])
-            || is(&[T::IfcPositioningElement, T::IfcLinearElement, T::IfcGrid])
-            || is(&[T::IfcStructuralItem, T::IfcStructuralActivity])
-        {
-            Self::Undrawn
-        } else if geometry_flags_by_name(keyword) != (false, false) {
-            Self::Drawn
-        } else if is(&[T::IfcTypeObject, T::IfcPropertySetDefinition, T::IfcProperty])
-            || is(&[T::IfcPhysicalQuantity, T::IfcRelDefinesByProperties, T::IfcRelDefinesByType])
-        {
-            Self::Definition
-        } else if is(&[T::IfcRelContainedInSpatialStructure, T::IfcRelDecomposes])
-            || is(&[T::IfcRelFillsElement])
-        {
-            Self::Containment
-        } else if is(&[T::IfcPolyLoop, T::IfcPolyline, T::IfcIndexedPolygonalFace]) {
-            Self::Polygon(1)
-        } else if is(&[T::IfcCartesianPointList2D]) {
-            Self::Polygon(2)
-        } else if is(&[T::IfcSurfaceCurveSweptAreaSolid, T::IfcFixedReferenceSweptAreaSolid]) {
-            Self::Doubtful
-        } else if is(&[T::IfcProductRepresentation, T::IfcShapeRepresentation, T::IfcMappedItem])
-            || is(&[T::IfcRepresentationMap, T::IfcBooleanResult, T::IfcCsgSolid])
-        {
-            Self::Representation
-        } else {
-            Self::Other
+        let class = ifc_type_from_keyword(keyword);
+        let is_in =
+            |classes: &[IfcType]| classes.iter().any(|own| class.is_subtype_of(own.clone()));
+        match ROLES.iter().find(|(_, classes)| is_in(classes)) {
+            Some(&(role, _)) => role,
+            // ifc-lite also knows some names that only exporters use.
+            None if geometry_flags_by_name(keyword).0 => Self::Drawn,
+            None if class.known_as_str().is_none() => Self::Unknown,
+            None => Self::Other,
         }
     }
 }

@@ -17,6 +17,8 @@ const SAME_SHARE: f64 = 4.0 * f32::EPSILON as f64;
 const MOST_TRIED: usize = 4;
 /// The low bits of an f32 that a key drops. Twins seldom differ in the rest, and then only go unshared.
 const NOISY_BITS: u32 = 12;
+/// From here on a step of f32 is a millimetre or more.
+const FAR_M: f64 = 8192.0;
 
 /// A baked mesh.
 pub(crate) struct Shape {
@@ -68,6 +70,19 @@ impl Shape {
 
     pub(crate) fn into_mesh(self) -> Result<Mesh, SceneError> {
         Mesh::triangles(&self.positions, &self.triangles)
+    }
+
+    /// Whether it lies far from the origin of its representation, and there on the grid of f32. ifc-lite
+    /// builds most solids in f32 and places them afterwards, so map coordinates in a profile are lost.
+    pub(crate) fn is_rounded(&self, project_from_mesh: DAffine3) -> bool {
+        let own_from_mesh = self.source.map_or(project_from_mesh, |(_, to_mesh)| to_mesh.inverse());
+        let coordinates =
+            self.points().flat_map(|point| own_from_mesh.transform_point3(point).to_array());
+        let mut far = coordinates.filter(|own| own.abs() >= FAR_M).peekable();
+        let is_on_grid = |own: f64| {
+            (f64::from(own as f32) - own).abs() <= own.abs() * f64::from(f32::EPSILON) / 64.0
+        };
+        far.peek().is_some() && far.all(is_on_grid)
     }
 
     fn points(&self) -> impl Iterator<Item = DVec3> {

@@ -5,8 +5,10 @@ use ifc_lite_geometry::GeometryRouter;
 use ifc_lite_processing::Georeferencing;
 use pick_bim::{MapConversion, STOREY};
 use pick_core::LocalId;
+use pick_scene::{Warning, WarningKind};
 use rustc_hash::FxHashMap;
 
+use crate::index::Index;
 use crate::inventory::Inventory;
 
 /// Positions among a storey's attributes.
@@ -27,10 +29,30 @@ pub(crate) fn map_conversion(found: Georeferencing, unit_m: f64) -> Option<MapCo
     })
 }
 
+/// Programs disagree on whether a map conversion counts from there. The Fragments importer does not keep it.
+pub(crate) fn moved_origin(inventory: &Inventory<'_>, index: &Index<'_>) -> Option<Warning> {
+    const WORLD_COORDINATE_SYSTEM: usize = 4;
+    let mut decoder = index.decoder();
+    let mut origin = |context: LocalId| {
+        let axes = decoder.decode_by_id(context.0).ok()?.get_ref(WORLD_COORDINATE_SYSTEM)?;
+        let location = decoder.decode_by_id(axes).ok()?.get_ref(0)?;
+        decoder.point3(location).ok()
+    };
+    let is_moved =
+        inventory.contexts.iter().filter_map(|own| origin(own.id)).any(|at| at != [0.0; 3]);
+    let message =
+        "map coordinates take no account of the WorldCoordinateSystem, which is not at the origin";
+    is_moved.then(|| Warning::new(WarningKind::Unsupported, message))
+}
+
 /// A storey is as high as its placement. Its `Elevation` counts from the building's ground floor, so
 /// that serves only where it has none.
-pub(crate) fn elevations_m(inventory: &Inventory<'_>, unit_m: f64) -> FxHashMap<LocalId, f64> {
-    let (router, mut decoder) = (GeometryRouter::with_scale(unit_m), inventory.decoder());
+pub(crate) fn elevations_m(
+    inventory: &Inventory<'_>,
+    index: &Index<'_>,
+    unit_m: f64,
+) -> FxHashMap<LocalId, f64> {
+    let (router, mut decoder) = (GeometryRouter::with_scale(unit_m), index.decoder());
     let mut elevation_m = |id: LocalId| {
         let storey = decoder.decode_by_id(id.0).ok()?;
         let placement = storey
@@ -40,6 +62,6 @@ pub(crate) fn elevations_m(inventory: &Inventory<'_>, unit_m: f64) -> FxHashMap<
         placement.map(|[.., _x, _y, z, _]| z).or_else(stated_m).filter(|z| z.is_finite())
     };
     let records = inventory.items.iter().map(|(record, _)| record);
-    let storeys = records.filter(|record| record.keyword.eq_ignore_ascii_case(STOREY));
+    let storeys = records.filter(|record| record.is(STOREY));
     storeys.filter_map(|storey| Some((storey.id, elevation_m(storey.id)?))).collect()
 }

@@ -1,8 +1,13 @@
 //! The records of a STEP file (ISO 10303-21), on ifc-lite's scanner and parser.
 
-use ifc_lite_core::{AttributeValue, EntityScanner, parse_entity};
+use std::borrow::Cow;
+
+use ifc_lite_core::{AttributeValue, EntityScanner, StepListItems, parse_entity};
 use pick_core::LocalId;
 use serde_json::Value;
+
+/// The position of `Representation` among an element's attributes.
+pub(crate) const REPRESENTATION: usize = 6;
 
 /// One `#id = KEYWORD(…);`.
 #[derive(Clone, Copy)]
@@ -13,6 +18,17 @@ pub(crate) struct Record<'a> {
     /// Where `text` starts in what was scanned.
     pub(crate) start: usize,
     pub(crate) text: &'a [u8],
+}
+
+impl<'a> Record<'a> {
+    /// As it is written, which is far quicker to find than to [`parse`].
+    pub(crate) fn attribute(self, position: usize) -> Option<&'a [u8]> {
+        Some(StepListItems::of_record(self.text)?.nth(position)?.trim_ascii())
+    }
+
+    pub(crate) fn is(self, keyword: &str) -> bool {
+        self.keyword.eq_ignore_ascii_case(keyword)
+    }
 }
 
 /// Those that `scanner` has still to find in `content`.
@@ -30,7 +46,12 @@ pub(crate) fn records<'a>(
 
 /// The attributes of a record, in order. `None` if it is malformed.
 pub(crate) fn parse(record: &[u8]) -> Option<Vec<AttributeValue>> {
-    let (_, _, tokens) = parse_entity(record).ok()?;
+    // A line may be broken anywhere, even inside a text, and the break is no part of it.
+    let mut unbroken = Cow::Borrowed(record);
+    if memchr::memchr2(b'\r', b'\n', record).is_some() {
+        unbroken.to_mut().retain(|byte| !b"\r\n".contains(byte));
+    }
+    let (_, _, tokens) = parse_entity(&*unbroken).ok()?;
     Some(tokens.iter().map(AttributeValue::from_token).collect())
 }
 

@@ -11,6 +11,7 @@ use ifc_lite_processing::{
 };
 use pick_core::LocalId;
 use pick_scene::{Limit, LimitError, Limits};
+use rustc_hash::FxHashSet;
 
 use crate::shapes::{Shape, Shapes};
 
@@ -34,8 +35,16 @@ pub(crate) struct Tessellation {
     pub(crate) shapes: Shapes,
     pub(crate) pieces: Vec<Piece>,
     pub(crate) metadata: ModelMetadata,
-    /// What ifc-lite noticed of each element.
+    pub(crate) findings: Findings,
+}
+
+/// Of the elements.
+#[derive(Default)]
+pub(crate) struct Findings {
+    /// What ifc-lite noticed.
     pub(crate) audit: ProductGeometryAudit,
+    /// Those of which a shape [is rounded](Shape::is_rounded).
+    pub(crate) rounded: FxHashSet<LocalId>,
 }
 
 /// `progress` gets the share of the elements that is done.
@@ -89,18 +98,15 @@ struct Sink<'a> {
 
 impl Sink<'_> {
     fn take(&mut self, mesh: &MeshData) -> Result<(), LimitError> {
-        let Tessellation { shapes, pieces, .. } = &mut self.so_far;
+        let Tessellation { shapes, pieces, findings, .. } = &mut self.so_far;
         let (known, triangles) = (shapes.list.len(), mesh.triangle_count() as u64);
         let project_from_mesh =
             self.project_from_baked * DAffine3::from_translation(mesh.origin.into());
-        let (shape, mesh_from_shape) = shapes.add(Shape::new(mesh, project_from_mesh));
+        let (item, baked) = (LocalId(mesh.express_id), Shape::new(mesh, project_from_mesh));
+        findings.rounded.extend(baked.is_rounded(project_from_mesh).then_some(item));
+        let (shape, mesh_from_shape) = shapes.add(baked);
         let project_from_shape = project_from_mesh * mesh_from_shape;
-        pieces.push(Piece {
-            item: LocalId(mesh.express_id),
-            shape,
-            project_from_shape,
-            color: mesh.color,
-        });
+        pieces.push(Piece { item, shape, project_from_shape, color: mesh.color });
 
         self.triangles += triangles;
         self.unique_triangles += if shape == known { triangles } else { 0 };
@@ -112,7 +118,7 @@ impl Sink<'_> {
 
 impl ProcessingSink for Sink<'_> {
     fn product_geometry_audit(&self) -> Option<ProductGeometryAudit> {
-        Some(self.so_far.audit.clone())
+        Some(self.so_far.findings.audit.clone())
     }
 
     fn on_frame(&mut self, event: &FrameEvent) {

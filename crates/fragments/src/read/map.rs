@@ -7,6 +7,8 @@ use serde_json::Value;
 
 use super::records::Described;
 
+const FOOT_M: f64 = 0.3048;
+const INCH_M: f64 = 0.0254;
 /// The fields of an `IfcMapConversion`. The metadata starts them in lower case.
 const FIELDS: [(&str, f64); 6] = [
     ("Eastings", 0.0),
@@ -34,14 +36,15 @@ pub(super) fn conversion(metadata: &str, model: &Described<'_>) -> Option<MapCon
     let [east, north, height, abscissa, ordinate, scale] =
         FIELDS.map(|(name, usual)| field(&numbers, name).and_then(Value::as_f64).unwrap_or(usual));
     let text = |name: &str| field(&crs, name)?.as_str();
+    let map_unit_m = text("MapUnit").and_then(unit_m);
     Some(MapConversion {
         crs: text("Name").map(str::to_owned),
         origin: DVec3::new(east, north, height),
         x_axis: DVec2::new(abscissa, ordinate),
         scale,
         factors: DVec3::ONE,
-        map_unit_m: text("MapUnit").and_then(unit_m),
-        project_unit_m: project_unit_m(model).unwrap_or(1.0),
+        map_unit_m,
+        project_unit_m: project_unit_m(model, scale * map_unit_m.unwrap_or(1.0)),
     })
 }
 
@@ -58,20 +61,28 @@ fn of_category(model: &Described<'_>, categories: &[&str]) -> impl Iterator<Item
     found.map(|(id, _)| id).take(MOST)
 }
 
-fn project_unit_m(model: &Described<'_>) -> Option<f64> {
-    let units = model.definitions(of_category(model, &["IFCUNITASSIGNMENT"]).next()?);
-    let mut units = units.into_iter().map(|id| Value::from(model.attributes(id)));
-    let length = units.find(|unit| unit["UnitType"] == "LENGTHUNIT")?;
-    unit_m(&["Prefix", "Name"].map(|key| length[key].as_str().unwrap_or_default()).concat())
+/// The importer keeps only metric units, and older ones none. So any other is told by `scale_m`, the
+/// metres that the conversion makes of it, or else is the foot.
+fn project_unit_m(model: &Described<'_>, scale_m: f64) -> f64 {
+    let assignment = of_category(model, &["IFCUNITASSIGNMENT"]).next();
+    let units = assignment.into_iter().flat_map(|id| model.definitions(id));
+    let length = units
+        .map(|id| Value::from(model.attributes(id)))
+        .find(|unit| unit["UnitType"] == "LENGTHUNIT");
+    let metric = length.and_then(|unit| {
+        unit_m(&["Prefix", "Name"].map(|key| unit[key].as_str().unwrap_or_default()).concat())
+    });
+    let by_scale = [FOOT_M, INCH_M].into_iter().find(|unit_m| (scale_m / unit_m - 1.0).abs() < 0.1);
+    metric.or(by_scale).unwrap_or(if assignment.is_some() { FOOT_M } else { 1.0 })
 }
 
 /// A file keeps the name of a unit, and not its size.
 fn unit_m(name: &str) -> Option<f64> {
     const UNITS: [(&str, f64); 8] = [
         ("SURVEY", 1200.0 / 3937.0),
-        ("FOOT", 0.3048),
-        ("FEET", 0.3048),
-        ("INCH", 0.0254),
+        ("FOOT", FOOT_M),
+        ("FEET", FOOT_M),
+        ("INCH", INCH_M),
         ("MILLI", 1e-3),
         ("CENTI", 1e-2),
         ("DECI", 1e-1),

@@ -140,12 +140,23 @@ fn the_map_conversion_is_in_the_metadata_or_in_the_sites_sets() {
 }
 
 #[test]
-fn a_map_with_no_unit_of_its_own_has_the_projects_feet() {
-    let crs =
-        json!({ "name": "EPSG:2263", "mapUnit": null, "mapConversion": { "eastings": 1_000 } });
-    let mut document = Document { metadata: Some(json!({ "crs": crs }).to_string()), ..related() };
-    add(&mut document, 80, "IFCUNITASSIGNMENT", json!({}), json!({ "Units": [81] }));
-    let foot = json!({ "UnitType": "LENGTHUNIT", "Name": "FOOT" });
-    add(&mut document, 81, "IFCCONVERSIONBASEDUNIT", foot, json!({}));
-    assert_eq!(on_the_map(document).unwrap().0, DVec3::new(1_032.808_399, 65.616_798, 9.842_52));
+fn a_project_that_is_not_metric_shows_by_the_unit_that_it_lacks() {
+    let in_project = |map_unit: Value, scale: f64| {
+        let crs = json!({ "name": "", "mapUnit": map_unit, "mapConversion": { "eastings": 1_000, "scale": scale } });
+        let mut document =
+            Document { metadata: Some(json!({ "crs": crs }).to_string()), ..related() };
+        add(&mut document, 80, "IFCUNITASSIGNMENT", json!({}), json!({ "Units": [81] }));
+        add(
+            &mut document,
+            82,
+            "IFCSIUNIT",
+            json!({ "UnitType": "LENGTHUNIT", "Name": "METRE" }),
+            json!({}),
+        );
+        on_the_map(document).unwrap().0
+    };
+    let (in_feet, in_metres) =
+        (DVec3::new(1_032.808_399, 65.616_798, 9.842_52), DVec3::new(1_010.0, 20.0, 3.0));
+    assert_eq!([in_project(Value::Null, 1.0), in_project("FOOT".into(), 1.0 / 12.0)], [in_feet; 2]);
+    assert_eq!([0.3048, 0.0254].map(|scale| in_project("METRE".into(), scale)), [in_metres; 2]);
 }

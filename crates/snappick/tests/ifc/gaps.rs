@@ -37,7 +37,10 @@ fn elements_that_cannot_be_built_are_counted_by_kind() {
 fn an_element_that_has_only_an_axis_or_no_shape_lacks_nothing() {
     let axis = element(9100, "IFCBEAM", ["Axis", "Curve3D"], 9003);
     let bare = "#9200=IFCELEMENTASSEMBLY('2',$,'Truss',$,$,$,$,$,$,$);";
-    assert_eq!(warnings(&house_with(&[SWEPT, &axis, bare].concat())), [""; 0]);
+    let mapped = element(9300, "IFCMEMBER", ["Body", "MappedRepresentation"], 9010)
+        + "#9010=IFCMAPPEDITEM(#9011,#9012);\n#9011=IFCREPRESENTATIONMAP(#9002,#9102);\n\
+           #9012=IFCCARTESIANTRANSFORMATIONOPERATOR3D($,$,#9006,$,$);";
+    assert_eq!(warnings(&house_with(&[SWEPT, &axis, bare, &mapped].concat())), [""; 0]);
 }
 
 #[test]
@@ -46,7 +49,7 @@ fn an_element_that_lacks_one_of_its_solids_is_named() {
     let solids = "#9010=IFCBLOCK(#9002,1.,1.,1.);\n#9011=IFCSECTIONEDSPINE($,$,$);";
     assert_eq!(
         warnings(&house_with(&[SWEPT, &box_and_more, solids].concat())),
-        ["these elements lack a part that could not be built: 1 IFCBEAM (#9100)"]
+        ["these elements lack a part or an opening that could not be built: 1 IFCBEAM (#9100)"]
     );
 }
 
@@ -62,10 +65,7 @@ fn solids_swept_along_a_surface_are_doubted_even_inside_a_representation_map() {
     let [warning] = &warnings(&house_with(&[SWEPT, &member, &railing, mapped].concat()))[..] else {
         panic!()
     };
-    assert!(
-        warning.contains("may have the wrong shape")
-            && warning.contains("IfcSurfaceCurveSweptAreaSolid")
-    );
+    assert!(warning.contains("may be wrong, as an IfcSurfaceCurveSweptAreaSolid sometimes is"));
     assert!(warning.ends_with("1 IFCMEMBER (#9100), 1 IFCRAILING (#9200)"), "{warning}");
 }
 
@@ -95,11 +95,60 @@ fn a_file_without_units_is_in_metres_and_says_so() {
 }
 
 #[test]
-fn names_in_no_known_encoding_are_not_changed_in_silence() {
-    let text = edited(&house(), "Door 0.0", "T?r");
-    let latin_1 = Vec::from_iter(text.bytes().map(|byte| if byte == b'?' { 0xfc } else { byte }));
-    let scene = try_load(latin_1).unwrap();
-    assert_eq!(model(&scene).warnings()[0].item, Some(named(&scene, "T\u{fffd}r").local_id));
+fn letters_in_no_known_encoding_are_not_changed_in_silence() {
+    for word in ["Door 0.0", "EI30"] {
+        let text = edited(&house(), word, "T?r");
+        let latin_1 =
+            Vec::from_iter(text.bytes().map(|byte| if byte == b'?' { 0xfc } else { byte }));
+        assert!(
+            model(&try_load(latin_1).unwrap()).warnings()[0]
+                .message
+                .contains("neither escaped nor UTF-8")
+        );
+    }
+}
+
+#[test]
+fn an_element_of_a_class_that_no_schema_has_is_named_and_other_such_records_are_not() {
+    let records = element(9100, "IFCSKYHOOK", BODY, 9010)
+        + "#9010=IFCBLOCK(#9002,1.,1.,1.);#9011=IFCNOTE('a');";
+    assert_eq!(
+        warnings(&house_with(&[SWEPT, &records].concat())),
+        ["these elements could not be built, and are left out: 1 IFCSKYHOOK (#9100)"]
+    );
+}
+
+/// Extruded from `profile`, as the beam #9100.
+fn beam_of(profile: &str) -> String {
+    let solid =
+        "#9020=IFCEXTRUDEDAREASOLID(#9010,#9002,#9021,3.);\n#9021=IFCDIRECTION((0.,0.,-1.));";
+    house_with(&[SWEPT, profile, solid, &element(9100, "IFCBEAM", BODY, 9020)].concat())
+}
+
+#[test]
+fn a_profile_in_map_coordinates_is_rounded_and_a_z_is_doubted() {
+    let far = "#9010=IFCRECTANGLEPROFILEDEF(.AREA.,$,#9011,1.1,2.3);
+#9011=IFCAXIS2PLACEMENT2D(#9012,$);
+#9012=IFCCARTESIANPOINT((452000.123,5400000.206));";
+    let [rounded] = &warnings(&beam_of(far))[..] else { panic!() };
+    assert!(rounded.contains("are rounded") && rounded.ends_with("1 IFCBEAM (#9100)"), "{rounded}");
+    assert_eq!(
+        warnings(&beam_of(&far.replace("452000.", "45.").replace("5400000.", "54."))),
+        [""; 0]
+    );
+    assert_eq!(
+        warnings(&beam_of("#9010=IFCZSHAPEPROFILEDEF(.AREA.,$,$,0.2,0.08,0.01,0.01,$,$);")),
+        ["these elements may be wrong, as an IfcZShapeProfileDef sometimes is: 1 IFCBEAM (#9100)"]
+    );
+}
+
+#[test]
+fn a_map_conversion_beside_a_moved_world_origin_is_doubted() {
+    let [warning] = &warnings(&edited(&house(), "POINT((0.,0.,0.))", "POINT((0.,0.,0.001))"))[..]
+    else {
+        panic!()
+    };
+    assert!(warning.contains("WorldCoordinateSystem"), "{warning}");
 }
 
 #[test]

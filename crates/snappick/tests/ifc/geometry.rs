@@ -86,6 +86,16 @@ fn a_column_snaps_and_measures_as_the_round_solid_that_it_is() {
 }
 
 #[test]
+fn the_space_to_service_a_boiler_is_drawn_only_if_it_has_no_body() {
+    let records = element(9100, "IFCBOILER", ["Body", "CSG"], 9000)
+        .replace("(#9102)", "( #9003 ,#9102)")
+        + "#9000=IFCBLOCK(#9001,1.,1.,1.);\n#9001=IFCAXIS2PLACEMENT3D(#9002,$,$);\n#9002=IFCCARTESIANPOINT((20.,0.,0.));\n\
+           #9003=IFCSHAPEREPRESENTATION(CONTEXT,'Clearance','CSG',(#9004));\n#9004=IFCBLOCK(#9001,3.,3.,3.);";
+    let reach = |records: &str| model(&load(house_with(records))).bounds().unwrap().max.x;
+    assert_eq!([reach(&records), reach(&records.replace(" ,#9102", ""))], [21.0, 23.0]);
+}
+
+#[test]
 fn ready_triangles_are_taken_as_they_are() {
     let [without, with] = [0, 2].map(|lawns| load(House { lawns, ..House::default() }.ifc()));
     assert_eq!(model(&with).triangle_count() - model(&without).triangle_count(), 2 * 1_800);

@@ -56,6 +56,7 @@ fn marks_line_ends_comments_and_case_change_nothing() {
         ("CR", text.replace('\n', "\r")),
         ("one line", text.replace('\n', "")),
         ("wrapped records", text.replace(",#", ",\r\n  #").replace('=', " = ")),
+        ("broken names", text.replace("Level ", "Lev\r\nel ").replace("Door ", "Door\n ")),
         ("a comment first", format!("\n/* {} */\n{text}", "Exported. ".repeat(300))),
         ("comments in it", text.replace("\n#", "\n/* #1=IFCWALL(); */#")),
         ("padding after it", format!("{text}\r\n\u{1a}{}", "\0".repeat(4096))),
