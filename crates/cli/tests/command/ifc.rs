@@ -82,3 +82,11 @@ fn a_limit_names_its_flag_and_the_version_carries_the_notice() {
     );
     assert!(succeeds(command("--version", &house(), &[])).contains("Mozilla Public License 2.0"));
 }
+
+#[test]
+fn a_panic_in_ifc_lite_is_one_line_too() {
+    let (folder, text) = (tempfile::tempdir().unwrap(), std::fs::read_to_string(house()).unwrap());
+    let path = folder.path().join("wide.ifc");
+    std::fs::write(&path, text.replacen(",1.,0.4)", ",1.E30,0.4)", 1)).unwrap();
+    assert!(refused(command("info", &path, &[])).contains("could not be built (a panic: "));
+}

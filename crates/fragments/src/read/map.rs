@@ -30,8 +30,9 @@ pub(super) fn conversion(metadata: &str, model: &Described<'_>) -> Option<MapCon
         let crs = field(&sets, "ePSet_ProjectedCRS").cloned().unwrap_or_default();
         Some((field(&sets, "ePSet_MapConversion")?.clone(), crs))
     };
-    let (numbers, crs) = in_metadata()
-        .or_else(|| of_category(model, &["IFCPROJECT", "IFCSITE"]).find_map(in_sets))?;
+    let (numbers, crs) = in_metadata().or_else(|| {
+        of_category(model, &["IFCPROJECT", "IFCSITE", "IFCBUILDING"]).find_map(in_sets)
+    })?;
 
     let [east, north, height, abscissa, ordinate, scale] =
         FIELDS.map(|(name, usual)| field(&numbers, name).and_then(Value::as_f64).unwrap_or(usual));

@@ -37,7 +37,7 @@ const VALUE_BITS: u32 = 30;
 
 #[derive(Default)]
 pub(super) struct Records {
-    /// Attributes, each ended by a NUL, which JSON cannot hold.
+    /// The names and values of attributes, each pair ended by a NUL, which JSON cannot hold.
     text: String,
     cells: Vec<u32>,
     /// By item index, where its cells end.
@@ -70,9 +70,7 @@ impl<'a> RecordsBuilder<'a> {
             let text = &mut self.records.text;
             let place = *self.places.entry(attribute.as_ptr().addr()).or_insert_with(|| {
                 let place = text.len();
-                text.extend(
-                    without_type(attribute).map_or([attribute, "\0"], |rest| [rest, "]\0"]),
-                );
+                text.extend([name_and_value(attribute), "\0"]);
                 place
             });
             self.push(Kind::Attribute, place)?;
@@ -132,18 +130,22 @@ impl Described<'_> {
     }
 }
 
-/// What comes before the name of an attribute's type, which is half of its text and is not asked for.
-fn without_type(attribute: &str) -> Option<&str> {
-    let (rest, last) = attribute.rsplit_once(',')?;
-    let name = last.strip_prefix("\"IFC")?.strip_suffix("\"]")?;
-    (rest.contains(',') && name.bytes().all(|byte| byte.is_ascii_alphanumeric())).then_some(rest)
+/// An attribute without its brackets and the name of its type, which are half of its text.
+fn name_and_value(attribute: &str) -> &str {
+    let inner = attribute.trim_ascii().strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+    let inner = inner.unwrap_or_default();
+    let is_type = |last: &str| {
+        let name = last.strip_prefix("\"IFC").and_then(|rest| rest.strip_suffix('"'));
+        name.is_some_and(|name| name.bytes().all(|byte| byte.is_ascii_alphanumeric()))
+    };
+    let typed = inner.rsplit_once(',').filter(|(rest, last)| rest.contains(',') && is_type(last));
+    typed.map_or(inner, |(rest, _)| rest)
 }
 
-/// The name and the value of the attribute that `text` starts with.
+/// The attribute that `text` starts with.
 fn parse_attribute(text: &str) -> Option<(String, Value)> {
-    let Value::Array(parts) = serde_json::from_str(text.split('\0').next()?).ok()? else {
-        return None;
-    };
+    let json = format!("[{}]", text.split('\0').next()?);
+    let Value::Array(parts) = serde_json::from_str(&json).ok()? else { return None };
     let mut parts = parts.into_iter();
     match (parts.next()?, parts.next()?) {
         (Value::String(name), value) if !value.is_null() => Some((name, value)),

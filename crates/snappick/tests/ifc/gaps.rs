@@ -157,3 +157,15 @@ fn a_file_with_no_shapes_says_so() {
     assert_eq!(model(&scene).warnings()[0].message, "no element of the file has a shape");
     assert_eq!(model(&scene).storeys().len(), 2);
 }
+
+#[test]
+fn a_wall_with_an_opening_of_an_absurd_size_is_named() {
+    for (sides, fault) in
+        [(",1.,1.E30)", "may be inexact"), (",1.E400,0.4)", "lack a part or an opening")]
+    {
+        let [warning] = &warnings(&edited(&house(), ",1.,0.4)", sides))[..] else {
+            panic!("{sides}")
+        };
+        assert!(warning.contains(fault) && warning.contains("1 IFCWALL"), "{warning}");
+    }
+}
