@@ -2,6 +2,7 @@
 
 mod display;
 mod far;
+mod ifc;
 mod tour;
 mod window;
 
@@ -35,5 +36,6 @@ pub(crate) fn run(binary: Option<PathBuf>) -> Result<()> {
     for engine in ["gpu", "cpu"] {
         tour::run(&display, &binary, engine)?;
     }
-    far::run(&display, &binary)
+    far::run(&display, &binary)?;
+    ifc::run(&display, &binary)
 }

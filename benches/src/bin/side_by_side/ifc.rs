@@ -92,11 +92,14 @@ fn times(name: &str, files: [&[u8]; 2], table: &mut Table) -> Result<[f64; 2]> {
         }
     }
     for (size, pair) in ["1×", "10×"].into_iter().zip(&micros) {
-        for (which, share) in [("median", 0.5), ("max", 1.0)] {
-            let [ours, theirs] = pair.each_ref().map(|micros| percentile(micros, share));
-            let name = format!("IFC, {name} {size}: to the first pick / ifc-lite, {which}");
-            table.ratio(&name, ours, theirs, AtMost(1.25));
-        }
+        let name =
+            |which: &str| format!("IFC, {name} {size}: to the first pick / ifc-lite, {which}");
+        // The machine's speed drifts between rounds, so the median is that of each round's own ratio.
+        let ratios =
+            Vec::from_iter(pair[0].iter().zip(&pair[1]).map(|(ours, theirs)| ours / theirs));
+        table.value(&name("median"), median(&ratios), "×", AtMost(1.25));
+        let [ours, theirs] = pair.each_ref().map(|micros| percentile(micros, 1.0));
+        table.ratio(&name("max"), ours, theirs, AtMost(1.25));
     }
     Ok(micros.map(|[ours, _]| median(&ours)))
 }

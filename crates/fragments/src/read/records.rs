@@ -1,7 +1,7 @@
 //! What a model keeps of a file's attributes and relations, to answer from when it is asked.
 //!
 //! Most of a file is geometry, so the file itself is not kept. Attributes stay the JSON that they
-//! are, each shared one once, and of relations only those that lead to sets and to storeys stay.
+//! are, each distinct one once, and of relations only those that lead to sets and to storeys stay.
 
 use pick_bim::Entities;
 use pick_core::{ItemIndex, LocalId};
@@ -48,8 +48,8 @@ pub(super) struct Records {
 pub(super) struct RecordsBuilder<'a> {
     records: Records,
     items: &'a Items,
-    /// By its address in the file, where a string is in the text.
-    places: FxHashMap<usize, usize>,
+    /// Where each distinct attribute is in the text.
+    places: FxHashMap<&'a str, usize>,
     /// No honest file has more text or cells than bytes.
     most_len: usize,
 }
@@ -61,16 +61,16 @@ impl<'a> RecordsBuilder<'a> {
     }
 
     /// Each attribute is `[name, value, type]`, and each relation `[name, local id, …]`.
-    pub(super) fn add_item<'t>(
+    pub(super) fn add_item(
         &mut self,
-        attributes: impl Iterator<Item = &'t str>,
-        relations: impl Iterator<Item = &'t str>,
+        attributes: impl Iterator<Item = &'a str>,
+        relations: impl Iterator<Item = &'a str>,
     ) -> Result<(), FragError> {
-        for attribute in attributes {
+        for attribute in attributes.map(name_and_value) {
             let text = &mut self.records.text;
-            let place = *self.places.entry(attribute.as_ptr().addr()).or_insert_with(|| {
+            let place = *self.places.entry(attribute).or_insert_with(|| {
                 let place = text.len();
-                text.extend([name_and_value(attribute), "\0"]);
+                text.extend([attribute, "\0"]);
                 place
             });
             self.push(Kind::Attribute, place)?;

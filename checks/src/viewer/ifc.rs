@@ -1,0 +1,20 @@
+//! An IFC file opens, and is picked where it is drawn.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use snappick_testkit::scenes;
+
+use super::display::Display;
+use super::window::Window;
+
+pub(super) fn run(display: &Display, binary: &Path) -> Result<()> {
+    let house = scenes::fixture("house.ifc");
+    let at_a_door = ["--eye=1,4,9", "--target=1,4,0", &house.to_string_lossy()];
+    Window::open(display, binary, &at_a_door)?.step("an IFC file", |window| {
+        let viewport = *window.view()?.viewport();
+        let hover = window.move_to(viewport.offset_px() + viewport.size_px() / 2.0)?;
+        ensure!(hover["item"]["name"] == "Door 1.0", "the middle shows {hover}");
+        Ok(hover["item"]["category"].to_string())
+    })
+}
