@@ -13,5 +13,5 @@ mod tests;
 
 pub use entities::Entities;
 pub use map::MapConversion;
-pub use properties::properties;
+pub use properties::{properties, values_of_set};
 pub use storeys::{STOREY, storeys};

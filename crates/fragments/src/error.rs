@@ -30,7 +30,7 @@ pub enum FragError {
     /// An IFC file, in the encoding named.
     #[error(
         "this is an IFC file ({0}), not a .frag file; convert it first with the IfcImporter of \
-         @thatopen/fragments 3"
+         @thatopen/fragments 3, or in Rust turn on snappick's feature `ifc`"
     )]
     Ifc(&'static str),
 

@@ -37,6 +37,7 @@ mod source_coordinates;
 #[doc(hidden)]
 pub mod stage;
 mod state;
+mod storeys;
 mod subject;
 mod table;
 mod texts;

@@ -11,8 +11,8 @@ use rayon::prelude::*;
 
 use crate::transform::{affine, is_invertible};
 use crate::{
-    Aabb, Georeference, ItemInfo, ItemTable, Items, LodRule, Material, Mesh, MeshKind, Properties,
-    PropertyTable, SceneError, Storey, Storeys, Warning, state,
+    Aabb, Georeference, ItemInfo, ItemTable, Items, LodRule, Material, Mesh, MeshKind,
+    PropertyTable, SceneError, Storeys, Warning, state,
 };
 
 /// One placement of a mesh.
@@ -114,14 +114,14 @@ impl Instance {
 /// ```
 #[derive(Debug, Default)]
 pub struct ModelBuilder {
-    items: Items,
+    pub(crate) items: Items,
     instances: Vec<Instance>,
     tables: Vec<Arc<dyn PropertyTable>>,
-    item_table: Option<Box<dyn ItemTable>>,
+    pub(crate) item_table: Option<Box<dyn ItemTable>>,
     /// Empty unless an item starts hidden or unpickable.
     pub(crate) item_states: Arc<Vec<u8>>,
     coordinates: Option<DVec3>,
-    georeference: Option<Georeference>,
+    pub(crate) georeference: Option<Georeference>,
     content: Option<String>,
     guid: Option<String>,
     lod_rule: Option<LodRule>,
@@ -208,18 +208,6 @@ impl ModelBuilder {
     /// lines up the models that have one.
     pub fn set_coordinates(&mut self, model_origin_shift: impl Into<DVec3>) {
         self.coordinates = Some(model_origin_shift.into()).filter(|shift| shift.is_finite());
-    }
-
-    /// Says where on Earth the model is.
-    #[doc(hidden)]
-    pub fn set_georeference(&mut self, georeference: Georeference) {
-        self.georeference = Some(georeference);
-    }
-
-    /// Gives the items their properties and storeys.
-    #[doc(hidden)]
-    pub fn set_item_table(&mut self, table: impl ItemTable + 'static) {
-        self.item_table = Some(Box::new(table));
     }
 
     /// Those added so far.
@@ -314,7 +302,7 @@ pub(crate) struct ModelData {
     pub(crate) has_masks: bool,
     /// Instance indices, sorted by item.
     by_item: OnceLock<Box<[u32]>>,
-    storeys: OnceLock<Storeys>,
+    pub(crate) storeys: OnceLock<Storeys>,
 }
 
 /// Items and their geometry, ready to be added to any number of scenes. Cheap to clone.
@@ -380,19 +368,6 @@ impl Model {
         self.0.parts.coordinates
     }
 
-    /// The name of its [map](crate::CoordinateSystem::Map)'s coordinate reference system, such as `EPSG:25832`.
-    pub fn crs(&self) -> Option<&str> {
-        match self.georeference()? {
-            Georeference::Map { crs, .. } => crs.as_deref(),
-            Georeference::Tiles => None,
-        }
-    }
-
-    /// The storeys of a BIM model, from the lowest up.
-    pub fn storeys(&self) -> &[Storey] {
-        &self.traced_storeys().list
-    }
-
     /// The tile content that it was read from. The same whichever tiles are loaded.
     pub fn content(&self) -> Option<&str> {
         self.0.parts.content.as_deref()
@@ -415,33 +390,6 @@ impl Model {
 
     pub(crate) fn info(&self, index: ItemIndex) -> ItemInfo<'_> {
         self.0.parts.items.info(index)
-    }
-
-    pub(crate) fn georeference(&self) -> Option<&Georeference> {
-        self.0.parts.georeference.as_ref()
-    }
-
-    fn traced_storeys(&self) -> &Storeys {
-        let ModelBuilder { item_table, items, .. } = &self.0.parts;
-        let trace = || item_table.as_ref().map(|table| table.storeys(items)).unwrap_or_default();
-        self.0.storeys.get_or_init(trace)
-    }
-
-    /// The position in [`Model::storeys`] of the one that holds an item.
-    #[doc(hidden)]
-    pub fn storey_position(&self, item: ItemIndex) -> Option<usize> {
-        let Storeys { list, of_item } = self.traced_storeys();
-        Some(*of_item.get(item.0 as usize)? as usize).filter(|position| *position < list.len())
-    }
-
-    pub(crate) fn storey_of(&self, item: ItemIndex) -> Option<&Storey> {
-        Some(&self.storeys()[self.storey_position(item)?])
-    }
-
-    /// The attributes and property sets of an item, if this is a BIM model.
-    #[doc(hidden)]
-    pub fn item_properties(&self, item: LocalId) -> Option<Properties> {
-        Some(self.0.parts.item_table.as_ref()?.properties(&self.0.parts.items, item))
     }
 
     /// That of the instance at an index.

@@ -1,9 +1,25 @@
 //! What a file says of a feature or an item, and where a hit lies in a texture. None of it is looked up by a pick.
 
 use glam::DVec2;
-use pick_core::{Feature, Hit, ItemId, ItemIndex};
+use pick_core::{Feature, Hit, ItemIndex, LocalId};
 
-use crate::{Instance, Properties, Scene, Storey};
+use crate::{Instance, ItemTable, Model, ModelBuilder, Properties, Scene};
+
+impl ModelBuilder {
+    /// Gives the items their properties and storeys.
+    #[doc(hidden)]
+    pub fn set_item_table(&mut self, table: impl ItemTable + 'static) {
+        self.item_table = Some(Box::new(table));
+    }
+}
+
+impl Model {
+    /// The attributes and property sets of an item, if this is a BIM model.
+    #[doc(hidden)]
+    pub fn item_properties(&self, item: LocalId) -> Option<Properties> {
+        Some(self.0.parts.item_table.as_ref()?.properties(&self.0.parts.items, item))
+    }
+}
 
 impl Scene {
     /// The properties of a feature, from a batch table or `EXT_structural_metadata`; or of an item
@@ -27,19 +43,6 @@ impl Scene {
             Some(tried.find_map(|&index| model.table_of(index))?.row(id?))
         };
         row().unwrap_or_default()
-    }
-
-    /// The storey that holds an item of a BIM model, or holds the room or assembly that it is in.
-    ///
-    /// ```
-    #[doc = include_str!("example_scene.txt")]
-    /// let level = hit.target.item().and_then(|item| scene.storey(item));
-    /// assert_eq!(level.map_or("outdoors", |storey| &storey.name), "outdoors");
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn storey(&self, item: ItemId) -> Option<&Storey> {
-        let (_, owner, item) = self.0.find(item.into()).ok()?;
-        owner.model.storey_of(item?)
     }
 
     /// Where a hit lies in the texture of its triangle: `TEXCOORD_0` of a glTF, with (0, 0) at the top left.

@@ -6,7 +6,7 @@ use glam::{DAffine3, DVec3};
 use pick_core::ModelId;
 use pick_geometry::globe::{geodetic, on_globe};
 
-use crate::{CoordinateSystem, Georeference, Model, Scene, Y_UP_FROM_Z_UP};
+use crate::{CoordinateSystem, Georeference, Model, ModelBuilder, Scene, Y_UP_FROM_Z_UP};
 
 /// Distances from the Earth's centre, from below the polar radius to above the highest flight.
 #[doc(hidden)]
@@ -43,6 +43,28 @@ fn reaches_the_ground(model: &Model) -> bool {
         let farthest = bounds.min.abs().max(bounds.max.abs());
         nearest.length() <= *ON_EARTH_M.end() && farthest.length() >= *ON_EARTH_M.start()
     })
+}
+
+impl ModelBuilder {
+    /// Says where on Earth the model is.
+    #[doc(hidden)]
+    pub fn set_georeference(&mut self, georeference: Georeference) {
+        self.georeference = Some(georeference);
+    }
+}
+
+impl Model {
+    /// The name of its [map](crate::CoordinateSystem::Map)'s coordinate reference system, such as `EPSG:25832`.
+    pub fn crs(&self) -> Option<&str> {
+        match self.georeference()? {
+            Georeference::Map { crs, .. } => crs.as_deref(),
+            Georeference::Tiles => None,
+        }
+    }
+
+    fn georeference(&self) -> Option<&Georeference> {
+        self.0.parts.georeference.as_ref()
+    }
 }
 
 impl Scene {

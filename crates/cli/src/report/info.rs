@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 use snappick::cases::World;
-use snappick::{Aabb, ItemId, MeshKind, Storey};
+use snappick::{Aabb, ItemId, LocalId, MeshKind, Model, ModelId, Scene, Storey};
 
 use super::text::{Block, ends};
 
@@ -27,13 +27,7 @@ pub(crate) fn info(world: &World) -> (Value, String) {
             for category in with_geometry.iter().filter_map(|&item| model.item(item)?.category) {
                 *categories.entry(category).or_default() += 1;
             }
-            let held = Vec::from_iter(
-                with_geometry.iter().map(|&item| world.scene().storey(ItemId::new(id, item))),
-            );
-            for storey in model.storeys() {
-                let is_own = |other: &&&Storey| other.local_id == storey.local_id;
-                storeys.push((storey, held.iter().flatten().filter(is_own).count()));
-            }
+            storeys.extend(counted_storeys(world.scene(), id, &with_geometry));
             crs = crs.or(model.crs());
             items += model.items().len();
             drawn += with_geometry.len();
@@ -81,7 +75,20 @@ pub(crate) fn info(world: &World) -> (Value, String) {
     (json!({ "models": values }), blocks.join("\n"))
 }
 
-/// Each is given with the count of its items that have geometry.
+/// Each with how many of `items` it holds.
+fn counted_storeys<'a>(
+    scene: &'a Scene,
+    model: ModelId,
+    items: &[LocalId],
+) -> Vec<(&'a Storey, usize)> {
+    let mut counts: BTreeMap<LocalId, usize> = BTreeMap::new();
+    for storey in items.iter().filter_map(|&item| scene.storey(ItemId::new(model, item))) {
+        *counts.entry(storey.local_id).or_default() += 1;
+    }
+    let storeys = scene.model(model).into_iter().flat_map(Model::storeys);
+    storeys.map(|storey| (storey, counts.remove(&storey.local_id).unwrap_or(0))).collect()
+}
+
 fn storey_json((storey, count): &(&Storey, usize)) -> Value {
     json!({
         "local_id": storey.local_id.0, "name": storey.name, "elevation": storey.elevation,

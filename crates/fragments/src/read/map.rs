@@ -3,12 +3,15 @@
 use glam::{DVec2, DVec3};
 use pick_bim::{Entities, MapConversion};
 use pick_core::LocalId;
+use pick_scene::ItemInfo;
 use serde_json::Value;
 
 use super::records::Described;
 
 const FOOT_M: f64 = 0.3048;
 const INCH_M: f64 = 0.0254;
+/// IFC has fewer kinds of unit, and a project has one of each at most.
+const MOST_UNITS: usize = 128;
 /// The fields of an `IfcMapConversion`. The metadata starts them in lower case.
 const FIELDS: [(&str, f64); 6] = [
     ("Eastings", 0.0),
@@ -22,17 +25,17 @@ const FIELDS: [(&str, f64); 6] = [
 /// From the model's metadata, or else from the property sets that stand for it in IFC2x3.
 pub(super) fn conversion(metadata: &str, model: &Described<'_>) -> Option<MapConversion> {
     let in_metadata = || {
+        let metadata = Some(metadata).filter(|text| text.contains("mapConversion"))?;
         let crs = serde_json::from_str::<Value>(metadata).ok()?.get_mut("crs")?.take();
         Some((crs.get("mapConversion").filter(|own| own.is_object())?.clone(), crs))
     };
-    let in_sets = |id: LocalId| {
-        let sets = Value::from(pick_bim::properties(model, id));
-        let crs = field(&sets, "ePSet_ProjectedCRS").cloned().unwrap_or_default();
-        Some((field(&sets, "ePSet_MapConversion")?.clone(), crs))
+    let set = |name: &str| {
+        let id = find(model, |info| info.name.is_some_and(|own| own.eq_ignore_ascii_case(name)))?;
+        Some(Value::from(pick_bim::values_of_set(model, id)))
     };
-    let (numbers, crs) = in_metadata().or_else(|| {
-        of_category(model, &["IFCPROJECT", "IFCSITE", "IFCBUILDING"]).find_map(in_sets)
-    })?;
+    let in_sets =
+        || Some((set("ePSet_MapConversion")?, set("ePSet_ProjectedCRS").unwrap_or_default()));
+    let (numbers, crs) = in_metadata().or_else(in_sets)?;
 
     let [east, north, height, abscissa, ordinate, scale] =
         FIELDS.map(|(name, usual)| field(&numbers, name).and_then(Value::as_f64).unwrap_or(usual));
@@ -54,19 +57,15 @@ fn field<'a>(object: &'a Value, name: &str) -> Option<&'a Value> {
     object.as_object()?.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|own| own.1)
 }
 
-/// Only the first few, since a model has one or two and each is read in full.
-fn of_category(model: &Described<'_>, categories: &[&str]) -> impl Iterator<Item = LocalId> {
-    const MOST: usize = 8;
-    let found =
-        model.1.iter().filter(|(_, info)| categories.contains(&info.category.unwrap_or("")));
-    found.map(|(id, _)| id).take(MOST)
+fn find(model: &Described<'_>, is_wanted: impl Fn(&ItemInfo<'_>) -> bool) -> Option<LocalId> {
+    model.1.iter().find(|(_, info)| is_wanted(info)).map(|(id, _)| id)
 }
 
 /// The importer keeps only metric units, and older ones none. So any other is told by `scale_m`, the
 /// metres that the conversion makes of it, or else is the foot.
 fn project_unit_m(model: &Described<'_>, scale_m: f64) -> f64 {
-    let assignment = of_category(model, &["IFCUNITASSIGNMENT"]).next();
-    let units = assignment.into_iter().flat_map(|id| model.definitions(id));
+    let assignment = find(model, |info| info.category == Some("IFCUNITASSIGNMENT"));
+    let units = assignment.into_iter().flat_map(|id| model.definitions(id)).take(MOST_UNITS);
     let length = units
         .map(|id| Value::from(model.attributes(id)))
         .find(|unit| unit["UnitType"] == "LENGTHUNIT");
