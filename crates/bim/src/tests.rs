@@ -63,7 +63,7 @@ fn a_set_that_is_named_like_an_attribute_does_not_replace_it() {
 #[test]
 fn properties_that_hold_themselves_or_each_other_many_times_have_an_end() {
     let complex =
-        |id: u32| json!(["IFCCOMPLEXPROPERTY", { "Name": "In" }, vec![id, id + 1].repeat(50)]);
+        |id: u32| json!(["IFCCOMPLEXPROPERTY", { "Name": "In" }, ([id, id + 1].repeat(50))]);
     let entities = [json!(["IFCWALL", {}, [1]])].into_iter().chain((1..1_000).map(complex));
     let found = of_the_first(entities.collect());
     assert!(found["In"]["In (2)"].is_object() && found.to_string().len() < 1_000, "{found}");
