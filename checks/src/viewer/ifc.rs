@@ -12,9 +12,8 @@ pub(super) fn run(display: &Display, binary: &Path) -> Result<()> {
     let house = scenes::fixture("house.ifc");
     let at_a_door = ["--eye=1,4,9", "--target=1,4,0", &house.to_string_lossy()];
     Window::open(display, binary, &at_a_door)?.step("an IFC file", |window| {
-        let viewport = *window.view()?.viewport();
-        let hover = window.move_to(viewport.offset_px() + viewport.size_px() / 2.0)?;
-        ensure!(hover["item"]["name"] == "Door 1.0", "the middle shows {hover}");
+        let hover = window.move_to(window.cursor_on([1.0, 4.0, -0.1])?)?;
+        ensure!(hover["item"]["name"] == "Door 1.0", "at the door is {hover}");
         Ok(hover["item"]["category"].to_string())
     })
 }
