@@ -20,14 +20,18 @@ pub(crate) fn nothing_at(session: &Session, [x, y]: [f64; 2]) -> String {
 
 pub(crate) fn picked(session: &Session, cursor: [f64; 2], hit: Option<&Hit>) -> Answer {
     let value = json!({ "cursor": cursor, "hit": hit.map(|hit| session.world.hit_json(hit)) });
-    (value, hit.map_or_else(|| nothing_at(session, cursor), |hit| report::hit(&session.world, hit)))
+    let text = match hit {
+        Some(hit) => report::hit(&session.world, hit, &value["hit"]),
+        None => nothing_at(session, cursor),
+    };
+    (value, text)
 }
 
 pub(crate) fn snapped(session: &Session, cursor: [f64; 2], snap: &SnapReport) -> Answer {
     let mut value = session.world.snap_report_json(snap);
     value["cursor"] = json!(cursor);
     let mut text = match &snap.hit {
-        Some(hit) => report::snap(&session.world, hit),
+        Some(hit) => report::snap(&session.world, hit, &value["hit"]),
         None => nothing_at(session, cursor),
     };
     if !snap.is_complete {

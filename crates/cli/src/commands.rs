@@ -103,7 +103,8 @@ fn answer(common: &Common, ask: impl FnOnce(&Session) -> Result<Answer>) -> Resu
 fn list(session: &Session, cursor: [f64; 2], hits: &[Hit]) -> Answer {
     let mut value = session.world.hits_json(hits);
     value["cursor"] = json!(cursor);
-    let blocks: Vec<String> = hits.iter().map(|hit| report::hit(&session.world, hit)).collect();
+    let block = |(i, hit): (usize, &Hit)| report::hit(&session.world, hit, &value["hits"][i]);
+    let blocks: Vec<String> = hits.iter().enumerate().map(block).collect();
     (value, if hits.is_empty() { nothing_at(session, cursor) } else { blocks.join("\n") })
 }
 

@@ -7,7 +7,8 @@ use snappick::{Cap, CoordinateSystem, Feature, Hit, HitOn, ItemId, Model, SnapHi
 
 use super::text::{Block, ends, number, printable, vector};
 
-pub(crate) fn hit(world: &World, hit: &Hit) -> String {
+/// `json` is that of the same hit, whose properties are already decoded.
+pub(crate) fn hit(world: &World, hit: &Hit, json: &Value) -> String {
     let block = block_of(world, hit.target)
         .with("feature id", hit.feature_id)
         .with("on", (hit.on != HitOn::Surface).then(|| hit.on.name()))
@@ -20,10 +21,11 @@ pub(crate) fn hit(world: &World, hit: &Hit) -> String {
             "uv",
             world.scene().texture_coordinates(hit).map(|uv| uv.to_array().map(number).join(", ")),
         );
-    with_properties(block, &world.hit_json(hit)).0
+    with_properties(block, json).0
 }
 
-pub(crate) fn snap(world: &World, snap: &SnapHit) -> String {
+/// Likewise.
+pub(crate) fn snap(world: &World, snap: &SnapHit, json: &Value) -> String {
     let block = block_of(world, snap.target)
         .with("feature id", snap.feature_id)
         .with("snap", Some(snap.kind.name()))
@@ -38,7 +40,7 @@ pub(crate) fn snap(world: &World, snap: &SnapHit) -> String {
     let rings = snap.face_outline.iter().enumerate().fold(block, |block, (i, ring)| {
         block.with(if i == 0 { "outline" } else { "hole" }, Some(points(ring)))
     });
-    with_properties(rings, &world.snap_json(snap)).0
+    with_properties(rings, json).0
 }
 
 /// The point again, in each coordinate system of the item's model.
