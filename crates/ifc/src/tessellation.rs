@@ -15,8 +15,6 @@ use rustc_hash::FxHashSet;
 
 use crate::shapes::{Shape, Shapes};
 
-/// What a triangle counts against the limit on inflated size: its three corners.
-const BYTES_PER_TRIANGLE: u64 = 36;
 /// Each batch waits for its slowest element, so there are few, unless that would make them large.
 const BATCHES: usize = 16;
 const BATCH_ELEMENTS: [usize; 2] = [128, 4096];
@@ -80,7 +78,8 @@ pub(crate) fn tessellate(
     sink.outcome?;
 
     let Tessellation { shapes, pieces, .. } = &sink.so_far;
-    let bytes = shapes.list.iter().map(|shape| shape.triangles.len() as u64 * BYTES_PER_TRIANGLE);
+    let bytes =
+        shapes.list.iter().map(|shape| shape.triangles.len() as u64 * Limits::BYTES_PER_TRIANGLE);
     limits.check_room(pieces.len() as u64, bytes, rayon::current_num_threads())?;
     Ok(Tessellation { metadata, ..sink.so_far })
 }
@@ -112,7 +111,7 @@ impl Sink<'_> {
         self.unique_triangles += if shape == known { triangles } else { 0 };
         self.limits.check(Limit::Instances, pieces.len() as u64)?;
         self.limits.check(Limit::Triangles, self.triangles)?;
-        self.limits.check(Limit::InflatedBytes, self.unique_triangles * BYTES_PER_TRIANGLE)
+        self.limits.check(Limit::InflatedBytes, self.unique_triangles * Limits::BYTES_PER_TRIANGLE)
     }
 }
 

@@ -126,6 +126,11 @@ macro_rules! setters {
 }
 
 impl Limits {
+    /// What a decoded triangle counts against [`Limits::inflated_bytes`]: its three corners. A few
+    /// bytes can stand for thousands of triangles, so a file's size alone does not bound memory.
+    #[doc(hidden)]
+    pub const BYTES_PER_TRIANGLE: u64 = 36;
+
     setters! {
         with_inflated_bytes inflated_bytes,
         with_triangles triangles,

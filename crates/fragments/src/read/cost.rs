@@ -2,9 +2,6 @@
 
 use pick_scene::{Limit, LimitError, Limits};
 
-/// What a decoded triangle counts against the limit on inflated size: its three corners. An arc
-/// of 49 bytes can stand for 1,900 triangles, so the buffer's size alone does not bound memory.
-const BYTES_PER_TRIANGLE: u64 = 36;
 /// Above this many points, the square in a polygon's triangulation time starts to show.
 const LARGE_POLYGON_POINTS: u64 = 2048;
 
@@ -45,9 +42,9 @@ pub(super) fn check(shapes: &[(Cost, u64)], limits: &Limits) -> Result<(), Limit
     // Many large polygons count as the single one that would take as long.
     limits.check(Limit::PolygonPoints, work.isqrt())?;
     limits.check(Limit::Triangles, instanced)?;
-    limits.check(Limit::InflatedBytes, unique.saturating_mul(BYTES_PER_TRIANGLE))?;
+    limits.check(Limit::InflatedBytes, unique.saturating_mul(Limits::BYTES_PER_TRIANGLE))?;
     let corner_bytes =
-        shapes.iter().map(|(cost, _)| cost.triangles.saturating_mul(BYTES_PER_TRIANGLE));
+        shapes.iter().map(|(cost, _)| cost.triangles.saturating_mul(Limits::BYTES_PER_TRIANGLE));
     let instances = shapes.iter().map(|(_, instances)| instances).sum();
     limits.check_room(instances, corner_bytes, rayon::current_num_threads())
 }
