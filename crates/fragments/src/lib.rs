@@ -1,7 +1,8 @@
 //! Reads and writes Fragments (`.frag`) BIM models, the format of `@thatopen/fragments` 3.
 //!
 //! [`read()`] turns a file into a [`Model`] with one shared mesh per shape and a category, name and
-//! GUID per item, whose storeys and properties are decoded when they are asked for. [`read_delta`] does the same for a file of edits, and [`Writer`] makes files.
+//! GUID per item, whose storeys and properties are decoded when they are asked for.
+//! [`read_delta`] does the same for a file of edits, and [`Writer`] makes files.
 //! A [`TileSet`] batches any model for a host renderer, at the detail that picks see.
 //! Models are in metres, right-handed, with Y up.
 //!

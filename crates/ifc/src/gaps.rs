@@ -76,7 +76,7 @@ pub(crate) fn warnings(
         gaps.into_iter().flatten().collect()
     };
     let mut gaps: BTreeMap<Gap<'_>, BTreeMap<String, Vec<LocalId>>> = BTreeMap::new();
-    for (element, _) in inventory.items.iter().filter(|(_, is_drawn)| *is_drawn) {
+    for element in inventory.drawn() {
         for gap in gaps_of(element) {
             let kinds = gaps.entry(gap).or_default();
             kinds.entry(element.keyword.to_ascii_uppercase()).or_default().push(element.id);

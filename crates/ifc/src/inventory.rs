@@ -71,6 +71,11 @@ impl<'a> Inventory<'a> {
         Ok((inventory, Index::new(content, columns), kept))
     }
 
+    /// The items that are to have triangles.
+    pub(crate) fn drawn(&self) -> impl Iterator<Item = &Record<'a>> {
+        self.items.iter().filter_map(|(record, is_drawn)| is_drawn.then_some(record))
+    }
+
     fn sort_in(
         &mut self,
         record: Record<'a>,

@@ -71,8 +71,7 @@ fn build(
     progress: &mut (dyn FnMut(f64) + Send),
 ) -> Result<Model, IfcError> {
     let (inventory, index, records) = Inventory::of(content, limits)?;
-    let drawn = inventory.items.iter().filter(|(_, is_drawn)| *is_drawn);
-    let elements = drawn.map(|(record, _)| record.id.0).collect();
+    let elements = inventory.drawn().map(|record| record.id.0).collect();
     // ifc-lite starts with a pass on one thread, which leaves the others free.
     let (tessellation, (mut builder, strays)) = rayon::join(
         || tessellate(&with_bodies_alone(&inventory), elements, limits, progress),

@@ -71,7 +71,7 @@ impl Index {
 fn containers_in(text: &[u8]) -> FxHashMap<LocalId, (usize, LocalId)> {
     let mut containers = FxHashMap::default();
     for record in step::records(&mut EntityScanner::new_at(text, 0), text) {
-        let rank = CONTAINMENTS.iter().position(|known| known.eq_ignore_ascii_case(record.keyword));
+        let rank = CONTAINMENTS.iter().position(|known| record.is(known));
         let Some([first, second]) = sides(record) else { continue };
         // Only the relation to a place names the contents first.
         let (contents, container) = if rank == Some(0) { (first, second) } else { (second, first) };

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::{DAffine3, DVec3};
 use pick_core::ModelId;
+use pick_geometry::Aabb;
 use pick_geometry::globe::{geodetic, on_globe};
 
 use crate::{CoordinateSystem, Georeference, Model, ModelBuilder, Scene, Y_UP_FROM_Z_UP};
@@ -39,9 +40,9 @@ impl Conversion {
 /// Not by its centre, since that of a tile of half the globe lies deep inside it.
 fn reaches_the_ground(model: &Model) -> bool {
     model.bounds().is_some_and(|bounds| {
-        let nearest = DVec3::ZERO.max(bounds.min).min(bounds.max);
-        let farthest = bounds.min.abs().max(bounds.max.abs());
-        nearest.length() <= *ON_EARTH_M.end() && farthest.length() >= *ON_EARTH_M.start()
+        let nearest_m = bounds.gap(&Aabb::around([DVec3::ZERO]));
+        let farthest_m = bounds.min.abs().max(bounds.max.abs()).length();
+        nearest_m <= *ON_EARTH_M.end() && farthest_m >= *ON_EARTH_M.start()
     })
 }
 

@@ -9,9 +9,9 @@ mod step;
 use step::{Step, real};
 
 /// The easting, northing and height of the project's origin, on a map that is turned by [`MAP_X_AXIS`].
-pub const MAP_ORIGIN: [f64; 3] = [452_000.0, 4_539_000.0, 110.0];
+const MAP_ORIGIN: [f64; 3] = [452_000.0, 4_539_000.0, 110.0];
 /// Where the project's x axis points on the map.
-pub const MAP_X_AXIS: [f64; 2] = [0.6, 0.8];
+const MAP_X_AXIS: [f64; 2] = [0.6, 0.8];
 const STOREY_HEIGHT_M: f64 = 3.0;
 const BAY_M: [f64; 3] = [4.0, 5.0, 2.8];
 const EAST: [f64; 2] = [1.0, 0.0];

@@ -10,10 +10,9 @@ use snappick_testkit::{percentile, scenes};
 
 use crate::HEAP;
 use crate::table::Goal::{AtMost, Report};
-use crate::table::{Table, median, timed};
+use crate::table::{MIB, Table, median, timed};
 
 const ROUNDS: usize = 15;
-const MIB: f64 = (1 << 20) as f64;
 
 /// A little larger than the duplex, if `times` is 1.
 fn terrace(times: u32) -> Vec<u8> {

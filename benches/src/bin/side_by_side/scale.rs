@@ -7,11 +7,10 @@ use snappick_testkit::{LookAt, Random};
 
 use crate::HEAP;
 use crate::table::Goal::{AtMost, Report};
-use crate::table::{Table, median, queries, timed};
+use crate::table::{MIB, Table, median, queries, timed};
 
 /// The school has as many.
 const UNIT_TRIANGLES: u64 = 757_000;
-const MIB: f64 = (1 << 20) as f64;
 
 /// A scene, and what it took to build.
 struct Built {

@@ -8,6 +8,8 @@ use serde_json::{Value, json};
 use snappick::{Picker, Query, Scene, View};
 use snappick_testkit::percentile;
 
+pub(crate) const MIB: f64 = (1 << 20) as f64;
+
 /// What a row's ratio or value should be.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Goal {
