@@ -1,0 +1,18 @@
+// An adapter that meets what it cannot mirror says so, once.
+
+export interface AdapterOptions {
+  /** Told once of each thing that the host draws and picks cannot follow. By default the console is. */
+  onWarning?: (message: string) => void;
+}
+
+export type Warn = (message: string) => void;
+
+export function warnOnce({ onWarning }: AdapterOptions): Warn {
+  const said = new Set<string>();
+  return (message) => {
+    if (said.has(message)) return;
+    said.add(message);
+    if (onWarning) onWarning(message);
+    else console.warn(`snappick: ${message}`);
+  };
+}
