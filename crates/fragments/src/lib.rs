@@ -36,6 +36,8 @@ pub use error::FragError;
 pub use pick_core::LocalId;
 #[doc(no_inline)]
 pub use pick_scene::{ItemInfo, Limits, Material, Model};
+#[doc(hidden)]
+pub use read::is_subset_of;
 pub use read::{FragFile, is_frag, read, read_delta};
 pub use shape::TubePart;
 pub use tiles::{Tile, TileChanges, TileId, TileSet};

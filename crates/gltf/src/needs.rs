@@ -152,7 +152,7 @@ impl<'g> Needs<'g> {
         self.cost.charge(budget, 1)?;
         let corner_bytes = self.jobs.iter().map(|job| self.plans[&job.mesh].bytes);
         corner_bytes.clone().try_for_each(|bytes| budget.kept_bytes.charge(bytes))?;
-        let threads = rayon::current_num_threads();
+        let threads = pick_geometry::parallel::current_num_threads();
         Ok(budget.limits.check_room(self.cost.instances, corner_bytes, threads)?)
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use rayon::prelude::*;
+use pick_geometry::parallel::prelude::*;
 
 use crate::error::Result;
 

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use crate::grid::Grid;
-use crate::rank::{self, Ranking};
+use crate::rank::{Ranking, Unit};
 use crate::{Hit, InputError, View};
 
 const MAX_RADIUS_PX: f64 = 256.0;
@@ -39,15 +39,15 @@ impl Disc {
         Ok(disc)
     }
 
-    /// The best hit of each target, best first. `hits` has an entry for each of [`Disc::texels`].
-    pub fn ranked(&self, hits: Vec<Option<Hit>>, ranking: Ranking) -> Vec<Hit> {
+    /// The best hit of each unit, best first. `hits` has an entry for each of [`Disc::texels`].
+    pub fn ranked(&self, hits: Vec<Option<Hit>>, ranking: Ranking, unit: Unit) -> Vec<Hit> {
         debug_assert_eq!(hits.len(), self.texels.len());
         let mut found: Vec<(f64, Hit)> = (self.texels.iter().zip(hits))
             .filter_map(|(&texel, hit)| Some((self.distance_px(texel), hit?)))
             .collect();
         found.sort_by(|(a_px, a), (b_px, b)| ranking.compare((*a_px, a), (*b_px, b)));
         let mut ranked = found.into_iter().map(|(_, hit)| hit).collect();
-        rank::first_of_each_target(&mut ranked);
+        unit.first_of_each(&mut ranked);
         ranked
     }
 

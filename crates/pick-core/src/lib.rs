@@ -39,6 +39,7 @@ mod feature;
 pub mod grid;
 mod hit;
 mod ids;
+mod lod;
 mod matrix;
 #[doc(hidden)]
 pub mod memory;
@@ -60,6 +61,7 @@ pub use feature::Feature;
 pub use glam;
 pub use hit::{Hit, HitOn};
 pub use ids::{ItemId, ItemIndex, LocalId, ModelId, ObjectId, Target};
+pub use lod::Lod;
 pub use matrix::IntoMatrix;
 #[doc(hidden)]
 pub use matrix::is_affine;
@@ -68,7 +70,7 @@ pub use plane::kept_span;
 pub use plane::{ClipRule, Plane};
 pub use ray::Ray;
 pub use spot::Spot;
-pub use view::{Lod, View};
+pub use view::View;
 pub use viewport::Viewport;
 pub use window::Window;
 #[doc(hidden)]

@@ -1,5 +1,10 @@
-//! Whether there is memory for a job. A failed allocation aborts the process, so a job whose size a
-//! file or a request chooses asks first, and is refused if the answer is no.
+//! Running out of memory. A failed allocation aborts the process, so a job whose size a file or a
+//! request chooses asks first, and is refused if the answer is no.
+//!
+//! A wasm module outlives its abort, and its allocator then frees what the broken call took. So whatever
+//! a call stores in something older than itself goes through [`lasting`], or is a [`Memo`].
+
+use std::sync::OnceLock;
 
 /// The largest allocation, which on a 32-bit target is only half of all memory. Smaller pieces
 /// would take what is left one by one, and might starve another thread before the answer is no.
@@ -22,4 +27,63 @@ pub fn has_room_for(bytes: u64) -> bool {
 /// Rounded up, for a message.
 pub const fn mebibytes(bytes: u64) -> u64 {
     bytes.div_ceil(1 << 20)
+}
+
+/// Runs a store for [`lasting`], exactly once.
+pub type Keeper = fn(&mut dyn FnMut());
+
+/// Set by an allocator that has to know what outlasts a call.
+pub static KEEPER: OnceLock<Keeper> = OnceLock::new();
+
+/// Runs a short piece of work that stores something beyond the present call.
+#[inline]
+pub fn lasting<R>(store: impl FnOnce() -> R) -> R {
+    let Some(keeper) = KEEPER.get().filter(|_| cfg!(target_arch = "wasm32")) else {
+        return store();
+    };
+    let (mut store, mut stored) = (Some(store), None);
+    keeper(&mut || stored = store.take().map(|store| store()));
+    stored.expect("a keeper runs its store once")
+}
+
+/// A value that is made when it is first asked for, and then kept.
+///
+/// It is made outside any lock, so two threads may both make it. A lock would be held for ever by a call that
+/// runs out of memory, and rayon may run another task that asks on the very thread that holds it.
+#[derive(Clone, Debug)]
+pub struct Memo<T>(OnceLock<T>);
+
+impl<T> Default for Memo<T> {
+    fn default() -> Self {
+        Self(OnceLock::new())
+    }
+}
+
+impl<T> Memo<T> {
+    /// The value.
+    #[inline]
+    pub fn get(&self, make: impl FnOnce() -> T) -> &T {
+        self.0.get().unwrap_or_else(|| {
+            let made = make();
+            let store = || self.0.get_or_init(|| made);
+            if std::mem::needs_drop::<T>() { lasting(store) } else { store() }
+        })
+    }
+
+    /// Makes the value of a memo that is itself no older than the present call.
+    pub fn fill_new(&self, make: impl FnOnce() -> T) {
+        if !self.is_made() {
+            _ = self.0.set(make());
+        }
+    }
+
+    /// Whether it has been made.
+    pub fn is_made(&self) -> bool {
+        self.0.get().is_some()
+    }
+
+    /// The value, if it has been made.
+    pub fn get_mut(&mut self) -> Option<&mut T> {
+        self.0.get_mut()
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::{Hit, HitOn};
+use crate::{Hit, HitOn, Target};
 
 /// Lines and points compete as if this share of their depth nearer, so that one drawn on a surface
 /// wins over it although the GPU compares in f32.
@@ -34,8 +34,32 @@ pub fn by_distance(a: &Hit, b: &Hit) -> Ordering {
 
 /// Keeps the first hit of each target, in the order given.
 pub fn first_of_each_target(hits: &mut Vec<Hit>) {
-    let mut seen = std::collections::HashSet::new();
-    hits.retain(|hit| seen.insert(hit.target));
+    Unit::Target.first_of_each(hits);
+}
+
+/// What a list of answers has only once.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Unit {
+    /// An item or object.
+    #[default]
+    Target,
+    /// One placement of a mesh.
+    Instance,
+}
+
+impl Unit {
+    /// The same for two answers exactly if they count as one.
+    #[inline]
+    pub fn key(self, target: Target, instance: u32) -> (Target, u32) {
+        (target, if self == Self::Instance { instance } else { 0 })
+    }
+
+    /// Keeps the first hit of each, in the order given.
+    pub fn first_of_each(self, hits: &mut Vec<Hit>) {
+        let mut seen = std::collections::HashSet::new();
+        hits.retain(|hit| seen.insert(self.key(hit.target, hit.instance)));
+    }
 }
 
 /// How hits around a cursor are ordered.

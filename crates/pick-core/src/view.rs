@@ -2,26 +2,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DMat3, DVec2, DVec3};
 
-use crate::{Camera, ClipRule, InputError, Plane, Ray, Viewport};
-
-/// Turns on level of detail: small or thin items are then picked as wires, or not at all.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Lod {
-    quality: f64,
-}
-
-impl Lod {
-    /// From 0, the default, to 1, which keeps the most detail. Other values are clamped.
-    #[must_use]
-    pub const fn with_quality(self, quality: f64) -> Self {
-        Self { quality: if quality > 0.0 { quality.min(1.0) } else { 0.0 } }
-    }
-
-    /// From 0 to 1.
-    pub const fn quality(&self) -> f64 {
-        self.quality
-    }
-}
+use crate::{Camera, ClipRule, InputError, Lod, Plane, Ray, Viewport};
 
 /// A checked camera, its viewport and its clip planes. Cheap to clone.
 ///
@@ -55,6 +36,7 @@ pub struct View {
     clip_rule: ClipRule,
     caps: bool,
     lod: Option<Lod>,
+    wireframe_px: Option<f32>,
 }
 
 impl View {
@@ -85,6 +67,7 @@ impl View {
             clip_rule: ClipRule::Any,
             caps: false,
             lod: None,
+            wireframe_px: None,
         })
     }
 
@@ -150,6 +133,22 @@ impl View {
         Self { lod: lod.into(), ..self }
     }
 
+    /// Draws each mesh as its feature edges alone, this wide. Surfaces then neither answer nor block.
+    /// `None` turns that off, and so does a width that is not a number above 0.
+    ///
+    /// ```
+    /// # use pick_core::*;
+    /// # let camera = Camera::perspective([0.0, 0.0, 10.0], [0.0; 3], [0.0, 1.0, 0.0], 1.0);
+    /// # let view = View::new(camera, [800.0, 600.0])?;
+    /// assert_eq!(view.with_wireframe(3.0).wireframe_px(), Some(3.0));
+    /// # Ok::<(), InputError>(())
+    /// ```
+    #[must_use]
+    pub fn with_wireframe(self, width_px: impl Into<Option<f32>>) -> Self {
+        let is_usable = |width_px: &f32| *width_px > 0.0 && width_px.is_finite();
+        Self { wireframe_px: width_px.into().filter(is_usable), ..self }
+    }
+
     /// The same view with no near or far plane, for questions that no cursor asks.
     #[doc(hidden)]
     #[must_use]
@@ -180,6 +179,11 @@ impl View {
     /// The level of detail, if it is on.
     pub const fn lod(&self) -> Option<Lod> {
         self.lod
+    }
+
+    /// What [`View::with_wireframe`] set.
+    pub const fn wireframe_px(&self) -> Option<f32> {
+        self.wireframe_px
     }
 
     /// The planes given to [`View::with_clip_planes`].

@@ -8,7 +8,8 @@ use pick_scene::{Filter, Scene};
 
 use crate::rays::nearest_layers;
 
-/// Everything under a cursor, lines, points and wires too: nearest first, each item or object once.
+/// Everything under a cursor, lines, points and wires too: what is on top and then the nearest first, each
+/// item or object once.
 ///
 /// # Errors
 /// If the cursor is not finite.
@@ -35,28 +36,41 @@ pub fn drill_to_limit(
     let Some(ray) = view.ray(cursor)? else { return Ok(Vec::new()) };
     let stage = Stage::new(scene, Some(view), filter);
     let window = Window::new(view, cursor, DVec2::ZERO);
+    let Some(top_layer) = stage.top_layer() else {
+        return Ok(layers(&stage, &window, &ray, limit));
+    };
+    let mut hits = layers(&top_layer, &window, &ray, limit);
+    hits.extend(layers(&stage, &window, &ray, limit));
+    stage.unit().first_of_each(&mut hits);
+    hits.truncate(limit);
+    Ok(hits)
+}
+
+/// The first `limit` hits along the ray through a window's centre, by their depth alone.
+fn layers(stage: &Stage<'_>, window: &Window<'_>, ray: &Ray, limit: usize) -> Vec<Hit> {
+    let view = window.view();
     // One more, since whether the last gives way to its real surface depends on the next.
-    let (mut hits, end) = nearest_layers(&stage, &ray, limit.saturating_add(1));
+    let (mut hits, end) = nearest_layers(stage, ray, limit.saturating_add(1));
     let far = if end.is_finite() { rank::stroke_reach(view.depth_of(ray.at(end))) } else { end };
     let (mut behind_wires, surfaces) = (Vec::new(), hits.len());
-    strokes_in(&stage, &window, far, |placed, stroke| {
-        if stroke.covers_centre(&window) {
-            hits.push(stroke.hit(placed, &window));
+    strokes_in(stage, window, far, |placed, stroke| {
+        if stroke.covers_centre(window) {
+            hits.push(stroke.hit(placed, window));
             if stroke.kind == Kind::Wire {
-                behind_wires.extend(full_detail_hit(&stage, placed, &ray).map(|f| f.hit(&ray)));
+                behind_wires.extend(full_detail_hit(stage, placed, ray).map(|f| f.hit(ray)));
             }
         }
     });
     // The next sort is stable, so surfaces that tie keep the order in which a pick prefers them.
     hits[surfaces..].sort_by(rank::by_distance);
     hits.sort_by(|a, b| {
-        let [a_depth, b_depth] = [a, b].map(|hit| competing_depth(view, &ray, hit));
+        let [a_depth, b_depth] = [a, b].map(|hit| competing_depth(view, ray, hit));
         a_depth.total_cmp(&b_depth).then(a.distance.total_cmp(&b.distance))
     });
-    rank::first_of_each_target(&mut hits);
+    stage.unit().first_of_each(&mut hits);
     replace_wires(&mut hits, &behind_wires);
     hits.truncate(limit);
-    Ok(hits)
+    hits
 }
 
 /// As in a pick's depth test, so that a drill starts with what a pick gives.

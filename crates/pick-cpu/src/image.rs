@@ -44,7 +44,7 @@ pub fn select_visible_features(
     filter: &Filter,
 ) -> Result<Vec<Feature>, InputError> {
     let mut features = shown_in(scene, view, polygon, filter, |hit| Feature::from(hit))?;
-    features.dedup_by_key(|feature| (feature.target, feature.id));
+    features.dedup_by_key(|own| (filter.unit().key(own.target, own.instance), own.id));
     Ok(features)
 }
 

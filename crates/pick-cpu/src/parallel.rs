@@ -1,6 +1,6 @@
 //! Many rays across rayon's threads, without holding up another thread's few.
 
-use rayon::prelude::*;
+use pick_geometry::parallel::prelude::*;
 
 /// A ray takes about a microsecond, and handing over a task several.
 const RAYS_PER_TASK: usize = 64;

@@ -59,7 +59,7 @@ pub fn pick_radius(
     let stage = Stage::new(scene, Some(view), filter).indexed();
     let hits =
         each_ray(disc.texels.len(), |i| hit_at(&stage, view, disc.grid.cursor(disc.texels[i])));
-    Ok(disc.ranked(hits, ranking))
+    Ok(disc.ranked(hits, ranking, filter.unit()))
 }
 
 #[inline]

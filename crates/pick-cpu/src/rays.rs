@@ -72,7 +72,9 @@ pub(crate) fn nearest_layers(stage: &Stage<'_>, ray: &Ray, count: usize) -> (Vec
         layers.sort_by(|a, b| {
             a.distance.total_cmp(&b.distance).then_with(|| a.tie_order().cmp(&b.tie_order()))
         });
-        layers.retain(|layer| is_listed.insert(layer.placed.target()));
+        layers.retain(|layer| {
+            is_listed.insert(stage.unit().key(layer.placed.target(), layer.placed.key().instance))
+        });
     };
     let (mut layers, mut tidy_at, mut end) = (Vec::new(), count, f64::INFINITY);
     stage.along(ray, |placed, far| {

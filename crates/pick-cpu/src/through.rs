@@ -1,6 +1,7 @@
 //! Selection through occluders, decided on what the clip planes leave of each primitive.
 
 use glam::DVec2;
+use pick_core::rank::Unit;
 use pick_core::{Feature, InputError, Target, View};
 use pick_geometry::lasso::Lasso;
 use pick_scene::stage::{Placed, Stage};
@@ -76,15 +77,26 @@ pub fn select_through(
 }
 
 fn select(selector: &Selector<'_>, stage: &Stage<'_>, rule: Rule, grain: Grain) -> Vec<Feature> {
+    let unit = if grain == Grain::Features { stage.unit() } else { Unit::Target };
     let (mut crossed, mut outside, mut judged) =
         (Found::default(), Found::default(), FxHashSet::default());
     let reach = selector.window.grown(stage.stroke_reach_px().unwrap_or(0.0));
     stage.within(&reach, f64::INFINITY, |placed| {
         let before = crossed.len();
-        Finder::run(placed, grain, &mut crossed, |finder| selector.find_crossed(placed, finder));
-        if rule == Rule::Window && crossed.len() > before && judged.insert(placed.target()) {
-            for part in stage.siblings(placed) {
-                Finder::run(&part, grain, &mut outside, |finder| {
+        Finder::run(placed, (grain, unit), &mut crossed, |finder| {
+            selector.find_crossed(placed, finder)
+        });
+        if rule == Rule::Window
+            && crossed.len() > before
+            && judged.insert(unit.key(placed.target(), placed.key().instance))
+        {
+            let whole: Vec<Placed<'_>> = if unit == Unit::Instance {
+                vec![*placed]
+            } else {
+                stage.siblings(placed).collect()
+            };
+            for part in whole {
+                Finder::run(&part, (grain, unit), &mut outside, |finder| {
                     selector.find_outside(&part, finder)
                 });
             }
@@ -92,19 +104,22 @@ fn select(selector: &Selector<'_>, stage: &Stage<'_>, rule: Rule, grain: Grain) 
     });
     let selected = crossed.into_iter().filter(|(key, _)| !outside.contains_key(key));
     let mut features: Vec<Feature> = selected
-        .map(|((target, id), instance)| Feature::new(target, id).in_instance(instance))
+        .map(|(((target, _), id), instance)| Feature::new(target, id).in_instance(instance))
         .collect();
     features.sort_unstable();
     features
 }
 
-/// Targets with a feature id, each with an instance that has it.
-type Found = FxHashMap<(Target, Option<u32>), u32>;
+/// The key of a [`Unit`], and a feature id.
+type Key = ((Target, u32), Option<u32>);
+/// Each with an instance that has it.
+type Found = FxHashMap<Key, u32>;
 
 /// Adds the features of one instance to those found.
 struct Finder<'f, 'a> {
     placed: &'f Placed<'a>,
     grain: Grain,
+    unit: Unit,
     found: &'f mut Found,
     /// Whether the one feature that it has is found.
     is_settled: bool,
@@ -114,11 +129,11 @@ impl<'f, 'a> Finder<'f, 'a> {
     /// Lets `search` look at an instance, unless it can have no feature that is still to be found.
     fn run(
         placed: &'f Placed<'a>,
-        grain: Grain,
+        (grain, unit): (Grain, Unit),
         found: &'f mut Found,
         search: impl FnOnce(&mut Self),
     ) {
-        let mut finder = Self { placed, grain, found, is_settled: false };
+        let mut finder = Self { placed, grain, unit, found, is_settled: false };
         if finder.has_many() || !finder.found.contains_key(&finder.key(None)) {
             search(&mut finder);
         }
@@ -128,9 +143,9 @@ impl<'f, 'a> Finder<'f, 'a> {
         self.grain == Grain::Features && self.placed.has_many_features()
     }
 
-    fn key(&self, primitive: Option<u32>) -> (Target, Option<u32>) {
+    fn key(&self, primitive: Option<u32>) -> Key {
         let id = (self.grain == Grain::Features).then(|| self.placed.feature_id(primitive));
-        (self.placed.target(), id.flatten())
+        (self.unit.key(self.placed.target(), self.placed.key().instance), id.flatten())
     }
 }
 

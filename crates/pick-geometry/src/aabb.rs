@@ -37,6 +37,14 @@ impl Aabb {
             .fold(Self::EMPTY, |sum, point: DVec3| sum.union(Self::new(point, point)))
     }
 
+    /// Likewise around f32 vertices, four numbers at a time.
+    #[doc(hidden)]
+    #[inline]
+    pub fn around_vertices(vertices: &[glam::Vec3]) -> Self {
+        let (min, max) = crate::bvh::corners_of(vertices);
+        Self { min: min.as_dvec3(), max: max.as_dvec3() }
+    }
+
     /// Whether it holds no point.
     pub fn is_empty(&self) -> bool {
         !self.min.cmple(self.max).all()

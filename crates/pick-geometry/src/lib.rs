@@ -23,6 +23,7 @@ pub mod mask;
 pub mod moments;
 pub mod order;
 pub mod outlines;
+pub mod parallel;
 pub mod parts;
 pub mod polygon;
 pub mod projected;

@@ -3,6 +3,7 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use glam::DVec3;
+use pick_core::memory::lasting;
 
 use crate::clip::Clip;
 
@@ -46,7 +47,8 @@ impl Outlines {
         let mut outlines = self.lock();
         let found = outlines.iter().position(|own| own.holds(seed) && own.rule == *rule)?;
         outlines[..=found].rotate_right(1);
-        Some(outlines[0].rings.clone())
+        // So that the lock is not left held for want of memory.
+        Some(lasting(|| outlines[0].rings.clone()))
     }
 
     pub(crate) fn remember(&self, rule: FaceRule, triangles: &[u32], rings: &Rings) {
@@ -58,10 +60,12 @@ impl Outlines {
         for &triangle in triangles {
             is_in_face[triangle as usize / 32] |= 1 << (triangle % 32);
         }
-        let (outline, mut outlines) =
-            (Outline { rule, is_in_face, rings: rings.clone() }, self.lock());
-        outlines.truncate(MAX_OUTLINES - 1);
-        outlines.insert(0, outline);
+        let outline = Outline { rule, is_in_face, rings: rings.clone() };
+        lasting(|| {
+            let mut outlines = self.lock();
+            outlines.truncate(MAX_OUTLINES - 1);
+            outlines.insert(0, outline);
+        });
     }
 
     fn lock(&self) -> MutexGuard<'_, Vec<Outline>> {

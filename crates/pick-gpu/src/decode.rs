@@ -46,6 +46,9 @@ impl<'a> Decoder<'a> {
     /// The exact hit at a pixel.
     pub(crate) fn hit(&self, index: usize, cursor: DVec2) -> Result<Option<Hit>, GpuError> {
         let sampler = Sampler::new(&self.stage, self.view, cursor);
+        if let Some(on_top) = sampler.on_top() {
+            return Ok(Some(sampler.hit(&on_top)));
+        }
         let Some(id) = self.pixels.id(index) else {
             // A ray callback, a cap or a masked mesh draws no pixel, and a sliver may not either.
             return Ok(sampler.nearest().map(|found| sampler.hit(&found)));
@@ -113,12 +116,16 @@ impl<'a> Decoder<'a> {
         Ok(Some(Texel { target, depth, normal_bits, is_edge: false }))
     }
 
-    /// Such a surface at a cursor, if that is before what was drawn there.
+    /// Such a surface at a cursor, if that is on top of what was drawn there, or before it.
     fn undrawn_texel(&self, cursor: DVec2, drawn: Option<Texel>) -> Option<Texel> {
         if !self.stage.has_undrawn_surfaces() {
             return None;
         }
-        let ray = *Sampler::new(&self.stage, self.view, cursor).ray();
+        let sampler = Sampler::new(&self.stage, self.view, cursor);
+        if let Some(on_top) = sampler.on_top() {
+            return Some(Texel::of(&sampler.hit_as_drawn(&on_top), self.view));
+        }
+        let ray = *sampler.ray();
         let depth = drawn.map_or(f64::INFINITY, |drawn| drawn.depth.into());
         let before = ray.up_to(depth / ray.direction().dot(self.view.forward()));
         Some(Texel::of(&nearest_undrawn_hit(&self.stage, &before)?.hit(&ray), self.view))

@@ -103,7 +103,7 @@ impl<'gpu> Request<'gpu, '_> {
         let pass = self.recorder.start(&Job::over_grid(&self.snapshot, &disc.grid, read))?;
         Ok(pass.then(self.snapshot, move |decoder| {
             let hits = disc.texels.iter().map(|&texel| decoder.hit(texel, disc.grid.cursor(texel)));
-            Ok(disc.ranked(hits.collect::<Result<_, _>>()?, ranking))
+            Ok(disc.ranked(hits.collect::<Result<_, _>>()?, ranking, decoder.stage.unit()))
         }))
     }
 

@@ -15,7 +15,7 @@ impl<'a> Setting<'a> {
     pub(crate) fn new(scene: &'a Scene, view: Option<&'a View>, filter: &'a Filter) -> Self {
         Self {
             tracer: Tracer::new(
-                Stage::new(scene, view, filter),
+                Stage::new(scene, view, filter).with_faces(),
                 Linework::DEFAULT,
                 Budget::unlimited(),
             ),

@@ -1,4 +1,4 @@
-use pick_core::ItemIndex;
+use pick_core::{ItemIndex, ObjectId};
 
 use crate::Subject;
 
@@ -41,7 +41,13 @@ pub enum SceneError {
     /// The scene has no such model, item or object.
     #[error("the scene has no {0}")]
     Unknown(Subject),
-    /// The edit needs a whole model or object.
-    #[error("clip planes belong to models and objects, not to {0}")]
+    /// The edit needs a whole model, item or object.
+    #[error("clip planes belong to models, items and objects, not to {0}")]
     NotForItems(Subject),
+    /// New places are given for another number of primitives than a mesh has.
+    #[error("there are {0} indices, and the mesh has {1}; only its vertices can move")]
+    IndexCount(usize, usize),
+    /// The edit needs an object that was made from a mesh.
+    #[error("object {} has no mesh; add it anew", .0.0)]
+    NoMesh(ObjectId),
 }

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use glam::DMat3;
 use pick_core::Plane;
+use pick_core::memory::lasting;
 use pick_geometry::parts::Parts;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -159,11 +160,11 @@ impl FeatureCache {
 
     /// `owner` is the model or object for which it is wanted.
     pub(crate) fn get(&self, owner: OwnerId, key: &Key, trace: impl FnOnce() -> Traced) -> Traced {
-        let known = self.lock().get(owner, key);
+        let known = lasting(|| self.lock().get(owner, key));
         known.unwrap_or_else(|| {
             // Without the lock, so that other threads' snaps go on.
             let traced = trace();
-            self.lock().insert(owner, key.clone(), traced.clone());
+            lasting(|| self.lock().insert(owner, key.clone(), traced.clone()));
             traced
         })
     }
@@ -177,6 +178,11 @@ impl FeatureCache {
         let mut contents = self.lock();
         contents.budget_bytes = Some(bytes);
         contents.trim();
+    }
+
+    pub(crate) fn clear(&self) {
+        let mut contents = self.lock();
+        *contents = Contents { budget_bytes: contents.budget_bytes, ..Contents::default() };
     }
 
     pub(crate) fn bytes(&self) -> usize {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use pick_core::rank::Unit;
 use pick_core::{ItemId, ModelId, ObjectId, Target};
 use rustc_hash::FxHashSet;
 
@@ -62,12 +63,14 @@ struct Rules {
 /// let on_the_grid = Filter::default().include_models([architecture]).include_objects([grid]);
 /// let indoors = Filter::default().exclude_models([site]).exclude_storeys(["Roof"]);
 /// let ground_floor = Filter::default().include_storeys(["Level 1"]);
+/// let tree_by_tree = Filter::default().with_each_instance(true);
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
     rules: Option<Arc<Rules>>,
     two_sided: bool,
     through_glass: bool,
+    unit: Unit,
 }
 
 macro_rules! lists {
@@ -108,6 +111,19 @@ impl Filter {
     #[must_use]
     pub fn with_through_glass(self, through_glass: bool) -> Self {
         Self { through_glass, ..self }
+    }
+
+    /// Lists each instance of a mesh by itself, in a drill, a pick within a radius, `cast_all` and a selection
+    /// of features. Otherwise an item or object is listed once.
+    #[must_use]
+    pub fn with_each_instance(self, each_instance: bool) -> Self {
+        Self { unit: if each_instance { Unit::Instance } else { Unit::Target }, ..self }
+    }
+
+    /// What a list of answers has only once.
+    #[doc(hidden)]
+    pub const fn unit(&self) -> Unit {
+        self.unit
     }
 
     fn rules(&mut self) -> &mut Rules {

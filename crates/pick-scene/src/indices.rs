@@ -1,6 +1,6 @@
 //! A list of indices that takes two bytes for each where it can, as in nearly every mesh.
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Indices {
     Narrow(Box<[u16]>),
     Wide(Box<[u32]>),

@@ -4,7 +4,7 @@
 //! larger side of the viewport. Thresholds are multiplied by q = 2 − 1.5 · quality.
 
 use glam::{DAffine3, DVec3, Vec3};
-use pick_core::View;
+use pick_core::{Lod, View};
 
 use crate::Aabb;
 use crate::transform::finite_segments;
@@ -97,18 +97,29 @@ pub struct LodView {
     eye: DVec3,
     size_at_unit_distance: f64,
     q: f64,
+    has_wires: bool,
 }
 
 impl LodView {
     /// `None` when everything is drawn in full: with LOD off, and in orthographic views.
     pub fn new(view: &View, model_from_world: &DAffine3) -> Option<Self> {
-        let lod = view.lod().filter(|_| view.is_perspective())?;
+        Self::of(view, view.lod(), model_from_world)
+    }
+
+    /// Likewise with a model's own level of detail.
+    pub(crate) fn of(view: &View, own: Option<Lod>, model_from_world: &DAffine3) -> Option<Self> {
+        let (of_view, lod) = view.lod().zip(own).filter(|_| view.is_perspective())?;
         let size_px = view.viewport().size_px();
         let tan_half_fov = view.world_per_px(1.0) * size_px.y / 2.0;
         Some(Self {
             eye: model_from_world.transform_point3(view.eye()),
-            size_at_unit_distance: size_px.max_element() / tan_half_fov,
+            size_at_unit_distance: lod
+                .size_px()
+                .or(of_view.size_px())
+                .unwrap_or(size_px.max_element())
+                / tan_half_fov,
             q: 2.0 - 1.5 * lod.quality(),
+            has_wires: lod.has_wires(),
         })
     }
 }
@@ -124,8 +135,9 @@ impl LodRule {
         let sizes = if diagonal < self.large_diagonal { self.small } else { self.large };
         if below(diagonal, sizes.nothing_below * view.q) {
             Detail::Nothing
-        } else if below(diagonal, sizes.wire_below * view.q)
-            || below(shape.width, (self.thin_below * view.q).max(self.thin_floor))
+        } else if view.has_wires
+            && (below(diagonal, sizes.wire_below * view.q)
+                || below(shape.width, (self.thin_below * view.q).max(self.thin_floor)))
         {
             Detail::Wire
         } else {

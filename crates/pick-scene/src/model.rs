@@ -1,15 +1,17 @@
 //! Immutable models: items, and the placed meshes that draw them.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, OnceLock};
 
 use glam::{DAffine3, DVec3};
+use pick_core::memory::Memo;
 use pick_core::{IntoMatrix, ItemIndex, LocalId};
 use pick_geometry::bvh::Bvh;
 use pick_geometry::order::sort_rising;
-use rayon::prelude::*;
+use pick_geometry::parallel::prelude::*;
 
-use crate::transform::{affine, is_invertible};
+use crate::state::States;
+use crate::transform::{Placement, affine, check_range, is_invertible};
 use crate::{
     Aabb, Georeference, ItemInfo, ItemTable, Items, LodRule, Material, Mesh, MeshKind,
     PropertyTable, SceneError, Storeys, Warning, state,
@@ -118,8 +120,9 @@ pub struct ModelBuilder {
     instances: Vec<Instance>,
     tables: Vec<Arc<dyn PropertyTable>>,
     pub(crate) item_table: Option<Box<dyn ItemTable>>,
-    /// Empty unless an item starts hidden or unpickable.
-    pub(crate) item_states: Arc<Vec<u8>>,
+    /// How items and instances start in a scene.
+    pub(crate) item_states: States,
+    pub(crate) instance_states: States,
     coordinates: Option<DVec3>,
     pub(crate) georeference: Option<Georeference>,
     content: Option<String>,
@@ -173,7 +176,7 @@ impl ModelBuilder {
             mesh = Arc::new(mesh.baked(&DAffine3::from_mat3(model_from_mesh.matrix3))?);
             model_from_mesh = DAffine3::from_translation(model_from_mesh.translation);
         }
-        crate::transform::check_range(&mesh.drawn_bounds().transformed(&model_from_mesh))?;
+        check_range(&mesh.drawn_bounds().transformed(&model_from_mesh))?;
         let table = labels.table.map_or(NONE, |table| {
             if !self.tables.last().is_some_and(|last| Arc::ptr_eq(last, table)) {
                 self.tables.push(Arc::clone(table));
@@ -193,15 +196,33 @@ impl ModelBuilder {
         Ok(())
     }
 
+    /// Places the mesh of an object, which is its only item. Unlike a model's it is never baked, so that
+    /// it can be placed anew.
+    pub(crate) fn add_object_instance(
+        &mut self,
+        mesh: &Arc<Mesh>,
+        Placement { transform: model_from_mesh, is_collapsed }: Placement,
+        material: Material,
+    ) -> Result<(), SceneError> {
+        check_range(&mesh.drawn_bounds().transformed(&model_from_mesh))?;
+        self.instance_states.set(self.instances.len() as u32, state::COLLAPSED, is_collapsed);
+        self.instances.push(Instance {
+            model_from_mesh,
+            mesh: Arc::clone(mesh),
+            item: ItemIndex(0),
+            local_id: LocalId(0),
+            material,
+            feature_id: NONE,
+            table: NONE,
+        });
+        Ok(())
+    }
+
     /// Says how an item starts in a scene, where edits can change that.
     #[doc(hidden)]
     pub fn set_initial_state(&mut self, item: ItemIndex, is_visible: bool, is_pickable: bool) {
-        if !(is_visible && is_pickable) {
-            let (states, index) = (Arc::make_mut(&mut self.item_states), item.0 as usize);
-            states.resize(states.len().max(index + 1), 0);
-            state::set(&mut states[index], state::HIDDEN, !is_visible);
-            state::set(&mut states[index], state::UNPICKABLE, !is_pickable);
-        }
+        self.item_states.set(item.0, state::HIDDEN, !is_visible);
+        self.item_states.set(item.0, state::UNPICKABLE, !is_pickable);
     }
 
     /// Records the move that took the model from its source coordinates to its own frame. A scene
@@ -249,17 +270,22 @@ impl ModelBuilder {
         let mut large: Vec<&Mesh> = meshes.filter(|mesh| mesh.is_large()).collect();
         sort_rising(&mut large, |mesh| mesh.key as f64);
         large.dedup_by_key(|mesh| mesh.key);
-        large.into_par_iter().for_each(|mesh| _ = mesh.parts());
+        large.into_par_iter().for_each(Mesh::divide);
     }
 
     /// Indexes the instances.
-    pub fn build(mut self) -> Model {
+    pub fn build(self) -> Model {
+        self.divide_large_meshes();
+        self.build_undivided()
+    }
+
+    /// Likewise, but a large mesh is divided by the first snap that reaches it.
+    pub(crate) fn build_undivided(mut self) -> Model {
         self.items.shrink_to_fit();
         self.instances.shrink_to_fit();
         let boxes: Vec<Aabb> = (self.instances.iter())
             .map(|instance| instance.mesh.drawn_bounds().transformed(&instance.model_from_mesh))
             .collect();
-        self.divide_large_meshes();
         let meshes = || self.instances.iter().map(|instance| &instance.mesh);
         Model(Arc::new(ModelData {
             tree: Arc::new(Bvh::over_each(boxes.iter().copied())),
@@ -270,8 +296,8 @@ impl ModelBuilder {
             reach_px: meshes().map(|mesh| mesh.reach_px()).fold(0.0, f32::max),
             has_points: meshes().any(|mesh| mesh.kind() == MeshKind::Points),
             has_masks: meshes().any(|mesh| mesh.is_masked()),
-            by_item: OnceLock::new(),
-            storeys: OnceLock::new(),
+            by_item: Memo::default(),
+            storeys: Memo::default(),
             parts: self,
         }))
     }
@@ -301,8 +327,8 @@ pub(crate) struct ModelData {
     pub(crate) has_points: bool,
     pub(crate) has_masks: bool,
     /// Instance indices, sorted by item.
-    by_item: OnceLock<Box<[u32]>>,
-    pub(crate) storeys: OnceLock<Storeys>,
+    by_item: Memo<Box<[u32]>>,
+    pub(crate) storeys: Memo<Storeys>,
 }
 
 /// Items and their geometry, ready to be added to any number of scenes. Cheap to clone.
@@ -401,7 +427,7 @@ impl Model {
     /// The indices of an item's instances.
     pub(crate) fn instances_of(&self, item: ItemIndex) -> &[u32] {
         let item_of = |instance: &u32| self.instances()[*instance as usize].item;
-        let sorted = self.0.by_item.get_or_init(|| {
+        let sorted = self.0.by_item.get(|| {
             let mut sorted: Box<[u32]> = (0..self.instances().len() as u32).collect();
             sort_rising(&mut sorted, |instance| item_of(instance).0.into());
             sorted

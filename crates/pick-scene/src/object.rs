@@ -6,6 +6,7 @@ use glam::{DAffine3, DVec3};
 use pick_core::{IntoMatrix, LocalId, Ray};
 use pick_geometry::tolerance::BOX_PADDING_SHARE;
 
+use crate::transform::{Placement, check_range};
 use crate::{Aabb, ItemInfo, Material, Mesh, Model, ModelBuilder, SceneError};
 
 /// Where a ray meets a shape that only the host knows.
@@ -65,6 +66,7 @@ pub struct Object {
     material: Material,
     instances: Vec<glam::DMat4>,
     pub(crate) world_from_object: glam::DMat4,
+    defers_edges: bool,
 }
 
 impl Object {
@@ -111,6 +113,7 @@ impl Object {
             material: Material::default(),
             instances: vec![identity],
             world_from_object: identity,
+            defers_edges: false,
         }
     }
 
@@ -150,16 +153,24 @@ impl Object {
         Self { material, ..self }
     }
 
+    /// Leaves it to the first snap that reaches a large mesh to find out where its edges are. Adding the
+    /// object is then about twice as quick.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_edges_deferred(self) -> Self {
+        Self { defers_edges: true, ..self }
+    }
+
     /// Inside a scene an object is a model of one item.
     pub(crate) fn to_model(&self) -> Result<Model, SceneError> {
         let mut builder = ModelBuilder::new();
         let item = builder.add_item(LocalId(0), ItemInfo::default());
         if let Some(mesh) = &self.mesh {
             for &transform in &self.instances {
-                builder.add_instance(item, mesh, transform, self.material)?;
+                builder.add_object_instance(mesh, Placement::new(transform)?, self.material)?;
             }
         } else if let Some(Callback { bounds, .. }) = &self.callback {
-            if bounds.is_empty() || crate::transform::check_range(bounds).is_err() {
+            if bounds.is_empty() || check_range(bounds).is_err() {
                 return Err(SceneError::Bounds);
             }
             // One sliver across the bounds stands in for the shape, so that culls find it.
@@ -168,6 +179,6 @@ impl Object {
             let centre = DAffine3::from_translation(bounds.center());
             builder.add_instance(item, &stand_in, centre, self.material)?;
         }
-        Ok(builder.build())
+        Ok(if self.defers_edges { builder.build_undivided() } else { builder.build() })
     }
 }

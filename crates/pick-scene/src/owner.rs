@@ -3,17 +3,37 @@
 use std::sync::Arc;
 
 use glam::DAffine3;
-use pick_core::{ClipRule, ItemId, ItemIndex, LocalId, ModelId, ObjectId, Plane, Target};
+use pick_core::{
+    ClipRule, ItemId, ItemIndex, LocalId, Lod, ModelId, ObjectId, Plane, Target, View,
+};
 use pick_geometry::bvh::Bvh;
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use crate::object::Callback;
-use crate::{Aabb, Detail, Instance, LodView, Model, SceneError, state};
+use crate::state::{self, States};
+use crate::transform::{Placement, check_range};
+use crate::{Aabb, Detail, Instance, LodView, Model, SceneError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum OwnerId {
     Model(ModelId),
     Object(ObjectId),
+}
+
+/// How much of an owner a [`Subject`](crate::Subject) is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Extent {
+    Whole,
+    Item(ItemIndex),
+    Instance(u32),
+}
+
+/// Clip planes in the world, and what they cut together.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Cut {
+    pub(crate) planes: Arc<[Plane]>,
+    pub(crate) rule: ClipRule,
 }
 
 /// Every large field is shared with older versions until it is edited.
@@ -24,11 +44,16 @@ pub(crate) struct Owner {
     pub(crate) world_from_model: DAffine3,
     pub(crate) model_from_world: DAffine3,
     pub(crate) state: u8,
-    pub(crate) planes: Arc<[Plane]>,
-    pub(crate) clip_rule: ClipRule,
-    /// May end before the last item.
-    item_states: Arc<Vec<u8>>,
+    pub(crate) is_on_top: bool,
+    /// What stands in place of a view's level of detail, if anything does.
+    pub(crate) lod: Option<Option<Lod>>,
+    pub(crate) cut: Cut,
+    pub(crate) item_cuts: Arc<FxHashMap<ItemIndex, Cut>>,
+    pub(crate) item_states: States,
+    pub(crate) instance_states: States,
     moves: Arc<FxHashMap<ItemIndex, DAffine3>>,
+    /// By index: what stands in place of an instance's own transform.
+    placements: Arc<FxHashMap<u32, DAffine3>>,
     hidden_features: Arc<FxHashMap<ItemIndex, FxHashSet<u32>>>,
     /// By index: what is left of the instances of partial items, if anything is.
     partial: Arc<FxHashMap<u32, Instance>>,
@@ -43,19 +68,36 @@ impl Owner {
         Self {
             id,
             tree: Arc::clone(&model.0.tree),
-            item_states: Arc::clone(&model.0.parts.item_states),
+            item_states: model.0.parts.item_states.clone(),
+            instance_states: model.0.parts.instance_states.clone(),
             model,
             world_from_model,
             model_from_world: world_from_model.inverse(),
             state: 0,
-            planes: Arc::default(),
-            clip_rule: ClipRule::Any,
+            is_on_top: false,
+            lod: None,
+            cut: Cut::default(),
+            item_cuts: Arc::default(),
             moves: Arc::default(),
+            placements: Arc::default(),
             hidden_features: Arc::default(),
             partial: Arc::default(),
             parent: None,
             delta: None,
             callback: None,
+        }
+    }
+
+    /// Gives an object another model with as many instances, which stand where the old ones do.
+    pub(crate) fn set_model(&mut self, model: Model) {
+        (self.tree, self.model) = (Arc::clone(&model.0.tree), model);
+        if !self.placements.is_empty() {
+            self.placements = Arc::default();
+            (0..self.model.instances().len() as u32)
+                .for_each(|index| self.instance_states.set(index, state::MOVED, false));
+        }
+        if !self.hidden_features.is_empty() {
+            self.set_features_visible(ItemIndex(0), std::iter::empty(), false);
         }
     }
 
@@ -69,24 +111,58 @@ impl Owner {
 
     /// Quick and a little loose.
     pub(crate) fn world_bounds(&self) -> Aabb {
-        self.tree.bounds().transformed(&self.world_from_model)
+        let is_collapsed = self.state & state::COLLAPSED != 0;
+        if is_collapsed {
+            Aabb::EMPTY
+        } else {
+            self.tree.bounds().transformed(&self.world_from_model)
+        }
+    }
+
+    /// The item that an extent is, or is a part of. An object is its only item.
+    pub(crate) fn item_of(&self, extent: Extent) -> ItemIndex {
+        match extent {
+            Extent::Whole => ItemIndex(0),
+            Extent::Item(item) => item,
+            Extent::Instance(index) => self.model.instances()[index as usize].item(),
+        }
     }
 
     #[inline]
     pub(crate) fn item_state(&self, item: ItemIndex) -> u8 {
-        self.item_states.get(item.0 as usize).copied().unwrap_or(0)
+        self.item_states.of(item.0)
     }
 
-    pub(crate) fn set_item_state(&mut self, item: ItemIndex, bit: u8, on: bool) {
-        let states = Arc::make_mut(&mut self.item_states);
-        states.resize(self.model.items().len(), 0);
-        state::set(&mut states[item.0 as usize], bit, on);
+    /// The bits of an instance and of its item.
+    #[inline]
+    pub(crate) fn instance_state(&self, index: u32, instance: &Instance) -> u8 {
+        self.item_state(instance.item()) | self.instance_states.of(index)
     }
 
-    pub(crate) fn clear_item_states(&mut self, bit: u8) {
-        if self.item_states.iter().any(|state| state & bit != 0) {
-            Arc::make_mut(&mut self.item_states).iter_mut().for_each(|state| *state &= !bit);
+    /// The bits of an extent and of all that holds it.
+    pub(crate) fn state_of(&self, extent: Extent) -> u8 {
+        self.state
+            | match extent {
+                Extent::Whole => 0,
+                Extent::Item(item) => self.item_state(item),
+                Extent::Instance(index) => {
+                    self.instance_state(index, &self.model.instances()[index as usize])
+                }
+            }
+    }
+
+    pub(crate) fn set_state(&mut self, extent: Extent, bit: u8, on: bool) {
+        match extent {
+            Extent::Whole => state::set(&mut self.state, bit, on),
+            Extent::Item(item) => self.item_states.set(item.0, bit, on),
+            Extent::Instance(index) => self.instance_states.set(index, bit, on),
         }
+    }
+
+    /// The clip planes that an item has for itself.
+    #[inline]
+    pub(crate) fn item_cut(&self, item: ItemIndex) -> Option<&Cut> {
+        if self.item_cuts.is_empty() { None } else { self.item_cuts.get(&item) }
     }
 
     /// The instance at an index, without any hidden features.
@@ -129,53 +205,102 @@ impl Owner {
                 partial.insert(index, whole.with_mesh(left));
             }
         }
-        self.set_item_state(item, state::PARTIAL, is_partial);
+        self.item_states.set(item.0, state::PARTIAL, is_partial);
     }
 
     pub(crate) fn show_all(&mut self) {
         state::set(&mut self.state, state::HIDDEN, false);
-        self.clear_item_states(state::HIDDEN | state::PARTIAL);
+        self.item_states.clear(state::HIDDEN | state::PARTIAL);
+        self.instance_states.clear(state::HIDDEN);
         (self.hidden_features, self.partial) = Default::default();
     }
 
-    /// The item's move within the model.
-    pub(crate) fn item_move(&self, item: ItemIndex) -> DAffine3 {
-        self.moves.get(&item).copied().unwrap_or(DAffine3::IDENTITY)
-    }
-
-    pub(crate) fn move_item(&mut self, item: ItemIndex, moved: DAffine3) -> Result<(), SceneError> {
-        let model = self.model.clone();
-        let indices = model.instances_of(item);
-        let bounds_of = |&index: &u32| {
-            let instance = &model.instances()[index as usize];
-            instance.mesh().drawn_bounds().transformed(&(moved * instance.model_from_mesh()))
-        };
-        let boxes: smallvec::SmallVec<[Aabb; 4]> = indices.iter().map(bounds_of).collect();
-        boxes.iter().try_for_each(crate::transform::check_range)?;
-        Arc::make_mut(&mut self.moves).insert(item, moved);
-        self.set_item_state(item, state::MOVED, true);
-        let tree = Arc::make_mut(&mut self.tree);
-        if !indices.iter().zip(&boxes).all(|(&index, bounds)| tree.set(index, bounds)) {
-            self.rebuild_tree();
+    /// What [`Owner::place`] sets.
+    pub(crate) fn transform_of(&self, extent: Extent) -> DAffine3 {
+        match extent {
+            Extent::Whole => self.world_from_model,
+            Extent::Item(item) => self.moves.get(&item).copied().unwrap_or(DAffine3::IDENTITY),
+            Extent::Instance(index) => (self.placements.get(&index).copied())
+                .unwrap_or_else(|| self.model.instances()[index as usize].model_from_mesh()),
         }
-        Ok(())
     }
 
-    fn rebuild_tree(&mut self) {
-        let bounds_of = |instance: &Instance| {
-            instance.mesh().drawn_bounds().transformed(&self.model_from_mesh(instance))
+    /// Whether a transform would leave all of an extent in range.
+    pub(crate) fn check_place(
+        &self,
+        extent: Extent,
+        transform: DAffine3,
+    ) -> Result<(), SceneError> {
+        let check = |index: u32, model_from_mesh: DAffine3| {
+            check_range(&self.bounds_of(index, &model_from_mesh))
         };
-        let boxes: Vec<Aabb> = self.model.instances().iter().map(bounds_of).collect();
-        self.tree = Arc::new(Bvh::over_each(boxes.iter().copied()));
+        match extent {
+            Extent::Whole => check_range(&self.tree.bounds().transformed(&transform)),
+            Extent::Item(item) => self.model.instances_of(item).iter().try_for_each(|&index| {
+                check(index, transform * self.transform_of(Extent::Instance(index)))
+            }),
+            Extent::Instance(index) => {
+                check(index, self.transform_of(Extent::Item(self.item_of(extent))) * transform)
+            }
+        }
+    }
+
+    /// Places the whole in the world, moves an item within that, or places an instance within its item.
+    pub(crate) fn place(
+        &mut self,
+        extent: Extent,
+        Placement { transform, is_collapsed }: Placement,
+    ) {
+        self.set_state(extent, state::COLLAPSED, is_collapsed);
+        let moved: SmallVec<[u32; 4]> = match extent {
+            Extent::Whole => {
+                self.world_from_model = transform;
+                self.model_from_world =
+                    if is_collapsed { DAffine3::IDENTITY } else { transform.inverse() };
+                return;
+            }
+            Extent::Item(item) => {
+                Arc::make_mut(&mut self.moves).insert(item, transform);
+                self.model.instances_of(item).into()
+            }
+            Extent::Instance(index) => {
+                Arc::make_mut(&mut self.placements).insert(index, transform);
+                SmallVec::from_slice(&[index])
+            }
+        };
+        self.set_state(extent, state::MOVED, true);
+        let is_refitted = moved.into_iter().all(|index| {
+            let bounds = self.present_bounds(index);
+            Arc::make_mut(&mut self.tree).set(index, &bounds)
+        });
+        if !is_refitted {
+            let indices = 0..self.model.instances().len() as u32;
+            let boxes: Vec<Aabb> = indices.map(|index| self.present_bounds(index)).collect();
+            self.tree = Arc::new(Bvh::over_each(boxes.iter().copied()));
+        }
+    }
+
+    fn bounds_of(&self, index: u32, model_from_mesh: &DAffine3) -> Aabb {
+        self.model.instances()[index as usize].mesh().drawn_bounds().transformed(model_from_mesh)
+    }
+
+    fn present_bounds(&self, index: u32) -> Aabb {
+        self.bounds_of(index, &self.model_from_mesh(index, &self.model.instances()[index as usize]))
+    }
+
+    /// Where the instance at an index stands now.
+    #[inline]
+    pub(crate) fn model_from_mesh(&self, index: u32, instance: &Instance) -> DAffine3 {
+        if self.instance_state(index, instance) & state::MOVED == 0 {
+            return instance.model_from_mesh();
+        }
+        self.transform_of(Extent::Item(instance.item()))
+            * self.transform_of(Extent::Instance(index))
     }
 
     #[inline]
-    pub(crate) fn model_from_mesh(&self, instance: &Instance) -> DAffine3 {
-        if self.item_state(instance.item()) & state::MOVED == 0 {
-            instance.model_from_mesh()
-        } else {
-            self.item_move(instance.item()) * instance.model_from_mesh()
-        }
+    pub(crate) fn lod_view(&self, view: &View) -> Option<LodView> {
+        LodView::of(view, self.lod.unwrap_or(Some(view.lod()?)), &self.model_from_world)
     }
 
     #[inline]

@@ -1,7 +1,7 @@
 //! What a file says of a feature or an item, and where a hit lies in a texture. None of it is looked up by a pick.
 
 use glam::DVec2;
-use pick_core::{Feature, Hit, ItemIndex, LocalId};
+use pick_core::{Feature, Hit, LocalId};
 
 use crate::{Instance, ItemTable, Model, ModelBuilder, Properties, Scene};
 
@@ -34,11 +34,11 @@ impl Scene {
     pub fn properties(&self, feature: impl Into<Feature>) -> Properties {
         let Feature { target, id, instance, .. } = feature.into();
         let row = || {
-            let (_, owner, item) = self.0.find(target.into()).ok()?;
+            let (_, owner, extent) = self.0.find(target.into()).ok()?;
             if let Some(properties) = owner.model.item_properties(target.item()?.local_id) {
                 return Some(properties);
             }
-            let (model, own) = (&owner.model, owner.model.instances_of(item?));
+            let (model, own) = (&owner.model, owner.model.instances_of(owner.item_of(extent)));
             let mut tried = own.iter().filter(|&&index| index == instance).chain(own);
             Some(tried.find_map(|&index| model.table_of(index))?.row(id?))
         };
@@ -53,8 +53,8 @@ impl Scene {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn texture_coordinates(&self, hit: &Hit) -> Option<DVec2> {
-        let (_, owner, item) = self.0.find(hit.target.into()).ok()?;
-        let is_own = |instance: &&Instance| instance.item() == item.unwrap_or(ItemIndex(0));
+        let (_, owner, extent) = self.0.find(hit.target.into()).ok()?;
+        let is_own = |instance: &&Instance| instance.item() == owner.item_of(extent);
         let instance = owner.model.instances().get(hit.instance as usize).filter(is_own)?;
         let [a, b, c] = instance.mesh().texture_corners(hit.primitive)?.map(|at| at.as_dvec2());
         let weights = hit.barycentrics?;

@@ -1,16 +1,17 @@
-//! Versions of a scene, and what can be read from one. `edit.rs` makes new versions.
+//! Versions of a scene, and what can be read from one. `edit` makes new versions.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
-use pick_core::{ItemId, ItemIndex, ModelId, Target, View};
+use pick_core::memory::Memo;
+use pick_core::{ItemId, ModelId, Target, View};
 use pick_geometry::bvh::Bvh;
 use pick_geometry::order::sort_rising;
 use rustc_hash::FxHashMap;
 
 use crate::feature_cache::FeatureCache;
-use crate::owner::{Owner, OwnerId};
-use crate::{Aabb, Detail, Instance, ItemInfo, LodView, Model, SceneError, Subject, state};
+use crate::owner::{Extent, Owner, OwnerId};
+use crate::{Aabb, Detail, Instance, ItemInfo, Model, SceneError, Subject, state};
 
 /// Models and objects, placed in one world.
 ///
@@ -29,7 +30,7 @@ pub(crate) struct Version {
     /// The coordinates of the first model that had any, and how many such models there are.
     pub(crate) base: (DVec3, usize),
     /// Built by the first query, and from then on kept up by each edit.
-    pub(crate) index: OnceLock<Index>,
+    pub(crate) index: Memo<Index>,
     pub(crate) features: Arc<FeatureCache>,
 }
 
@@ -44,6 +45,7 @@ pub(crate) struct Index {
     /// Whether there are ray callbacks or masked meshes.
     pub(crate) has_undrawn: bool,
     pub(crate) has_points: bool,
+    pub(crate) has_top_layer: bool,
 }
 
 impl Index {
@@ -53,6 +55,7 @@ impl Index {
         self.wire_width_px = self.wire_width_px.max(wire_width_px);
         self.has_undrawn |= owner.callback.is_some() || owner.model.0.has_masks;
         self.has_points |= owner.model.0.has_points;
+        self.has_top_layer |= owner.is_on_top;
     }
 }
 
@@ -64,7 +67,7 @@ pub struct DrawnInstance<'a> {
     pub index: u32,
     /// Its mesh, item and material.
     pub instance: &'a Instance,
-    /// Its placement, with any move of its item.
+    /// Its placement, with any move of itself or its item.
     pub model_from_mesh: DAffine3,
     /// What the level of detail leaves of it.
     pub detail: Detail,
@@ -73,12 +76,7 @@ pub struct DrawnInstance<'a> {
 impl Version {
     #[inline]
     pub(crate) fn index(&self) -> &Index {
-        self.index.get().unwrap_or_else(|| {
-            // Built outside the lock: rayon may meanwhile run another query of this scene on this
-            // very thread, which would wait for itself.
-            let index = self.build_index();
-            self.index.get_or_init(|| index)
-        })
+        self.index.get(|| self.build_index())
     }
 
     #[cold]
@@ -93,6 +91,7 @@ impl Version {
             wire_width_px: 0.0,
             has_undrawn: false,
             has_points: false,
+            has_top_layer: false,
         };
         self.owners.iter().flatten().for_each(|owner| index.note(owner));
         index
@@ -105,7 +104,8 @@ impl Version {
         owner.inspect(|owner| index.note(owner));
         let bounds = owner.map_or(Aabb::EMPTY, Owner::world_bounds);
         if !Arc::make_mut(&mut index.tree).set(slot, &bounds) {
-            self.index = OnceLock::from(self.build_index());
+            self.index = Memo::default();
+            self.index();
         }
     }
 
@@ -114,26 +114,37 @@ impl Version {
         self.owners.get(slot as usize)?.as_deref()
     }
 
-    /// The subject's slot and owner, and its index if it is an item.
-    pub(crate) fn find(
-        &self,
-        subject: Subject,
-    ) -> Result<(u32, &Owner, Option<ItemIndex>), SceneError> {
-        let find = || {
-            let (id, local_id) = match subject {
-                Subject::Model(model) => (OwnerId::Model(model), None),
-                Subject::Target(Target::Item(item)) => {
-                    (OwnerId::Model(item.model), Some(item.local_id))
-                }
-                Subject::Target(target) => (OwnerId::Object(target.object()?), None),
-            };
-            let slot = *self.slots.get(&id)?;
-            let owner = self.owner(slot)?;
-            let Some(local_id) = local_id else { return Some((slot, owner, None)) };
-            let item = owner.model.item_index(local_id)?;
-            (owner.item_state(item) & state::REMOVED == 0).then_some((slot, owner, Some(item)))
+    /// The subject's slot and owner, and how much of that it is.
+    pub(crate) fn find(&self, subject: Subject) -> Result<(u32, &Owner, Extent), SceneError> {
+        let found = match subject {
+            Subject::Model(model) => self.find_whole(OwnerId::Model(model)),
+            Subject::Target(target) => self.find_target(target),
+            Subject::Instance(target, index) => self.find_instance(target, index),
         };
-        find().ok_or(SceneError::Unknown(subject))
+        let is_there = |(_, owner, extent): &(u32, &Owner, Extent)| {
+            owner.state_of(*extent) & state::REMOVED == 0
+        };
+        found.filter(is_there).ok_or(SceneError::Unknown(subject))
+    }
+
+    fn find_whole(&self, id: OwnerId) -> Option<(u32, &Owner, Extent)> {
+        let slot = *self.slots.get(&id)?;
+        Some((slot, self.owner(slot)?, Extent::Whole))
+    }
+
+    fn find_target(&self, target: Target) -> Option<(u32, &Owner, Extent)> {
+        let Some(item) = target.item() else {
+            return self.find_whole(OwnerId::Object(target.object()?));
+        };
+        let (slot, owner, _) = self.find_whole(OwnerId::Model(item.model))?;
+        Some((slot, owner, Extent::Item(owner.model.item_index(item.local_id)?)))
+    }
+
+    fn find_instance(&self, target: Target, index: u32) -> Option<(u32, &Owner, Extent)> {
+        let (slot, owner, extent) = self.find_target(target)?;
+        let instance = owner.model.instances().get(index as usize)?;
+        let is_own = instance.item() == owner.item_of(extent) && owner.callback.is_none();
+        is_own.then_some((slot, owner, Extent::Instance(index)))
     }
 }
 
@@ -183,8 +194,8 @@ impl Scene {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn item(&self, id: ItemId) -> Option<ItemInfo<'_>> {
-        let (_, owner, item) = self.0.find(id.into()).ok()?;
-        Some(owner.model.info(item?))
+        let (_, owner, extent) = self.0.find(id.into()).ok()?;
+        Some(owner.model.info(owner.item_of(extent)))
     }
 
     /// Whether the subject is in the scene and drawn.
@@ -199,9 +210,8 @@ impl Scene {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn is_visible(&self, subject: impl Into<Subject>) -> bool {
-        self.0.find(subject.into()).is_ok_and(|(_, owner, item)| {
-            (owner.state | item.map_or(0, |item| owner.item_state(item))) & state::NOT_DRAWN == 0
-        })
+        let found = self.0.find(subject.into());
+        found.is_ok_and(|(_, owner, extent)| owner.state_of(extent) & state::NOT_DRAWN == 0)
     }
 
     /// What [`Scene::set_transform`] sets.
@@ -213,8 +223,8 @@ impl Scene {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn transform(&self, subject: impl Into<Subject>) -> Option<DAffine3> {
-        let (_, owner, item) = self.0.find(subject.into()).ok()?;
-        Some(item.map_or(owner.world_from_model, |item| owner.item_move(item)))
+        let (_, owner, extent) = self.0.find(subject.into()).ok()?;
+        Some(owner.transform_of(extent))
     }
 
     /// Holds all geometry, hidden or not. `None` if there is none.
@@ -246,13 +256,13 @@ impl Scene {
     ) -> impl Iterator<Item = DrawnInstance<'_>> + use<'_> {
         let owner = self.0.find(model.into()).ok().map(|(_, owner, _)| owner);
         let owner = owner.filter(|owner| owner.state & state::NOT_DRAWN == 0);
-        let lod = owner.and_then(|owner| LodView::new(view, &owner.model_from_world));
+        let lod = owner.and_then(|owner| owner.lod_view(view));
         owner.into_iter().flat_map(move |owner| {
             (0..owner.model.instances().len() as u32)
                 .filter_map(|index| Some((index, owner.instance(index)?)))
-                .filter(|(_, instance)| owner.item_state(instance.item()) & state::NOT_DRAWN == 0)
+                .filter(|&(index, own)| owner.instance_state(index, own) & state::NOT_DRAWN == 0)
                 .map(move |(index, instance)| {
-                    let model_from_mesh = owner.model_from_mesh(instance);
+                    let model_from_mesh = owner.model_from_mesh(index, instance);
                     let detail = owner.detail(instance, &model_from_mesh, lod.as_ref());
                     DrawnInstance { index, instance, model_from_mesh, detail }
                 })

@@ -13,7 +13,7 @@ impl Model {
     fn found_storeys(&self) -> &Storeys {
         let ModelBuilder { item_table, items, .. } = &self.0.parts;
         let find = || item_table.as_ref().map(|table| table.storeys(items)).unwrap_or_default();
-        self.0.storeys.get_or_init(find)
+        self.0.storeys.get(find)
     }
 
     /// The position in [`Model::storeys`] of the one that holds an item.
@@ -38,7 +38,7 @@ impl Scene {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn storey(&self, item: ItemId) -> Option<&Storey> {
-        let (_, owner, item) = self.0.find(item.into()).ok()?;
-        owner.model.storey_of(item?)
+        let (_, owner, extent) = self.0.find(item.into()).ok()?;
+        owner.model.storey_of(owner.item_of(extent))
     }
 }

@@ -10,6 +10,8 @@ pub enum Subject {
     Model(ModelId),
     /// One item or one object.
     Target(Target),
+    /// One placement of a mesh in an item or object, by the number that its [hits](pick_core::Hit::instance) have.
+    Instance(Target, u32),
 }
 
 impl From<ModelId> for Subject {
@@ -41,6 +43,7 @@ impl fmt::Display for Subject {
         match self {
             Self::Model(model) => write!(f, "model {}", model.0),
             Self::Target(target) => target.fmt(f),
+            Self::Instance(target, instance) => write!(f, "instance {instance} of {target}"),
         }
     }
 }

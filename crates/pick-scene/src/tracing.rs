@@ -107,30 +107,28 @@ impl Mesh {
 
     /// Its parts, if it is large. A scan has others under a distortion or a crease angle.
     pub(crate) fn parts(&self) -> Option<&Arc<Parts>> {
-        if !self.is_large() {
-            return None;
-        }
-        Some(self.parts.get().unwrap_or_else(|| {
-            // Outside the lock, since rayon may meanwhile run a task on this thread that asks too.
-            let parts = Arc::new(Tracing::plain(self).parts_by(self.surveyed_method()));
-            self.parts.get_or_init(|| parts)
-        }))
+        self.is_large().then(|| self.parts.get(|| self.divided()))
+    }
+
+    /// Makes the parts of a large mesh that has just been made.
+    pub(crate) fn divide(&self) {
+        self.parts.fill_new(|| self.divided());
+    }
+
+    fn divided(&self) -> Arc<Parts> {
+        Arc::new(Tracing::plain(self).parts_by(self.surveyed_method()))
     }
 
     /// How far outside its box the centre of an arc can lie, if it has no parts. `None` without arcs.
     pub(crate) fn centre_reach(&self) -> Option<f32> {
-        *self
-            .centre_reach
-            .get_or_init(|| parts::centre_reach(&self.traceable(), &self.known_rules()))
+        *self.centre_reach.get(|| parts::centre_reach(&self.traceable(), &self.known_rules()))
     }
 
     /// Its closed shells.
     pub(crate) fn solid(&self) -> &Solid {
-        self.solid.get().unwrap_or_else(|| {
+        self.solid.get(|| {
             let triangles = self.traceable().triangles.iter();
-            let solid =
-                Solid::of(triangles.map(|own| own.map(Vec3::as_dvec3)), &self.known_rules());
-            self.solid.get_or_init(|| Box::new(solid))
+            Box::new(Solid::of(triangles.map(|own| own.map(Vec3::as_dvec3)), &self.known_rules()))
         })
     }
 
@@ -143,7 +141,7 @@ impl Mesh {
     }
 
     fn survey(&self) -> &Survey {
-        self.survey.get_or_init(|| {
+        self.survey.get(|| {
             let primitives = self.traceable();
             Survey::of(
                 primitives.triangles.len(),

@@ -1,6 +1,6 @@
 //! Checks on the transforms and coordinates that hosts and files supply.
 
-use glam::{DAffine3, Vec3};
+use glam::{DAffine3, DMat3, Vec3};
 use pick_core::{IntoMatrix, is_affine};
 
 use crate::{Aabb, SceneError};
@@ -9,6 +9,8 @@ use crate::{Aabb, SceneError};
 const MAX_COORDINATE: f64 = 1e15;
 /// The condition number at which an inverse loses half the digits of f64.
 const MAX_CONDITION: f64 = 1e8;
+/// About what f32 leaves of a flat mesh anyway, and well within that condition.
+const FLAT_THICKNESS_SHARE: f64 = 1e-7;
 
 pub(crate) fn affine(matrix: impl IntoMatrix) -> Result<DAffine3, SceneError> {
     let matrix = matrix.into_matrix();
@@ -21,13 +23,39 @@ pub(crate) fn affine(matrix: impl IntoMatrix) -> Result<DAffine3, SceneError> {
     }
 }
 
-pub(crate) fn invertible(matrix: impl IntoMatrix) -> Result<DAffine3, SceneError> {
-    Some(affine(matrix)?).filter(is_invertible).ok_or(SceneError::Transform("it is singular"))
+/// A transform that a host has given to something of its own.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Placement {
+    /// It has an inverse, unless it is collapsed.
+    pub(crate) transform: DAffine3,
+    /// Whether it leaves no area: at least two of its scales are zero.
+    pub(crate) is_collapsed: bool,
+}
+
+impl Placement {
+    /// What is pressed flat is still drawn, and rays need an inverse. So it keeps a trace of thickness.
+    pub(crate) fn new(matrix: impl IntoMatrix) -> Result<Self, SceneError> {
+        let mut transform = affine(matrix)?;
+        if !is_invertible(&transform) {
+            // Of a matrix that flattens, the cofactors take the lost direction to the plane's normal.
+            let DMat3 { x_axis: x, y_axis: y, z_axis: z } = transform.matrix3;
+            let cofactors = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
+            let thickness = FLAT_THICKNESS_SHARE * largest(transform.matrix3);
+            let thickened = transform.matrix3 + cofactors * (thickness / largest(cofactors));
+            if is_invertible(&DAffine3::from_mat3(thickened)) {
+                transform.matrix3 = thickened;
+            }
+        }
+        Ok(Self { transform, is_collapsed: !is_invertible(&transform) })
+    }
+}
+
+fn largest(matrix: DMat3) -> f64 {
+    matrix.abs().to_cols_array().into_iter().fold(0.0, f64::max)
 }
 
 /// Whether the inverse exists and loses few enough digits for exact rays.
 pub(crate) fn is_invertible(transform: &DAffine3) -> bool {
-    let largest = |m: glam::DMat3| m.abs().to_cols_array().into_iter().fold(0.0, f64::max);
     let inverse = transform.matrix3.inverse();
     inverse.is_finite() && largest(inverse) * largest(transform.matrix3) < MAX_CONDITION
 }

@@ -1,7 +1,7 @@
 //! The host's hold on the cache of features: filling it ahead of time, and its budget.
 
+use pick_geometry::parallel::prelude::*;
 use pick_geometry::shape::split_distortion;
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::feature_cache::Key;
@@ -58,6 +58,12 @@ impl Scene {
     /// ```
     pub fn set_edge_cache_budget(&self, bytes: usize) {
         self.0.features.set_budget_bytes(bytes);
+    }
+
+    /// Frees all cached feature edges.
+    #[doc(hidden)]
+    pub fn clear_edge_cache(&self) {
+        self.0.features.clear();
     }
 
     /// The memory that cached feature edges take now.

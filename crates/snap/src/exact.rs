@@ -1,10 +1,10 @@
-//! A whole snap: the modes in order, whether the previous target is held, and then any lock.
+//! A whole snap: the modes in order, whether the previous target is held, what is on top, and then any lock.
 
 use std::cmp::Ordering;
 
 use pick_core::View;
 use pick_scene::Scene;
-use pick_scene::stage::Stage;
+use pick_scene::stage::{Found, Sampler, Stage};
 
 use crate::answer::Answer;
 use crate::host::HostPixels;
@@ -39,17 +39,43 @@ pub(crate) fn report(
     request: &Snap,
     host: Option<HostPixels<'_>>,
 ) -> SnapReport {
-    let tracer = request.tracer(stage);
-    let mut search = Search::new(&tracer, view, request, host);
-    let answer = match (best(&mut search), previous_target(&search, host)) {
-        (Some(best), Some(held)) if !displaces(request, &best, &held) => Some(held),
-        (best, held) => best.or(held),
-    };
+    let request = &*request.in_view(view);
+    let (mut answer, mut is_complete) = search_layer(stage, view, request, host);
+    if let Some(top_layer) = stage.top_layer() {
+        let (on_top, is_top_complete) = search_layer(top_layer, view, request, None);
+        let is_covered = |answer: &Answer| {
+            let cover = Sampler::new(&stage, view, answer.hit.screen_px).on_top();
+            request.surfaces && matches!(cover, Some(Found::Surface(_)))
+        };
+        answer = match (on_top, answer.filter(|answer| !is_covered(answer))) {
+            (Some(on_top), Some(below)) if outranks(request, &below, &on_top, 0.0) => Some(below),
+            (on_top, below) => on_top.or(below),
+        };
+        is_complete &= is_top_complete;
+    }
     let hit = match (answer.map(|answer| answer.hit), &request.lock) {
         (found, Some(lock)) => lock.apply(view, request.cursor, found),
         (found, None) => found,
     };
-    SnapReport { hit, is_complete: tracer.budget.is_complete() }
+    SnapReport { hit, is_complete }
+}
+
+/// The answer among what hides each other by depth, and whether the search was complete.
+fn search_layer(
+    stage: Stage<'_>,
+    view: &View,
+    request: &Snap,
+    host: Option<HostPixels<'_>>,
+) -> (Option<Answer>, bool) {
+    let tracer = request.tracer(stage.with_faces());
+    let mut search = Search::new(&tracer, view, request, host);
+    // Hysteresis: a held target yields only to one that would win although it were farther by the margin.
+    let margin_px = request.previous.as_ref().map_or(0.0, |(_, margin_px)| *margin_px);
+    let answer = match (best(&mut search), previous_target(&search, host)) {
+        (Some(best), Some(held)) if !outranks(request, &best, &held, margin_px) => Some(held),
+        (best, held) => best.or(held),
+    };
+    (answer, tracer.budget.is_complete())
 }
 
 /// The first mode's answer, unless a later one's is nearer by more than the priority.
@@ -82,9 +108,8 @@ fn previous_target<'a>(search: &Search<'a>, host: Option<HostPixels<'a>>) -> Opt
     modes::run(mode, &mut Search::for_previous(search.tracer, view, search.request, host)?)
 }
 
-/// Hysteresis: a held target yields only to one that would win although it were farther by the margin.
-fn displaces(request: &Snap, best: &Answer, held: &Answer) -> bool {
-    let margin_px = request.previous.as_ref().map_or(0.0, |(_, margin_px)| *margin_px);
+/// Whether `best` would win over `held` although it were farther from the cursor by a margin.
+fn outranks(request: &Snap, best: &Answer, held: &Answer, margin_px: f64) -> bool {
     let [best_rank, held_rank] =
         [best, held].map(|answer| request.modes.iter().position(|mode| *mode == answer.hit.kind));
     let lead_px = match best_rank.cmp(&held_rank) {

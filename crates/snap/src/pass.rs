@@ -43,12 +43,14 @@ impl PassSnap {
         if !view.shows(request.cursor)? {
             return Ok(None);
         }
+        let request = &*request.in_view(view);
         let snapshot = Snapshot::new(scene, view, &request.filter);
         let grid = Grid::centered(request.cursor, request.region_px);
         let mut drawing =
             RegionDrawing { grid, surfaces: Vec::new(), edges: Vec::new(), far: f64::INFINITY };
         if request.raw {
-            let tracer = Tracer::new(snapshot.stage(), request.linework(), Budget::unlimited());
+            let tracer =
+                Tracer::new(snapshot.stage().with_faces(), request.linework(), Budget::unlimited());
             add_scene(&mut drawing, Search::new(&tracer, view, request, None));
         }
         Ok(Some(Self { snapshot, request: request.clone(), drawing }))

@@ -1,4 +1,7 @@
+use std::borrow::Cow;
+
 use glam::{DVec2, DVec3};
+use pick_core::View;
 use pick_scene::Filter;
 use pick_scene::stage::{Budget, EdgeRule, Linework, Stage, Tracer};
 use smallvec::SmallVec;
@@ -173,6 +176,14 @@ impl Snap {
     #[doc(hidden)]
     pub const fn is_raw(&self) -> bool {
         self.raw
+    }
+
+    /// A wireframe view has no surfaces, whatever the request says.
+    pub(crate) fn in_view(&self, view: &View) -> Cow<'_, Self> {
+        match view.wireframe_px() {
+            Some(_) => Cow::Owned(self.clone().with_surfaces(false)),
+            None => Cow::Borrowed(self),
+        }
     }
 
     pub(crate) fn tracer<'a>(&self, stage: Stage<'a>) -> Tracer<'a> {

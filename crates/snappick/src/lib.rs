@@ -68,6 +68,8 @@ pub use glam;
 pub use image::{Channel, Image};
 #[cfg(any(feature = "fragments", feature = "gltf", feature = "ifc"))]
 pub use load::{Loaded, Loader};
+#[doc(hidden)]
+pub use pick_core::memory;
 pub use pick_core::rank::Ranking;
 pub use pick_core::{
     Camera, CircularArc, ClipDepth, ClipRule, Feature, Hit, HitOn, InputError, IntoMatrix, ItemId,

@@ -178,7 +178,7 @@ impl Picker {
         #[cfg(feature = "gpu")]
         return self.request_with(scene, view, query, Host::default());
         #[cfg(not(feature = "gpu"))]
-        self.on_cpu(scene, view, query).map(Ticket::ready)
+        self.query_now(scene, view, query).map(Ticket::ready)
     }
 
     /// [`Picker::request`], waited for.
@@ -202,12 +202,29 @@ impl Picker {
     ) -> Result<Q::Answer, Error> {
         match self.engine_for(query) {
             Engine::Gpu => self.request(scene, view, query)?.wait_blocking(),
-            _ => self.on_cpu(scene, view, query),
+            _ => self.query_now(scene, view, query),
         }
     }
 
+    /// Answers at once, on the CPU, whatever the picker's engine. Unlike `query_blocking` it is there in a
+    /// browser too.
+    ///
+    /// ```
+    #[doc = include_str!("example_scene.txt")]
+    /// let hit = picker.query_now(&scene, &view, &Pick::at([640.0, 360.0]))?;
+    /// assert_eq!(hit.map(|hit| hit.target), Some(wall));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the query is unusable.
     #[inline]
-    fn on_cpu<Q: Query>(&self, scene: &Scene, view: &View, query: &Q) -> Result<Q::Answer, Error> {
+    pub fn query_now<Q: Query>(
+        &self,
+        scene: &Scene,
+        view: &View,
+        query: &Q,
+    ) -> Result<Q::Answer, Error> {
         // On `Auto` the next pass, which would do this, may never come.
         #[cfg(feature = "gpu")]
         if let Some(gpu) = self.device.as_ref().and_then(|device| device.gpu()) {
@@ -291,7 +308,7 @@ impl Picker {
                 .map(Ticket::on_gpu);
         }
         let Some(device) = self.device_for(work) else {
-            return self.on_cpu(scene, view, query).map(Ticket::ready);
+            return self.query_now(scene, view, query).map(Ticket::ready);
         };
         let on_failure =
             if self.choice == Engine::Auto { OnFailure::UseCpu } else { OnFailure::Report };

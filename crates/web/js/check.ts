@@ -2,12 +2,12 @@
 // around, and so answer another question than was asked.
 
 export const MAX_U32 = 2 ** 32 - 1;
-/** Stands for the model of an object, and for the local id of a whole model. */
+/** Stands for the model of an object, the local id of a whole model, and the instance of a whole target. */
 export const NONE = -1;
 
 type Fields = Record<string, unknown>;
 
-const isObject = (value: unknown): value is Fields => typeof value === "object" && value !== null;
+export const isObject = (value: unknown): value is Fields => typeof value === "object" && value !== null;
 export const isList = (value: unknown): value is ArrayLike<unknown> =>
   Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value);
 
@@ -26,11 +26,8 @@ export function refuse(name: string, wanted: string, value: unknown): never {
 /** An object with no other fields than `known`: a misspelt option must not pass for an absent one. */
 export function fields(value: unknown, name: string, known?: readonly string[]): Fields {
   if (!isObject(value) || isList(value) || value instanceof Promise) refuse(name, "an object", value);
-  for (const key of known ? Object.keys(value) : []) {
-    if (!known?.includes(key)) {
-      throw new TypeError(`\`${name}\` has no field \`${key}\`; its fields are ${known?.join(", ")}`);
-    }
-  }
+  const stray = known && Object.keys(value).find((key) => !known.includes(key));
+  if (stray !== undefined) throw new TypeError(`\`${name}\` has no field \`${stray}\`; its fields are ${known?.join(", ")}`);
   return value;
 }
 
@@ -96,8 +93,8 @@ export function plane(value: unknown, name: string): number[] {
 export const allCut = (value: unknown, name: string) => oneOf(value ?? "any", name, ["any", "all"]) === "all";
 
 /** A long list of numbers. Which of them must be finite is for the mesh to say. */
-export function floats(value: unknown, name: string): Float64Array {
-  if (value instanceof Float64Array) return value;
+export function floats(value: unknown, name: string): Float32Array | Float64Array {
+  if (value instanceof Float64Array || value instanceof Float32Array) return value;
   if (!isList(value)) refuse(name, "a typed array or a list of numbers", value);
   for (let i = 0; i < value.length; i++) {
     if (typeof value[i] !== "number") refuse(`${name}[${i}]`, "a number", value[i]);
@@ -107,6 +104,7 @@ export function floats(value: unknown, name: string): Float64Array {
 
 export function wholes(value: unknown, name: string): Uint32Array {
   if (value instanceof Uint32Array) return value;
+  if (value instanceof Uint16Array) return new Uint32Array(value);
   if (!isList(value)) refuse(name, "a typed array or a list of numbers", value);
   for (let i = 0; i < value.length; i++) {
     if (!isWhole(value[i], MAX_U32)) whole(value[i], `${name}[${i}]`);
@@ -124,7 +122,7 @@ export function bytes(value: unknown, name: string): Uint8Array {
 const MODEL_FIELDS = ["model", "itemCount", "triangleCount", "content"];
 
 /** A model, an item or an object, as two numbers. */
-export function subject(value: unknown, name: string): number[] {
+function owner(value: unknown, name: string): number[] {
   if (!isObject(value) || !("model" in value || "object" in value)) {
     refuse(name, "{ model }, { model, localId } or { object }", value);
   }
@@ -138,13 +136,21 @@ export function subject(value: unknown, name: string): number[] {
 }
 
 export function target(value: unknown, name: string): number[] {
-  const pair = subject(value, name);
+  const pair = owner(value, name);
   return pair[1] === NONE ? refuse(name, "{ model, localId } or { object }", value) : pair;
 }
 
 export function item(value: unknown, name: string): number[] {
-  const pair = subject(value, name);
+  const pair = owner(value, name);
   return pair.includes(NONE) ? refuse(name, "{ model, localId }", value) : pair;
+}
+
+/** A model, an item, an object or an instance, as three numbers. */
+export function subject(value: unknown, name: string): number[] {
+  if (!(isObject(value) && "instanceOf" in value)) return [...owner(value, name), NONE];
+  const [hit, own] = [value.instanceOf, `${name}.instanceOf`];
+  fields(value, name, ["instanceOf"]);
+  return [...target(hit, own), whole((hit as Fields).instance, `${own}.instance`)];
 }
 
 /** One subject or many. */

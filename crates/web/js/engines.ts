@@ -1,7 +1,9 @@
 // Finds WebGPU. Which engine a query goes to is decided in the module.
 
+import * as check from "./check.js";
+import type { Module } from "./module.js";
 import type { Adapter, Engine, QueryName } from "./types.js";
-import { Gpu } from "./wasm/snappick.js";
+import type { Gpu, Route } from "./wasm/snappick.js";
 
 interface WebGpu {
   requestAdapter(options: object): Promise<{
@@ -24,10 +26,11 @@ async function findAdapter(): Promise<Adapter | null> {
 export class Engines {
   private constructor(readonly opened: { gpu: Gpu; adapter: Adapter } | null) {}
 
-  static async open(choice: Engine | "auto"): Promise<Engines> {
+  static async open({ Gpu }: Module, choice: Engine | "auto"): Promise<Engines> {
+    if (!Gpu && choice === "gpu") throw new Error('snappick/slim has no GPU engine; import the picker from "snappick"');
     try {
-      const adapter = choice === "cpu" ? null : await findAdapter();
-      if (adapter) return new Engines({ gpu: await Gpu.open(choice), adapter });
+      const adapter = Gpu && choice !== "cpu" ? await findAdapter() : null;
+      if (Gpu && adapter) return new Engines({ gpu: await Gpu.open(choice), adapter });
     } catch (error) {
       if (choice === "gpu") throw error;
     }
@@ -42,5 +45,13 @@ export class Engines {
 
   for(query: QueryName): Engine {
     return this.opened?.gpu.takes(query) ? "gpu" : "cpu";
+  }
+
+  /** The way to the GPU, if a query goes there. `engine` is its option of that name. */
+  route(query: QueryName, engine: unknown): Route | undefined {
+    const chosen = engine == null ? this.for(query) : check.oneOf(engine, "engine", ["gpu", "cpu"]);
+    if (chosen === "cpu") return undefined;
+    if (!this.opened) throw new Error('this picker has no WebGPU device; leave `engine` out, or use "cpu"');
+    return this.opened.gpu.route(engine != null);
   }
 }

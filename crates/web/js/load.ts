@@ -1,18 +1,23 @@
-// Files and meshes into a scene.
+// Files into a scene.
 
 import * as check from "./check.js";
 import { fetchAll, fetcher, type File } from "./fetching.js";
+import type { Module } from "./module.js";
+import type { Session } from "./session.js";
 import type { Loaded } from "./types.js";
 import { packView } from "./view.js";
-import { Loading, Shape, type World } from "./wasm/snappick.js";
+import type { Loading } from "./wasm/snappick.js";
 
-/** In the order that `src/load.rs` reads. */
+/** In the order that `src/files/load.rs` reads. */
 const LIMITS = ["inflatedBytes", "triangles", "instances", "polygonPoints", "nesting", "tiles"];
+const OPTIONS = ["files", "fetch", "limits", "tiles", "parent", "deleted"];
 export const DEFAULT_SCREEN_SPACE_ERROR_PX = 16;
 
-const MESH = ["positions", "indices", "kind", "size", "transform", "instances", "featureIds", "twoSided", "glass"];
-const KINDS = ["triangles", "lines", "lineStrip", "lineLoop", "points", "sprites", "worldSprites"] as const;
-const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
+/** The module, if it reads files. */
+export function withReaders(module: Module): Required<Module> {
+  if (!module.Loading) throw new Error('snappick/slim reads no files and has no models; import the picker from "snappick"');
+  return module as Required<Module>;
+}
 
 function filesByPath(files: unknown): Map<string, Uint8Array> {
   const entries = files instanceof Map ? [...files] : Object.entries(check.fields(files, "files"));
@@ -30,65 +35,37 @@ export function limitValues(limits: unknown): Float64Array {
   return Float64Array.from(LIMITS, (name) => (given[name] === undefined ? NaN : limit(name)));
 }
 
-/** Runs some work on the picker's scene, at once. */
-export type Edit = <R>(work: (world: World) => R) => Promise<R>;
-
-export async function load(edit: Edit, bytes: unknown, options: unknown): Promise<Loaded> {
-  const { files, fetch, limits, tiles } = check.fields(options ?? {}, "options", ["files", "fetch", "limits", "tiles"]);
+function loadingFor(module: Module, { limits, tiles, parent, deleted }: Record<string, unknown>): Loading {
   const { view, maxScreenSpaceError } = check.fields(tiles ?? {}, "tiles", ["view", "maxScreenSpaceError"]);
-  if (files != null && fetch != null) throw new TypeError("give `files` or `fetch`, not both");
-  const [top, given] = [check.bytes(bytes, "bytes"), filesByPath(files ?? {})];
-  const loading = new Loading(
+  if (deleted != null && parent == null) throw new TypeError("`deleted` is for a delta; give its `parent` too");
+  const parentId = parent == null ? undefined : check.whole(parent, "parent");
+  const deletedIds = new Uint32Array(check.each(deleted ?? [], "deleted", check.whole));
+  const loading = new (withReaders(module).Loading)(
     limitValues(limits),
     tiles == null ? new Float64Array() : packView(view),
     check.finite(maxScreenSpaceError ?? DEFAULT_SCREEN_SPACE_ERROR_PX, "tiles.maxScreenSpaceError"),
   );
-  try {
-    if (fetch == null) return await edit((world) => world.load(top, given, loading));
-    // What a file refers to is known only once it is there, so this goes in rounds. Meanwhile the
-    // caller may hand its buffer on.
-    const [copy, get, fetched] = [new Uint8Array(top), fetcher(fetch), new Map<string, File>()];
-    for (;;) {
-      const outcome: Loaded | string[] = await edit((world) => world.load_fetched(copy, fetched, loading));
-      if (!Array.isArray(outcome)) return outcome;
-      await fetchAll(outcome, get, fetched);
-    }
-  } finally {
-    loading.free();
+  if (parent !== undefined) loading.parent(parentId, deletedIds);
+  return loading;
+}
+
+export function load(session: Session, bytes: unknown, options: unknown): Loaded {
+  const given = check.fields(options ?? {}, "options", OPTIONS);
+  if (given.fetch != null) throw new TypeError("`fetch` takes time, so it is not for `sync.load`; give `files`");
+  const [top, files] = [check.bytes(bytes, "bytes"), filesByPath(given.files ?? {})];
+  return session.run((world) => world.load(top, files, loadingFor(session.module, given)));
+}
+
+/** What a file refers to is known only once it is there, so this goes in rounds. */
+export async function loadFetching(session: Session, bytes: unknown, options: unknown): Promise<Loaded> {
+  const given = check.fields(options, "options", OPTIONS);
+  if (given.files != null) throw new TypeError("give `files` or `fetch`, not both");
+  // Meanwhile the caller may hand its buffer on.
+  const [copy, fetch, fetched] = [check.bytes(bytes, "bytes").slice(), fetcher(given.fetch), new Map<string, File>()];
+  const loading = session.run(() => loadingFor(session.module, given));
+  for (;;) {
+    const outcome: Loaded | string[] = session.run((world) => world.load_fetched(copy, fetched, loading));
+    if (!Array.isArray(outcome)) return outcome;
+    await fetchAll(outcome, fetch, fetched);
   }
-}
-
-function requireMultiple(length: number, of: number, what: string) {
-  if (length % of !== 0) throw new TypeError(`there are ${length} ${what}, which is no multiple of ${of}`);
-}
-
-function indicesOf(indices: unknown, kind: (typeof KINDS)[number], vertexCount: number): Uint32Array {
-  if (kind !== "triangles" && kind !== "lines") {
-    if (indices != null) throw new TypeError(`a mesh of the kind ${kind} takes no \`indices\``);
-    return new Uint32Array();
-  }
-  const list = indices == null ? new Uint32Array(vertexCount).map((_, i) => i) : check.wholes(indices, "indices");
-  requireMultiple(list.length, kind === "lines" ? 2 : 3, indices == null ? "vertices and no `indices`" : "`indices`");
-  return list;
-}
-
-export function addMesh(world: World, id: unknown, value: unknown): number {
-  const object = check.objectId(id, "id");
-  const mesh = check.fields(value, "mesh", MESH);
-  const kind = check.oneOf(mesh.kind ?? "triangles", "kind", KINDS);
-  const positions = check.floats(mesh.positions, "positions");
-  requireMultiple(positions.length, 3, "numbers in `positions`");
-  const indices = indicesOf(mesh.indices, kind, positions.length / 3);
-  const size = mesh.size ?? 1;
-  const hasTwoSizes = typeof size !== "number" && (kind === "sprites" || kind === "worldSprites");
-  const [width, height = width] = hasTwoSizes ? check.numbers(size, "size", 2) : [check.finite(size, "size")];
-  const featureIds = mesh.featureIds == null ? undefined : check.wholes(mesh.featureIds, "featureIds");
-  const matrices = [
-    check.matrix(mesh.transform ?? IDENTITY, "transform"),
-    ...check.each(mesh.instances ?? [IDENTITY], "instances", check.matrix),
-  ];
-  const [twoSided, glass] = ["twoSided", "glass"].map((name) => check.flag(mesh[name] ?? false, name));
-  const shape = new Shape(kind, positions, indices, width, height, featureIds);
-  world.add_object(object, shape, new Float64Array(matrices.flat()), twoSided, glass);
-  return object;
 }

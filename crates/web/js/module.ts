@@ -1,27 +1,40 @@
-// Fetches and starts the WebAssembly module, once for each thread.
+// Fetches and starts a WebAssembly module, once for each thread.
 
 import type { PickerOptions } from "./types.js";
-import init, { type InitInput } from "./wasm/snappick.js";
+import type * as Glue from "./wasm/snappick.js";
 
 interface Node {
   process?: { getBuiltinModule?(name: "node:fs/promises"): { readFile(url: URL): Promise<Uint8Array> } };
 }
 
-let started: Promise<unknown> | undefined;
+/** The classes of a module. The slim one lacks those for files and the GPU, and the calls of `World` for models. */
+type Classes = Pick<typeof Glue, "World" | "SnapRequest"> & Partial<Pick<typeof Glue, "Gpu" | "Loading" | "Stream">>;
 
-async function start(wasm: PickerOptions["wasm"]) {
-  // Bundlers look for this very expression.
-  const source = wasm ?? new URL("./wasm/snappick_bg.wasm", import.meta.url);
-  try {
+export interface Module extends Classes {
+  /** Puts the stack pointer back, which a call that traps leaves where it was. */
+  resetStack(): void;
+}
+
+export type Starter = (wasm: PickerOptions["wasm"]) => Promise<Module>;
+
+/** @param ownUrl Where the module lies, unless the user gives it. */
+export function starter(init: typeof Glue.default, classes: Classes, ownUrl: () => URL): Starter {
+  let started: Promise<Module> | undefined;
+
+  async function start(source: NonNullable<PickerOptions["wasm"]>): Promise<Module> {
     // Node cannot fetch a file, and an `import` of its file system would upset bundlers.
     const isFile = source instanceof URL && source.protocol === "file:";
     const files = isFile ? (globalThis as Node).process?.getBuiltinModule?.("node:fs/promises") : undefined;
-    await init({ module_or_path: (files ? await files.readFile(source as URL) : source) as InitInput });
-  } catch (cause) {
-    started = undefined;
-    const reason = String((cause as Error)?.message ?? cause).split("\n")[0];
-    throw new Error(`the WebAssembly module did not load (${reason}); give its URL or bytes as \`wasm\``, { cause });
+    const exports = await init({ module_or_path: (files ? await files.readFile(source as URL) : source) as Glue.InitInput });
+    const stack = (exports as unknown as { __stack_pointer: WebAssembly.Global }).__stack_pointer;
+    const top: number = stack.value;
+    return { ...classes, resetStack: () => void (stack.value = top) };
   }
-}
 
-export const startModule = (wasm: PickerOptions["wasm"]) => (started ??= start(wasm));
+  return (wasm) =>
+    (started ??= start(wasm ?? ownUrl()).catch((cause) => {
+      started = undefined;
+      const reason = String((cause as Error)?.message ?? cause).split("\n")[0];
+      throw new Error(`the WebAssembly module did not load (${reason}); give its URL or bytes as \`wasm\``, { cause });
+    }));
+}

@@ -2,10 +2,8 @@
 
 import * as check from "./check.js";
 import { lock } from "./spots.js";
-import { Ask, SnapRequest } from "./wasm/snappick.js";
+import type { SnapRequest } from "./wasm/snappick.js";
 
-const FILTER = ["include", "exclude", "twoSided", "throughGlass"];
-const LISTS = ["items", "models", "categories", "storeys", "objects"];
 const DEFAULT_PREVIOUS_MARGIN_PX = 3;
 
 export const SNAP_OPTIONS = [
@@ -13,39 +11,10 @@ export const SNAP_OPTIONS = [
   "priority", "authoredEdgesOnly", "exhaustive", "divisions", "lock",
 ];
 
-function addLists(ask: Ask, include: boolean, value: unknown, name: string) {
-  const { items, models, categories, storeys, objects } = check.fields(value, name, LISTS);
-  if (items !== undefined) {
-    ask.items(include, new Float64Array(check.each(items, `${name}.items`, check.item).flat()));
-  }
-  if (models !== undefined) {
-    ask.models(include, new Uint32Array(check.each(models, `${name}.models`, check.whole)));
-  }
-  if (categories !== undefined) {
-    ask.categories(include, check.each(categories, `${name}.categories`, check.text));
-  }
-  if (storeys !== undefined) {
-    ask.storeys(include, check.each(storeys, `${name}.storeys`, check.text));
-  }
-  if (objects !== undefined) {
-    ask.objects(include, new Float64Array(check.each(objects, `${name}.objects`, check.objectId)));
-  }
-}
-
-export function askWith(filter: unknown): Ask | undefined {
-  if (filter == null) return undefined;
-  const { include, exclude, twoSided = false, throughGlass = false } = check.fields(filter, "filter", FILTER);
-  const ask = new Ask();
-  ask.faces(check.flag(twoSided, "filter.twoSided"), check.flag(throughGlass, "filter.throughGlass"));
-  if (include != null) addLists(ask, true, include, "filter.include");
-  if (exclude != null) addLists(ask, false, exclude, "filter.exclude");
-  return ask;
-}
-
-export function snapRequest(cursor: unknown, options: Record<string, unknown>): SnapRequest {
+export function snapRequest(Request: typeof SnapRequest, cursor: unknown, options: Record<string, unknown>): SnapRequest {
   const { modes, region, anchor, creaseDegrees, surfaces = true, faceOutline = false, previous } = options;
   const [x, y] = check.cursor(cursor, "cursor");
-  const request = new SnapRequest(x, y);
+  const request = new Request(x, y);
   request.faces(check.flag(surfaces, "surfaces"), check.flag(faceOutline, "faceOutline"));
   if (modes != null) request.modes(check.each(modes, "modes", check.text));
   if (creaseDegrees != null) request.crease(check.finite(creaseDegrees, "creaseDegrees"));

@@ -1,6 +1,6 @@
 // Constructors that the module calls. Its typed arrays are views of its memory, and are copied.
 
-import type { AnySnapHit, Batch, Box, Hit, Item, ModelInfo, SnapHit, SnapReport, Target, Vec3, Warning } from "./types.js";
+import type { AnySnapHit, Batch, Box, Hit, Item, ModelInfo, Picture, SnapHit, SnapReport, Target, Vec3, Warning } from "./types.js";
 
 let panic: string | undefined;
 
@@ -9,11 +9,10 @@ export function recordPanic(message: string): void {
 }
 
 /** Gives a trap, which says only `unreachable`, its cause. */
-export function explain(error: unknown): unknown {
-  if (!(error instanceof WebAssembly.RuntimeError)) return error;
+export function explain(error: WebAssembly.RuntimeError): Error {
   const message = panic
     ? `this is a bug in snappick: ${panic.replaceAll("\n", " ")}`
-    : "snappick ran out of the 4 GiB that WebAssembly allows; load less, or lower the `limits`";
+    : "snappick ran out of memory, of which WebAssembly allows 4 GiB at most; remove something, or load less";
   panic = undefined;
   return new Error(message, { cause: error });
 }
@@ -33,21 +32,38 @@ export function item(model: number, localId: number, category?: string, name?: s
   return found;
 }
 
+const HIT_ON = ["surface", "line", "point", "lod"] as const;
+
+const vec3OrNull = (x: number, y: number, z: number): Vec3 | null => (Number.isNaN(x) ? null : [x, y, z]);
+
 export function hit(
   target: Target,
-  on: Hit["on"],
-  point: Vec3,
-  normal: Vec3 | null,
+  on: number,
+  x: number, y: number, z: number,
+  normalX: number, normalY: number, normalZ: number,
   distance: number,
   instance: number,
   primitive: number,
-  barycentrics: Vec3 | null,
-  featureId?: number,
+  firstWeight: number, secondWeight: number, thirdWeight: number,
+  featureId: number | undefined,
+  isCap: boolean,
 ): Hit {
-  const found: Hit = Object.assign(target, { on, point, normal, distance, instance, primitive, barycentrics });
+  // Field by field, since `Object.assign` takes as long as the ray.
+  const found = target as Hit;
+  found.on = HIT_ON[on];
+  found.point = [x, y, z];
+  found.normal = vec3OrNull(normalX, normalY, normalZ);
+  found.distance = distance;
+  found.instance = instance;
+  found.primitive = primitive;
+  found.barycentrics = vec3OrNull(firstWeight, secondWeight, thirdWeight);
   if (featureId !== undefined) found.featureId = featureId;
+  if (isCap) found.cap = true;
   return found;
 }
+
+export const picture = (width: number, height: number, rgba: Uint8Array): Picture =>
+  ({ width, height, data: new Uint8ClampedArray(rgba) });
 
 export function snap(
   target: Target,

@@ -2,36 +2,54 @@
 
 import * as check from "./check.js";
 import { fetcher, MAX_IN_FLIGHT } from "./fetching.js";
-import { DEFAULT_SCREEN_SPACE_ERROR_PX, type Edit, limitValues } from "./load.js";
+import { DEFAULT_SCREEN_SPACE_ERROR_PX, limitValues, withReaders } from "./load.js";
+import { abandon, isTrap, type Session } from "./session.js";
 import type { TileStream, TileUpdate } from "./types.js";
 import { packView } from "./view.js";
-import { Stream } from "./wasm/snappick.js";
+import type { Stream, World } from "./wasm/snappick.js";
 
-export function openStream(edit: Edit, uri: unknown, options: unknown): TileStream {
+export function openStream(session: Session, uri: unknown, options: unknown): TileStream {
   const given = check.fields(options, "options", ["fetch", "budgetBytes", "maxScreenSpaceError", "limits"]);
   const fetch = fetcher(given.fetch);
-  let stream: Stream | null = new Stream(
+  let stream: Stream | null = new (withReaders(session.module).Stream)(
     check.text((uri as { href?: unknown } | null)?.href ?? uri, "uri"),
     limitValues(given.limits),
     check.finite(given.maxScreenSpaceError ?? DEFAULT_SCREEN_SPACE_ERROR_PX, "maxScreenSpaceError"),
     given.budgetBytes == null ? undefined : check.whole(given.budgetBytes, "budgetBytes", Number.MAX_SAFE_INTEGER),
   );
   const inFlight = new Map<string, Promise<void>>();
+  const shown = new Set<number>();
 
   async function request(uri: string) {
     const file = await fetch(uri);
     inFlight.delete(uri);
-    stream?.supply(uri, file);
+    if (stream && session.isOpen) use((stream) => stream.supply(uri, file));
   }
 
-  const update = (view: unknown) =>
-    edit((world): TileUpdate => {
-      if (!stream) throw new Error("the stream has been closed; open a new one");
-      const done: TileUpdate = stream.update(world, packView(view));
-      const waiting = done.wanted.filter((uri) => !inFlight.has(uri));
-      for (const uri of waiting.slice(0, MAX_IN_FLIGHT - inFlight.size)) inFlight.set(uri, request(uri));
-      return done;
-    });
+  /** A stream that has run out of memory is in no known state, so that ends it. */
+  function use<R>(work: (stream: Stream, world: World) => R): R {
+    const own = stream;
+    if (!own) throw new Error("the stream has been closed; open a new one");
+    try {
+      return session.run((world) => work(own, world));
+    } catch (error) {
+      if (error instanceof Error && isTrap(error.cause)) {
+        abandon(own);
+        stream = null;
+        session.run((world) => world.remove(check.subjects([...shown].map((model) => ({ model })))));
+      }
+      throw error;
+    }
+  }
+
+  async function update(view: unknown): Promise<TileUpdate> {
+    const done: TileUpdate = use((stream, world) => stream.update(world, packView(view)));
+    done.removed.forEach((model) => shown.delete(model));
+    done.added.forEach((model) => shown.add(model));
+    const waiting = done.wanted.filter((uri) => !inFlight.has(uri));
+    for (const uri of waiting.slice(0, MAX_IN_FLIGHT - inFlight.size)) inFlight.set(uri, request(uri));
+    return done;
+  }
 
   return {
     update,
@@ -43,11 +61,10 @@ export function openStream(edit: Edit, uri: unknown, options: unknown): TileStre
       }
       return all;
     },
-    close: () =>
-      edit((world) => {
-        stream?.close(world);
-        stream = null;
-      }),
+    async close() {
+      session.run((world) => stream?.close(world));
+      stream = null;
+    },
   };
 }
 

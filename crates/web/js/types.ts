@@ -49,6 +49,15 @@ export interface Viewport {
 /** What several clip planes cut away: what `any` of them cuts, the default, or only what `all` do. */
 export type ClipRule = "any" | "all";
 
+export interface Lod {
+  /** From 0 to 1, which keeps the most detail. */
+  quality: number;
+  /** Sizes are judged as if the viewport's larger side were this long. */
+  sizePx?: number;
+  /** With `false`, what would be a wire is whole. */
+  wires?: boolean;
+}
+
 export interface View {
   camera: LookAtCamera | MatrixCamera;
   viewport: Viewport;
@@ -56,8 +65,10 @@ export interface View {
   clipRule?: ClipRule;
   /** Closes each solid with a flat face where a clip plane cuts it. */
   caps?: boolean;
-  /** Picks small items of `.frag` models as wires, or not at all. `quality` is from 0 to 1. */
-  lod?: boolean | { quality: number };
+  /** Picks small items of `.frag` models as wires, or not at all. */
+  lod?: boolean | Lod;
+  /** Draws each mesh as its feature edges alone, 5 px wide or as wide as given. Surfaces then neither answer nor block. */
+  wireframe?: boolean | number;
 }
 
 export interface ModelRef {
@@ -74,6 +85,10 @@ export interface ObjectRef {
 }
 /** What an edit applies to. Any answer of a query is one. */
 export type Subject = ModelRef | ItemRef | ObjectRef;
+/** One placement of a mesh, for an edit of that alone. Any hit will do inside. */
+export interface InstanceRef {
+  instanceOf: (ItemRef | ObjectRef) & { instance?: number };
+}
 
 export interface Item extends ItemRef {
   /** Its IFC class, such as `IFCDOOR`. */
@@ -203,6 +218,8 @@ export interface Filter {
   twoSided?: boolean;
   /** Leaves out everything that is transparent. */
   throughGlass?: boolean;
+  /** Lists each instance by itself in `drill`, `pickRadius`, `castAll` and `selectFeatures`. */
+  eachInstance?: boolean;
 }
 
 export type Engine = "gpu" | "cpu";
@@ -273,6 +290,18 @@ export interface SelectOptions extends QueryOptions {
    * behind something. `window`: has all of it inside.
    */
   mode?: "visible" | "crossing" | "window";
+}
+
+export interface RenderOptions extends QueryOptions {
+  /** A colour for each item, the default; from white to dark with depth; the normal as a colour; or feature edges. */
+  channel?: "id" | "depth" | "normal" | "edges";
+}
+
+/** Four bytes a pixel, row after row, as `new ImageData(data, width)` takes them. Where nothing is drawn it is transparent. */
+export interface Picture {
+  width: number;
+  height: number;
+  data: Uint8ClampedArray<ArrayBuffer>;
 }
 
 /** A three.js `Ray` is one. */
@@ -349,6 +378,10 @@ export interface LoadOptions {
   limits?: Limits;
   /** Loads only the tiles that a view needs, not the finest. The error is 16 px by default. */
   tiles?: { view: View; maxScreenSpaceError?: number };
+  /** The model that this `.frag` is the delta of, in place of any earlier one; or `null` if it is none. By default its content tells. */
+  parent?: number | null;
+  /** The local ids of the items that the edits have deleted, which a delta does not list. */
+  deleted?: Iterable<number>;
 }
 
 /** A part of a file that was left out. The rest has loaded. */
@@ -364,23 +397,44 @@ export interface Loaded {
   warnings: Warning[];
 }
 
+/** Positions that lie among other numbers. A three.js `BufferAttribute` or `InterleavedBufferAttribute` is one. */
+export interface Attribute {
+  array: ArrayLike<number>;
+  /** How many numbers there are from one vertex to the next. 3 by default. */
+  stride?: number;
+  /** How many come before the first. */
+  offset?: number;
+  /** Of vertices. By default as many as fit. */
+  count?: number;
+  /** Whether integers stand for −1 or 0 to 1. */
+  normalized?: boolean;
+}
+
 export interface Mesh {
   /** x, y and z of each vertex. A mesh far from the origin keeps the precision of a `Float64Array`. */
-  positions: ArrayLike<number>;
+  positions: ArrayLike<number> | Attribute;
   /** For `triangles` and `lines`. Without them the vertices are taken in order. */
-  indices?: ArrayLike<number> | null;
+  indices?: ArrayLike<number> | { array: ArrayLike<number> } | null;
+  /** Pairs of vertices: edges to snap to, beside those of the shape itself. */
+  edges?: ArrayLike<number>;
   /** `triangles` by default, counter-clockwise seen from the front. */
   kind?: "triangles" | "lines" | "lineStrip" | "lineLoop" | "points" | "sprites" | "worldSprites";
   /** The width of lines or points, or the width and height of sprites. In px, but for `worldSprites`. */
   size?: number | readonly [width: number, height: number];
   transform?: MatrixLike;
-  /** Places the mesh once for each matrix, within `transform`. */
-  instances?: readonly MatrixLike[];
+  /** Places the mesh once for each matrix, within `transform`. A typed array has them one after another. */
+  instances?: readonly MatrixLike[] | Float32Array | Float64Array;
   /** One for each primitive. */
   featureIds?: ArrayLike<number>;
   twoSided?: boolean;
   /** Lets filters with `throughGlass` pass it. */
   glass?: boolean;
+}
+
+/** A mesh that shares the geometry which another has now, and so costs no time or memory. */
+export interface MeshCopy extends Pick<Mesh, "transform" | "instances" | "twoSided" | "glass"> {
+  /** The other's id. */
+  copyOf: number;
 }
 
 export interface ModelInfo extends ModelRef {

@@ -1,12 +1,15 @@
 // A view as the flat list that `src/numbers.rs` reads. NaN stands for what was not given.
 
 import * as check from "./check.js";
+import type { View } from "./types.js";
 
 const [PERSPECTIVE, ORTHOGRAPHIC, WEBGL_MATRICES, WEBGPU_MATRICES] = [0, 1, 2, 3];
 /** As in the Rust `Camera`, which takes `far` only together with `near`. */
 const NEAR_SHARE = 1e-4;
+/** Wide enough to hit with a mouse. */
+const DEFAULT_WIREFRAME_PX = 5;
 
-const VIEW = ["camera", "viewport", "clipPlanes", "clipRule", "caps", "lod"];
+const VIEW = ["camera", "viewport", "clipPlanes", "clipRule", "caps", "lod", "wireframe"];
 const VIEWPORT = ["width", "height", "x", "y", "pixelRatio"];
 const LOOK_AT = ["eye", "target", "up", "fovYDegrees", "orthoHeight", "near", "far"];
 const MATRICES = ["viewMatrix", "projectionMatrix", "depth"];
@@ -47,13 +50,44 @@ function camera(value: unknown): number[] {
   );
 }
 
-function quality(lod: unknown): number {
-  if (typeof lod === "boolean") return lod ? 0 : NaN;
-  const value = check.finite(check.fields(lod, "view.lod", ["quality"]).quality, "view.lod.quality");
-  return value >= 0 && value <= 1 ? value : check.refuse("view.lod.quality", "from 0 to 1", value);
+/** The quality, which is NaN for full detail; the size; and whether there are wires. */
+export function packLod(value: unknown, name: string): number[] {
+  if (typeof value === "boolean") return [value ? 0 : NaN, NaN, 1];
+  const { quality, sizePx, wires = true } = check.fields(value, name, ["quality", "sizePx", "wires"]);
+  const share = check.finite(quality, `${name}.quality`);
+  if (share < 0 || share > 1) check.refuse(`${name}.quality`, "from 0 to 1", share);
+  return [share, sizePx == null ? NaN : check.finite(sizePx, `${name}.sizePx`), Number(check.flag(wires, `${name}.wires`))];
+}
+
+function wireframePx(wireframe: unknown): number {
+  if (typeof wireframe === "boolean") return wireframe ? DEFAULT_WIREFRAME_PX : NaN;
+  const isWidth = check.finite(wireframe, "view.wireframe") > 0;
+  return isWidth ? (wireframe as number) : check.refuse("view.wireframe", "a width above 0, true or false", wireframe);
+}
+
+/** The numbers of the views that {@link prepareView} has made. */
+export const preparedViews = new WeakMap<object, Float64Array>();
+
+/**
+ * A frozen copy of a view that is checked and packed once. A query with any other view spends longer on that than on
+ * a pick, so keep one for as long as the camera rests.
+ */
+export function prepareView(view: View): View {
+  const packed = packView(view);
+  const prepared = deepFreeze(structuredClone({ ...view, clipPlanes: [...(view.clipPlanes ?? [])] }));
+  preparedViews.set(prepared, packed);
+  return prepared;
+}
+
+function deepFreeze<T>(value: T): T {
+  if (!check.isObject(value) || ArrayBuffer.isView(value)) return value;
+  Object.values(value).forEach(deepFreeze);
+  return Object.freeze(value);
 }
 
 export function packView(value: unknown): Float64Array {
+  const prepared = preparedViews.get(value as object);
+  if (prepared) return prepared;
   const view = check.fields(value, "view", VIEW);
   const list = camera(view.camera);
   const { width, height, x = 0, y = 0, pixelRatio = 1 } = check.fields(view.viewport, "view.viewport", VIEWPORT);
@@ -63,9 +97,10 @@ export function packView(value: unknown): Float64Array {
     check.finite(width, "view.viewport.width"),
     check.finite(height, "view.viewport.height"),
     check.finite(pixelRatio, "view.viewport.pixelRatio"),
-    quality(view.lod ?? false),
     Number(check.flag(view.caps ?? false, "view.caps")),
     Number(check.allCut(view.clipRule, "view.clipRule")),
+    wireframePx(view.wireframe ?? false),
+    ...packLod(view.lod ?? false, "view.lod"),
   );
   const planes = view.clipPlanes == null ? [] : check.each(view.clipPlanes, "view.clipPlanes", check.plane);
   for (const plane of planes) list.push(...plane);

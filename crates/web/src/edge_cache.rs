@@ -2,7 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 
-use crate::World;
+use crate::{World, heap};
 
 #[wasm_bindgen]
 impl World {
@@ -13,7 +13,7 @@ impl World {
 
     /// Traces every mesh, and returns the bytes that the cache then holds.
     pub fn warm_edge_cache(&self) -> f64 {
-        self.scene.warm_edge_cache();
+        heap::attempt(|| self.scene.warm_edge_cache());
         self.scene.edge_cache_bytes() as f64
     }
 }

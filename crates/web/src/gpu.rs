@@ -1,13 +1,17 @@
 //! A picker that has a WebGPU adapter.
 
-use snappick::{Drill, Engine, Pick, PickBatch, PickRadius, Picker, Select, Snap};
+use snappick::{
+    Drill, Engine, Error, GpuError, Pick, PickBatch, PickRadius, Picker, Query, Scene, Select,
+    Snap, View,
+};
 use wasm_bindgen::prelude::*;
 
 use crate::Result;
+use crate::ask::Route;
 
 /// A picker on the engine `auto` or `gpu`.
 #[wasm_bindgen]
-pub struct Gpu(pub(crate) Picker);
+pub struct Gpu(Picker);
 
 #[wasm_bindgen]
 impl Gpu {
@@ -20,6 +24,11 @@ impl Gpu {
     #[wasm_bindgen(getter)]
     pub fn usable(&self) -> bool {
         self.0.engine() == Engine::Gpu && self.0.gpu_failure().is_none()
+    }
+
+    /// To the engine that the picker chooses, or with `insists` to its GPU.
+    pub fn route(&self, insists: bool) -> Result<Route> {
+        Ok(Route(if insists { self.0.with_engine(Engine::Gpu)? } else { self.0.clone() }))
     }
 
     /// Whether the largest queries of a kind go to the GPU.
@@ -36,5 +45,33 @@ impl Gpu {
             _ => picker.engine_for(&Drill::at(at)),
         };
         engine == Engine::Gpu
+    }
+}
+
+/// The answer itself if that is there at once, and otherwise a promise.
+pub(crate) fn request<Q: Query + 'static>(
+    picker: &Picker,
+    scene: &Scene,
+    view: &View,
+    query: &Q,
+    to_js: impl FnOnce(&Scene, Q::Answer) -> JsValue + 'static,
+) -> Result<JsValue> {
+    let mut ticket = picker.request(scene, view, query).map_err(explain)?;
+    if let Some(answer) = ticket.try_take() {
+        return Ok(to_js(scene, answer.map_err(explain)?));
+    }
+    // Names come from the scene as it is now, whatever is removed while the pass is in flight.
+    let scene = scene.clone();
+    let answer = async move { Ok(to_js(&scene, ticket.await.map_err(explain)?)) };
+    Ok(wasm_bindgen_futures::future_to_promise(answer).into())
+}
+
+/// The facade's advice for a lost device is for Rust.
+fn explain(error: Error) -> JsError {
+    match error {
+        Error::Gpu(GpuError::DeviceLost) => {
+            JsError::new("the GPU device was lost; call `setEngine`, which keeps the scene")
+        }
+        error => error.into(),
     }
 }

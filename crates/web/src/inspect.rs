@@ -1,118 +1,26 @@
-//! What can be read from a scene, and its geometry for hosts that draw from it.
+//! What can be read from a scene.
 
-use serde_json::Value;
-use snappick::fragments::TileSet;
-use snappick::glam::{DAffine3, DMat4, DVec3};
-use snappick::{
-    CoordinateSystem, Feature, Hit, HitOn, ItemId, ItemIndex, MeshKind, Model, ModelId, Scene,
-    SceneError, View,
-};
+use snappick::SceneError;
+use snappick::glam::DMat4;
 use wasm_bindgen::prelude::*;
 
 use crate::numbers::{self, take};
 use crate::{Result, World, results};
 
-/// A number of JavaScript would round them.
-fn quote_long_integers(value: &mut Value) {
-    const MAX_SAFE_INTEGER: u128 = (1 << 53) - 1;
-    match value {
-        Value::Array(list) => list.iter_mut().for_each(quote_long_integers),
-        Value::Object(fields) => fields.values_mut().for_each(quote_long_integers),
-        Value::Number(number)
-            if number.as_i128().is_some_and(|own| own.unsigned_abs() > MAX_SAFE_INTEGER) =>
-        {
-            *value = number.to_string().into();
-        }
-        _ => {}
-    }
-}
-
-impl World {
-    fn model(&self, id: ModelId) -> Result<&Model> {
-        Ok(self.scene.model(id).ok_or(SceneError::Unknown(id.into()))?)
-    }
-}
-
 #[wasm_bindgen]
 impl World {
-    /// Every model, by id.
-    pub fn models(&self) -> JsValue {
-        results::list(self.scene.models(), |(id, model)| {
-            results::new_model(
-                id.0,
-                model.items().len(),
-                model.triangle_count() as f64,
-                model.content(),
-            )
-        })
-    }
-
-    /// Every item of a model.
-    pub fn items(&self, model: u32) -> Result<JsValue> {
-        let id = ModelId(model);
-        Ok(results::list(self.model(id)?.items(), |(local_id, _)| {
-            results::target(&self.scene, ItemId::new(id, local_id).into())
-        }))
-    }
-
-    /// From the lowest up.
-    pub fn storeys(&self, model: u32) -> Result<JsValue> {
-        Ok(results::list(self.model(ModelId(model))?.storeys(), |storey| {
-            results::record([
-                ("localId", storey.local_id.0.into()),
-                ("name", storey.name.as_str().into()),
-                ("elevation", storey.elevation.map_or(JsValue::NULL, JsValue::from)),
-            ])
-        }))
-    }
-
-    /// A point of the world in a model's source, or the other way; or `null`. `system` is a position among all.
-    pub fn convert(
-        &self,
-        model: u32,
-        system: usize,
-        to_source: bool,
-        mut point: &[f64],
-    ) -> Result<JsValue> {
-        let (id, system, point) =
-            (ModelId(model), CoordinateSystem::ALL[system], DVec3::from(take(&mut point)?));
-        self.model(id)?;
-        let convert = if to_source { Scene::source_from_world } else { Scene::world_from_source };
-        Ok(convert(&self.scene, id, system, point).map_or(JsValue::NULL, results::vec3))
-    }
-
     /// Whether the subject is in the scene and drawn.
-    pub fn is_visible(&self, mut pair: &[f64]) -> Result<bool> {
-        Ok(self.scene.is_visible(numbers::subject(take(&mut pair)?)))
+    pub fn is_visible(&self, mut subject: &[f64]) -> Result<bool> {
+        Ok(self.scene.is_visible(numbers::subject(take(&mut subject)?)))
     }
 
     /// What `set_transform` sets.
-    pub fn transform(&self, mut pair: &[f64]) -> Result<Vec<f64>> {
-        let subject = numbers::subject(take(&mut pair)?);
+    pub fn transform(&self, mut subject: &[f64]) -> Result<Vec<f64>> {
+        let subject = numbers::subject(take(&mut subject)?);
         let transform = self.scene.transform(subject).ok_or(SceneError::Unknown(subject))?;
-        Ok(DMat4::from(transform).to_cols_array().to_vec())
-    }
-
-    /// As JSON, of a target, an instance and any feature id.
-    pub fn properties(&self, mut target: &[f64], instance: u32, id: Option<u32>) -> Result<String> {
-        let feature = Feature::new(numbers::target(take(&mut target)?), id).in_instance(instance);
-        let mut properties = Value::from(self.scene.properties(feature));
-        quote_long_integers(&mut properties);
-        Ok(properties.to_string())
-    }
-
-    /// Two numbers or none, for a target and barycentric weights.
-    pub fn texture_coordinates(
-        &self,
-        mut numbers: &[f64],
-        instance: u32,
-        primitive: u32,
-    ) -> Result<Vec<f64>> {
-        let mut hit =
-            Hit::new(numbers::target(take(&mut numbers)?), HitOn::Surface, DVec3::ZERO, 0.0);
-        (hit.instance, hit.primitive, hit.barycentrics) =
-            (instance, primitive, Some(take(&mut numbers)?.into()));
-        Ok(self.scene.texture_coordinates(&hit).iter().flat_map(|at| at.to_array()).collect())
+        Ok((DMat4::from(transform) * self.given_from_stored(subject).inverse())
+            .to_cols_array()
+            .to_vec())
     }
 
     /// A box or `null`.
@@ -123,36 +31,5 @@ impl World {
     /// Which way is up.
     pub fn up(&self) -> JsValue {
         results::vec3(snappick::up_direction(&self.scene))
-    }
-
-    /// Batches that draw a model as it is now, in full detail.
-    pub fn geometry(&self, model: u32) -> Result<JsValue> {
-        let id = ModelId(model);
-        let (model, world_from_model) =
-            (self.model(id)?, self.scene.transform(id).unwrap_or_default());
-        // Without a level of detail any view gives the same tiles.
-        let camera =
-            snappick::Camera::orthographic([0.0, 0.0, 1.0], [0.0; 3], [0.0, 1.0, 0.0], 1.0);
-        let tiles = TileSet::new().update(&self.scene, id, &View::new(camera, [1.0; 2])?).added;
-        Ok(results::list(tiles, |tile| {
-            let kind = match tile.kind() {
-                MeshKind::Triangles => "triangles",
-                MeshKind::Lines => "lines",
-                _ => "points",
-            };
-            let local_id = |item_id: &u32| {
-                model.local_id(ItemIndex(item_id - 1)).expect("the tile is of this model").0
-            };
-            results::new_batch(
-                kind,
-                &DMat4::from(world_from_model * DAffine3::from_translation(tile.origin()))
-                    .to_cols_array(),
-                tile.positions().as_flattened(),
-                &tile.item_ids().iter().map(local_id).collect::<Vec<_>>(),
-                &tile.material().color(),
-                tile.colors().unwrap_or_default().as_flattened(),
-                tile.material().is_two_sided(),
-            )
-        }))
     }
 }

@@ -8,45 +8,34 @@
 mod ask;
 mod edge_cache;
 mod edit;
+#[cfg(feature = "full")]
+mod files;
+mod filter;
+#[cfg(feature = "full")]
 mod gpu;
+mod heap;
 mod inspect;
-mod load;
 mod measure;
 mod mesh;
 mod numbers;
 mod query;
 mod results;
-mod stream;
+mod snap_request;
+mod world;
 
 use wasm_bindgen::prelude::*;
 
+pub use crate::world::World;
+
 type Result<T> = std::result::Result<T, JsError>;
 
-/// A scene.
-#[wasm_bindgen]
-#[derive(Clone, Default)]
-pub struct World {
-    scene: snappick::Scene,
-}
-
-#[wasm_bindgen]
-impl World {
-    /// An empty scene.
-    #[wasm_bindgen(constructor)]
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// A copy that shares its geometry.
-    pub fn snapshot(&self) -> Self {
-        self.clone()
-    }
-}
-
-/// Without this a panic would reach the caller as `unreachable`.
 #[wasm_bindgen(start)]
 fn start() {
+    heap::start();
+    // Without this a panic would reach the caller as `unreachable`.
     std::panic::set_hook(Box::new(|panic| results::record_panic(&panic.to_string())));
+    // The first value makes wasm-bindgen's table of them, which no attempt may take back.
+    drop(js_sys::Object::new());
 }
 
 #[cfg(feature = "check-send")]

@@ -1,43 +1,31 @@
 //! Measures, the geometry of hits, and caps.
 
-use snappick::{Curve, Face, Filter, Measure, NoAnswer, Ruler, Surface};
+use snappick::{Curve, Face, Measure, NoAnswer, Ruler, Surface};
 use wasm_bindgen::prelude::*;
 
-use crate::ask::Ask;
 use crate::numbers::{self, take};
 use crate::results::{arc, list, points, record, target, vec3, with};
-use crate::{Result, World};
-
-fn filter_of(ask: Option<Ask>) -> Filter {
-    ask.map_or_else(Filter::default, |ask| ask.filter)
-}
+use crate::{Result, World, heap};
 
 impl World {
-    /// `view` is empty if there is none.
-    fn ruler(&self, view: &[f64], ask: Option<Ask>) -> Result<Ruler> {
-        let ruler = Ruler::new(&self.scene).with_filter(filter_of(ask));
-        Ok(if view.is_empty() { ruler } else { ruler.with_view(&numbers::view(view)?) })
+    fn ruler(&self) -> Ruler {
+        let ruler = Ruler::new(&self.scene).with_filter(self.filter.clone());
+        self.view.iter().fold(ruler, Ruler::with_view)
     }
 }
 
 #[wasm_bindgen]
 impl World {
     /// A measurement, or the reason why there is none. `up` is empty for the scene's own.
-    pub fn measure(
-        &self,
-        measure: &str,
-        mut spots: &[f64],
-        view: &[f64],
-        mut up: &[f64],
-        ask: Option<Ask>,
-    ) -> Result<JsValue> {
+    pub fn measure(&mut self, measure: &str, mut spots: &[f64], mut up: &[f64]) -> Result<JsValue> {
         let (measure, mut given): (Measure, _) = (measure.parse()?, Vec::new());
         while !spots.is_empty() {
             given.push(numbers::spot(&mut spots)?);
         }
         let up =
             take::<3>(&mut up).map_or_else(|_| snappick::up_direction(&self.scene), Into::into);
-        match self.ruler(view, ask)?.with_up(up).measure(measure, given) {
+        let ruler = self.ruler().with_up(up);
+        match self.attempt_with(ruler, |ruler| ruler.measure(measure, given)).1 {
             Ok(own) => Ok(record([
                 ("value", own.value.into()),
                 ("center", vec3(own.center)),
@@ -52,13 +40,15 @@ impl World {
     }
 
     /// A face or `null`.
-    pub fn face(&self, mut spot: &[f64], view: &[f64], ask: Option<Ask>) -> Result<JsValue> {
-        Ok(self.ruler(view, ask)?.face(numbers::spot(&mut spot)?).map_or(JsValue::NULL, face))
+    pub fn face(&mut self, mut spot: &[f64]) -> Result<JsValue> {
+        let (ruler, spot) = (self.ruler(), numbers::spot(&mut spot)?);
+        Ok(self.attempt_with(ruler, |ruler| ruler.face(spot)).1.map_or(JsValue::NULL, face))
     }
 
     /// A curve or `null`.
-    pub fn curve(&self, mut spot: &[f64], view: &[f64], ask: Option<Ask>) -> Result<JsValue> {
-        Ok(match self.ruler(view, ask)?.curve(numbers::spot(&mut spot)?) {
+    pub fn curve(&mut self, mut spot: &[f64]) -> Result<JsValue> {
+        let (ruler, spot) = (self.ruler(), numbers::spot(&mut spot)?);
+        Ok(match self.attempt_with(ruler, |ruler| ruler.curve(spot)).1 {
             Ok(Curve::Line(ends)) => record([("kind", "line".into()), ("ends", points(ends))]),
             Ok(Curve::Arc(own)) => with(arc(own), [("kind", "arc".into())]),
             Ok(Curve::Freeform(own)) => {
@@ -68,9 +58,10 @@ impl World {
         })
     }
 
-    /// Every cap of a view.
-    pub fn caps(&self, view: &[f64], ask: Option<Ask>) -> Result<JsValue> {
-        Ok(list(self.scene.caps(&numbers::view(view)?, &filter_of(ask)), |cap| {
+    /// Every cap of the view.
+    pub fn caps(&self) -> Result<JsValue> {
+        let view = self.view()?;
+        Ok(list(heap::attempt(|| self.scene.caps(view, &self.filter)), |cap| {
             let fields = [
                 ("instance", cap.instance.into()),
                 ("normal", vec3(cap.normal)),

@@ -9,7 +9,7 @@ use wasm_bindgen::JsError;
 
 use crate::Result;
 
-/// Stands for the model of an object, and for the local id of a whole model.
+/// Stands for the model of an object, the local id of a whole model, and the instance of a whole target.
 pub(crate) const NONE: f64 = -1.0;
 
 /// Splits the next `N` numbers off.
@@ -30,8 +30,14 @@ pub(crate) fn target([model, id]: [f64; 2]) -> Target {
     }
 }
 
-pub(crate) fn subject([model, id]: [f64; 2]) -> Subject {
-    if id == NONE { ModelId(model as u32).into() } else { target([model, id]).into() }
+pub(crate) fn subject([model, id, instance]: [f64; 3]) -> Subject {
+    if id == NONE {
+        ModelId(model as u32).into()
+    } else if instance == NONE {
+        target([model, id]).into()
+    } else {
+        Subject::Instance(target([model, id]), instance as u32)
+    }
 }
 
 pub(crate) fn planes(numbers: &[f64]) -> Result<Vec<Plane>> {
@@ -43,21 +49,27 @@ pub(crate) fn planes(numbers: &[f64]) -> Result<Vec<Plane>> {
         .collect()
 }
 
-/// The camera, its depth range, the viewport, the level of detail, the caps and the clip rule, and
-/// then any clip planes.
+/// The camera, its depth range, the viewport, the caps, the clip rule, the width of a wireframe and
+/// the level of detail, and then any clip planes.
 /// NaN stands for what was not given.
 pub(crate) fn view(mut numbers: &[f64]) -> Result<View> {
     let numbers = &mut numbers;
     let mut camera = camera(numbers)?;
-    let [near, far, x, y, width, height, pixel_ratio, quality, caps, all_cut] = take(numbers)?;
+    let [near, far, x, y, width, height, pixel_ratio, caps, all_cut, wireframe_px] = take(numbers)?;
     if !near.is_nan() {
         camera = camera.with_depth_range(near, far);
     }
     let viewport = Viewport::new(width, height).with_offset([x, y]).with_scale_factor(pixel_ratio);
-    let lod = (!quality.is_nan()).then(|| Lod::default().with_quality(quality));
-    let view = View::new(camera, viewport)?.with_lod(lod);
+    let view = View::new(camera, viewport)?
+        .with_lod(lod(take(numbers)?))
+        .with_wireframe(wireframe_px as f32);
     let view = view.with_caps(caps == 1.0).with_clip_rule(clip_rule(all_cut == 1.0));
     Ok(if numbers.is_empty() { view } else { view.with_clip_planes(planes(numbers)?) })
+}
+
+pub(crate) fn lod([quality, size_px, wires]: [f64; 3]) -> Option<Lod> {
+    let lod = Lod::default().with_quality(quality).with_size_px(size_px).with_wires(wires == 1.0);
+    (!quality.is_nan()).then_some(lod)
 }
 
 pub(crate) const fn clip_rule(all_cut: bool) -> ClipRule {

@@ -2,10 +2,7 @@
 
 use js_sys::{Array, Object};
 use snappick::glam::DVec3;
-use snappick::{
-    Aabb, CircularArc, Feature, Hit, ModelId, Scene, SnapHit, SnapReport, Target, Warning,
-    WarningKind,
-};
+use snappick::{Aabb, CircularArc, Feature, Hit, HitOn, Scene, SnapHit, SnapReport, Target};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(raw_module = "../results.js")]
@@ -32,18 +29,29 @@ extern "C" {
         storey: Option<&str>,
     ) -> JsValue;
 
+    /// A normal or weights that are NaN are none.
     #[wasm_bindgen(js_name = hit)]
     fn new_hit(
         target: JsValue,
-        on: &str,
-        point: JsValue,
-        normal: JsValue,
+        on: u8,
+        x: f64,
+        y: f64,
+        z: f64,
+        normal_x: f64,
+        normal_y: f64,
+        normal_z: f64,
         distance: f64,
         instance: u32,
         primitive: u32,
-        barycentrics: JsValue,
+        first_weight: f64,
+        second_weight: f64,
+        third_weight: f64,
         feature_id: Option<u32>,
+        is_cap: bool,
     ) -> JsValue;
+
+    #[wasm_bindgen(js_name = picture)]
+    pub(crate) fn new_picture(width: u32, height: u32, rgba: &[u8]) -> JsValue;
 
     #[wasm_bindgen(js_name = snap)]
     fn new_snap(
@@ -65,28 +73,6 @@ extern "C" {
 
     #[wasm_bindgen(js_name = snapReport)]
     fn new_snap_report(hit: JsValue, complete: bool) -> JsValue;
-
-    #[wasm_bindgen(js_name = warning)]
-    fn new_warning(kind: &str, message: &str, local_id: Option<u32>) -> JsValue;
-
-    #[wasm_bindgen(js_name = model)]
-    pub(crate) fn new_model(
-        model: u32,
-        item_count: usize,
-        triangle_count: f64,
-        content: Option<&str>,
-    ) -> JsValue;
-
-    #[wasm_bindgen(js_name = batch)]
-    pub(crate) fn new_batch(
-        kind: &str,
-        transform: &[f64],
-        positions: &[f32],
-        local_ids: &[u32],
-        color: &[u8],
-        colors: &[u8],
-        two_sided: bool,
-    ) -> JsValue;
 }
 
 pub(crate) fn list<T>(
@@ -126,21 +112,6 @@ pub(crate) fn arc(arc: CircularArc) -> JsValue {
     ])
 }
 
-pub(crate) fn model_ids(models: &[ModelId]) -> JsValue {
-    list(models, |model| model.0.into())
-}
-
-pub(crate) fn warnings(warnings: &[Warning]) -> JsValue {
-    list(warnings, |warning| {
-        let kind = match warning.kind {
-            WarningKind::BrokenGeometry => "brokenGeometry",
-            WarningKind::MissingData => "missingData",
-            _ => "unsupported",
-        };
-        new_warning(kind, &warning.message, warning.item.map(|item| item.0))
-    })
-}
-
 pub(crate) fn features(scene: &Scene, features: Vec<Feature>) -> JsValue {
     list(features, |feature| {
         let id = feature.id.map(|id| ("featureId", id.into()));
@@ -164,19 +135,22 @@ pub(crate) fn target(scene: &Scene, target: Target) -> JsValue {
     new_item(item.model.0, item.local_id.0, info.category, info.name, info.guid, storey)
 }
 
+/// In one call with no text, since each call and each text costs a tenth of a pick.
 fn hit(scene: &Scene, hit: Hit) -> JsValue {
-    let found = new_hit(
-        target(scene, hit.target),
-        hit.on.name(),
-        vec3(hit.point),
-        hit.normal.map_or(JsValue::NULL, vec3),
-        hit.distance,
-        hit.instance,
-        hit.primitive,
-        hit.barycentrics.map_or(JsValue::NULL, vec3),
-        hit.feature_id,
-    );
-    with(found, hit.is_cap.then_some(("cap", JsValue::TRUE)))
+    let Hit { point, distance, instance, primitive, feature_id, is_cap, .. } = hit;
+    let [normal, weights] = [hit.normal, hit.barycentrics].map(|own| own.unwrap_or(DVec3::NAN));
+    // As `HIT_ON` in `js/results.ts` has them.
+    let on = match hit.on {
+        HitOn::Surface => 0,
+        HitOn::Line => 1,
+        HitOn::Point => 2,
+        _ => 3,
+    };
+    let target = target(scene, hit.target);
+    new_hit(
+        target, on, point.x, point.y, point.z, normal.x, normal.y, normal.z, distance, instance,
+        primitive, weights.x, weights.y, weights.z, feature_id, is_cap,
+    )
 }
 
 pub(crate) fn hit_or_null(scene: &Scene, found: Option<Hit>) -> JsValue {
@@ -187,7 +161,7 @@ pub(crate) fn hits(scene: &Scene, hits: Vec<Hit>) -> JsValue {
     list(hits, |found| hit(scene, found))
 }
 
-pub(crate) fn snap_or_null(scene: &Scene, snap: Option<SnapHit>) -> JsValue {
+fn snap_or_null(scene: &Scene, snap: Option<SnapHit>) -> JsValue {
     let Some(snap) = snap else { return JsValue::NULL };
     let found = new_snap(
         target(scene, snap.target),

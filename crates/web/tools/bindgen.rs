@@ -1,4 +1,4 @@
-//! Writes the JavaScript glue for the built module: `bindgen MODULE.wasm FOLDER`.
+//! Writes the JavaScript glue for the built module: `bindgen MODULE.wasm FOLDER NAME`.
 //!
 //! It stands in for the `wasm-bindgen` command, whose version must be that in `Cargo.lock` and
 //! which takes several times as long to build.
@@ -8,13 +8,13 @@ use std::error::Error;
 use wasm_bindgen_cli_support::Bindgen;
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let args: Vec<_> = std::env::args_os().skip(1).collect();
-    let [module, folder] = args.as_slice() else {
-        return Err("usage: bindgen MODULE.wasm FOLDER".into());
+    let args: Vec<_> = std::env::args().skip(1).collect();
+    let [module, folder, name] = args.as_slice() else {
+        return Err("usage: bindgen MODULE.wasm FOLDER NAME".into());
     };
     Bindgen::new()
         .input_path(module)
-        .out_name("snappick")
+        .out_name(name)
         .web(true)?
         .typescript(true)
         .omit_default_module_path(true)

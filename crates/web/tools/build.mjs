@@ -3,14 +3,16 @@
 import { copyFileSync, readdirSync, rmSync } from "node:fs";
 import path from "node:path";
 import { crate, main, root, targetDir, tsc } from "./shell.mjs";
-import { cargo, TARGET } from "./toolchain.mjs";
+import { cargo, MODULES, TARGET } from "./toolchain.mjs";
 
 await main(() => {
   const dist = path.join(crate, "dist");
-  const module = path.join(targetDir, TARGET, "wasm/snappick_web.wasm");
-  cargo("build", "--lib", "--profile", "wasm", "--target", TARGET);
   rmSync(dist, { recursive: true, force: true });
-  cargo("run", "--bin", "bindgen", "--features", "bindgen", "--profile", "bindgen", "--", module, path.join(dist, "wasm"));
+  for (const [name, { profile, features }] of Object.entries(MODULES)) {
+    cargo("build", "--lib", "--profile", profile, "--target", TARGET, ...features);
+    const [module, folder] = [path.join(targetDir, TARGET, profile, "snappick_web.wasm"), path.join(dist, "wasm")];
+    cargo("run", "--bin", "bindgen", "--features", "bindgen", "--profile", "bindgen", "--", module, folder, name);
+  }
   tsc("js");
   for (const name of readdirSync(root).filter((name) => name.startsWith("LICENSE-"))) {
     copyFileSync(path.join(root, name), path.join(crate, name));

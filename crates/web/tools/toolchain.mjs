@@ -6,6 +6,11 @@ import path from "node:path";
 import { findProgram, root, run, targetDir } from "./shell.mjs";
 
 export const TARGET = "wasm32-unknown-unknown";
+/** The package's modules, by the names of their files. */
+export const MODULES = {
+  snappick: { profile: "wasm", features: [] },
+  slim: { profile: "wasm-slim", features: ["--no-default-features"] },
+};
 /** conda-forge has no standard library for the web in the workspace's own `rust-version`. */
 const CONDA_RUST = "1.96.0";
 

@@ -46,5 +46,5 @@ pub(super) fn check(shapes: &[(Cost, u64)], limits: &Limits) -> Result<(), Limit
     let corner_bytes =
         shapes.iter().map(|(cost, _)| cost.triangles.saturating_mul(Limits::BYTES_PER_TRIANGLE));
     let instances = shapes.iter().map(|(_, instances)| instances).sum();
-    limits.check_room(instances, corner_bytes, rayon::current_num_threads())
+    limits.check_room(instances, corner_bytes, pick_geometry::parallel::current_num_threads())
 }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use glam::Vec3;
+use pick_geometry::parallel::prelude::*;
 use pick_scene::{Limit, Limits, LodShape, Mesh};
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::cost::{self, Cost};

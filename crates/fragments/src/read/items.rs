@@ -92,8 +92,8 @@ pub(super) fn decode<'a>(
                 .into(),
         ),
         None if rows > count => warn(
-            "this is a delta, whose names and categories are unknown without its parent; load it \
-             after the model that was edited"
+            "this is a delta or a subset, whose names and categories are unknown alone; load it \
+             after the model that it came from"
                 .into(),
         ),
         None if rows < count => {

@@ -16,6 +16,7 @@ mod problems;
 mod records;
 mod shell;
 mod sniff;
+mod subset;
 mod tube;
 
 use std::borrow::Cow;
@@ -29,6 +30,7 @@ use crate::schema::{RootGeometry, RootItems, RootRelations, RootSummary, entries
 use geometry::Geometry;
 use problems::Problems;
 pub use sniff::is_frag;
+pub use subset::is_subset_of;
 
 /// Reads a `.frag` file, compressed or raw.
 ///
@@ -123,7 +125,8 @@ impl<'a> FragFile<'a> {
     }
 
     /// Whether this is a delta. Nothing marks one, but it describes all of its parent's items
-    /// and lists only the edited ones. A delta that edits every item is an ordinary file.
+    /// and lists only the edited ones. A delta that edits every item is an ordinary file, and
+    /// a subset of a model looks like a delta until it is compared with that model.
     pub fn is_delta(&self) -> bool {
         self.is_delta
     }
@@ -152,7 +155,7 @@ impl<'a> FragFile<'a> {
     }
 
     fn decode(&self, parent: Option<&Model>) -> Result<Model, FragError> {
-        let (geometry, builder) = rayon::join(
+        let (geometry, builder) = pick_geometry::parallel::join(
             || Geometry::decode(verify::<RootGeometry>(&self.buffer, Sharing::None)?, &self.limits),
             || self.decode_items(parent),
         );

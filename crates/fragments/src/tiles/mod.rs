@@ -12,8 +12,8 @@ use std::sync::Arc;
 
 use glam::DAffine3;
 use pick_core::{ItemIndex, LocalId, ModelId, View};
+use pick_geometry::parallel::prelude::*;
 use pick_scene::{Detail, Instance, Model, Scene};
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use groups::Groups;

@@ -5,11 +5,11 @@
 //! each half. Only the boundaries of a few bins are tried, which makes a split linear.
 
 use glam::{DVec3, Vec3, Vec3A};
-use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::node::{Child, Node, half_area};
 use crate::Aabb;
+use crate::parallel::prelude::*;
 
 const BINS: usize = 8;
 /// Below this depth splits are by count, which bounds the recursion whatever the input.

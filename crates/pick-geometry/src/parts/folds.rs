@@ -4,11 +4,11 @@
 //! so batches are sorted apart, and only the few sides that they leave over are sorted as one.
 
 use glam::{DMat3, DVec3, Vec3};
-use rayon::prelude::*;
 
 use super::bend::{self, Bend};
 use super::primitives::Primitives;
 use crate::fingerprint::fingerprint;
+use crate::parallel::prelude::*;
 use crate::shape::{Method, Rules};
 use crate::tolerance::{CREASE_COSINE_MARGIN, FLAT_COSINE};
 use crate::triangle::Sides;

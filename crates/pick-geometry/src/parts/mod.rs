@@ -25,7 +25,6 @@ pub use divider::Division;
 use glam::{DMat3, DVec3, Vec3};
 pub use piece::Piece;
 pub use primitives::Primitives;
-use rayon::prelude::*;
 pub use reach::{MAX_RADIUS_PER_LENGTH, centre_reach};
 
 use self::divider::Divider;
@@ -34,6 +33,7 @@ use self::piece::{PRIMITIVES_PER_CELL, cell_of};
 use crate::Aabb;
 use crate::bvh::Bvh;
 use crate::lists::Lists;
+use crate::parallel::prelude::*;
 use crate::shape::{Method, Rules};
 use crate::triangle::Sides;
 

@@ -70,9 +70,7 @@ impl Placed<'_> {
         let behind: DVec3 = planes.iter().map(|plane| plane.normal() * plane.slack()).sum();
         let from_origin = point - self.world_from_mesh.translation + behind;
         let point = self.world_from_mesh.matrix3.inverse() * from_origin;
-        if !mesh.bounds().holds(point)
-            || (mesh.solid.get().is_none() && self.is_under_open_sky(point))
-        {
+        if !mesh.bounds().holds(point) || (!mesh.solid.is_made() && self.is_under_open_sky(point)) {
             return None;
         }
         let solid = Some(mesh.solid()).filter(|solid| solid.has_closed_shells())?;

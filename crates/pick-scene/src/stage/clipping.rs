@@ -1,4 +1,4 @@
-//! The clip planes that cut one instance: those of the view, and those of its model or object.
+//! The clip planes that cut one instance: those of the view, of its model or object, and of its item.
 //!
 //! Each is as thick as the rounding of the instance's f32 vertices, so a face that was meant to lie in
 //! a plane does, and is kept.
@@ -10,20 +10,27 @@ use pick_geometry::clip::Clip;
 
 use super::placed::Placed;
 use crate::Aabb;
+use crate::owner::Cut;
 
 /// A file places a mesh in f32 up to about this far from its origin, and farther out in f64.
 const MAX_ROUNDED_OFFSET: f64 = 100.0;
 const ENDLESS: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
 
-/// The ranges of a ray that are left, in order. The view and the owner can each cut one in two.
-pub(super) type Ranges = ArrayVec<[f64; 2], 3>;
+/// The ranges of a ray that are left, in order. The view, the owner and the item can each cut one in two.
+pub(super) type Ranges = ArrayVec<[f64; 2], 4>;
 
 impl<'a> Placed<'a> {
     /// Whether it has any clip plane, near it or not.
     #[inline]
     pub fn has_clip_planes(&self) -> bool {
-        !self.owner.planes.is_empty()
+        !self.owner.cut.planes.is_empty()
             || self.view.is_some_and(|view| !view.clip_planes().is_empty())
+            || self.item_cut().is_some()
+    }
+
+    #[inline]
+    pub(super) fn item_cut(&self) -> Option<&'a Cut> {
+        self.owner.item_cut(self.instance.item())
     }
 
     /// Along each axis of the world, how far f32 may have moved a vertex.
@@ -35,12 +42,14 @@ impl<'a> Placed<'a> {
         (of_vertices + self.owner.world_from_model.matrix3.abs() * offset) * f64::from(f32::EPSILON)
     }
 
-    /// Of the view and then of the owner: the planes that cut alone, and those that cut only together.
+    /// Of the view, the owner and the item: the planes that cut alone, and those that cut only together.
     #[inline]
-    pub(super) fn split_planes(&self) -> [(&'a [Plane], &'a [Plane]); 2] {
+    pub(super) fn split_planes(&self) -> [(&'a [Plane], &'a [Plane]); 3] {
+        let split = |cut: &'a Cut| cut.rule.split(&cut.planes);
         [
             self.view.map(View::split_planes).unwrap_or_default(),
-            self.owner.clip_rule.split(&self.owner.planes),
+            split(&self.owner.cut),
+            self.item_cut().map(split).unwrap_or_default(),
         ]
     }
 
@@ -50,11 +59,10 @@ impl<'a> Placed<'a> {
         let rounding = if self.has_clip_planes() { self.rounding() } else { DVec3::ZERO };
         let thickened =
             move |planes: &'a [Plane]| planes.iter().map(move |plane| plane.for_rounding(rounding));
-        let [(view_planes, view_cutaway), (own_planes, own_cutaway)] = self.split_planes();
+        let lists = self.split_planes();
         let planes =
-            more.iter().copied().chain(thickened(view_planes)).chain(thickened(own_planes));
-        let cutaways = [view_cutaway, own_cutaway].into_iter().filter(|planes| !planes.is_empty());
-        Clip::cutting(planes, cutaways.map(thickened), span)
+            more.iter().copied().chain(lists.iter().flat_map(|(planes, _)| thickened(planes)));
+        Clip::cutting(planes, cutaways(&lists).map(thickened), span)
     }
 
     /// All its clip planes, in the world.
@@ -93,7 +101,7 @@ impl<'a> Placed<'a> {
     /// What its planes leave of a ray, which those of the view that cut alone have already cut.
     pub(super) fn kept_ranges(&self, ray: &Ray, rounding: DVec3) -> Ranges {
         let kept_by = |plane: &Plane| plane.clip_range(ray.origin(), ray.direction(), ENDLESS);
-        let [(view_planes, view_cutaway), (own_planes, own_cutaway)] = self.split_planes();
+        let lists @ [(view_planes, _), (own_planes, _), (item_planes, _)] = self.split_planes();
         let mut range = ray.range();
         for plane in view_planes {
             // Where the plane has ended the ray, its thickness gives a little back.
@@ -103,11 +111,11 @@ impl<'a> Placed<'a> {
                 range[end] = kept_by(&plane.for_rounding(rounding))[end];
             }
         }
-        for plane in own_planes {
+        for plane in own_planes.iter().chain(item_planes) {
             range = plane.for_rounding(rounding).clip_range(ray.origin(), ray.direction(), range);
         }
         let mut ranges = Ranges::from_iter([range]);
-        for cutaway in [view_cutaway, own_cutaway].into_iter().filter(|planes| !planes.is_empty()) {
+        for cutaway in cutaways(&lists) {
             let [mut start, mut end] = ENDLESS;
             for [from, to] in cutaway.iter().map(|plane| kept_by(&plane.for_rounding(rounding))) {
                 if from > f64::NEG_INFINITY { end = end.min(from) } else { start = start.max(to) }
@@ -119,4 +127,8 @@ impl<'a> Placed<'a> {
         }
         ranges
     }
+}
+
+fn cutaways<'a>(lists: &[(&'a [Plane], &'a [Plane])]) -> impl Iterator<Item = &'a [Plane]> {
+    lists.iter().map(|(_, cutaway)| *cutaway).filter(|planes| !planes.is_empty())
 }

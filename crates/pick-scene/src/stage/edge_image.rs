@@ -29,6 +29,10 @@ const CROSSING_DEPTH_TEXELS: f64 = 10.0;
 /// Draws every visible feature edge into the texels of `grid`.
 pub fn draw_edges(stage: &Stage<'_>, view: &View, grid: &Grid, texels: &mut [Option<Texel>]) {
     debug_assert_eq!(texels.len(), grid.texel_count());
+    if view.wireframe_px().is_some() {
+        // Nothing else was drawn.
+        return texels.iter_mut().flatten().for_each(|texel| texel.is_edge = true);
+    }
     let window = grid.window(view);
     let depths = window.depth_range();
     let mut overlay = Overlay { view, grid, surfaces: texels, edges: FxHashMap::default() };

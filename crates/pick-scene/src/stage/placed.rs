@@ -33,9 +33,13 @@ pub struct Placed<'a> {
     pub(super) key: InstanceKey,
     pub(crate) owner: &'a Owner,
     pub(super) instance: &'a Instance,
+    /// The instance's, or its wireframe.
+    pub(super) mesh: &'a Mesh,
     pub(super) view: Option<&'a View>,
     pub(super) world_from_mesh: DAffine3,
+    /// Whether the wires of a low level of detail stand in for it.
     pub(super) is_wire: bool,
+    pub(super) is_wireframe: bool,
     pub(super) two_sided: bool,
 }
 
@@ -86,8 +90,7 @@ impl<'a> Placed<'a> {
     pub(super) fn is_copy_of(&self, other: &Placed<'_>) -> bool {
         (self.world_from_mesh, self.is_wire, self.two_sided)
             == (other.world_from_mesh, other.is_wire, other.two_sided)
-            && (&self.owner.planes, self.owner.clip_rule)
-                == (&other.owner.planes, other.owner.clip_rule)
+            && (&self.owner.cut, self.item_cut()) == (&other.owner.cut, other.item_cut())
             && self.mesh().is_copy_of(other.mesh())
     }
 
@@ -102,8 +105,8 @@ impl<'a> Placed<'a> {
 
     /// Its geometry.
     #[inline]
-    pub fn mesh(&self) -> &'a Mesh {
-        self.instance.mesh()
+    pub const fn mesh(&self) -> &'a Mesh {
+        self.mesh
     }
 
     /// A primitive's position in the list that its mesh was made from. Wires keep their numbers.

@@ -43,7 +43,18 @@ impl<'s, 'a> Sampler<'s, 'a> {
     /// What is drawn here.
     #[inline]
     pub fn nearest(&self) -> Option<Found<'a>> {
-        self.drawn_over(nearest_hit(self.stage, &self.ray))
+        self.on_top().or_else(|| self.drawn_over(nearest_hit(self.stage, &self.ray)))
+    }
+
+    /// What is drawn here of the objects on top.
+    #[inline]
+    pub fn on_top(&self) -> Option<Found<'a>> {
+        self.in_layer(&self.stage.top_layer()?)
+    }
+
+    #[cold]
+    fn in_layer(&self, layer: &Stage<'a>) -> Option<Found<'a>> {
+        Sampler { stage: layer, window: self.window, ray: self.ray }.nearest()
     }
 
     /// What is drawn here, given the nearest surface: a stroke before that, or the surface itself.

@@ -76,7 +76,7 @@ impl Stroke {
         (hit.instance, hit.primitive) =
             (placed.key().instance, placed.source_index(self.primitive));
         hit.feature_id = placed.feature_id(Some(self.primitive));
-        if !placed.is_wire() {
+        if !placed.is_wire() && !placed.is_wireframe {
             hit.barycentrics = Some(DVec3::new(1.0 - share, share, 0.0));
         }
         hit
@@ -101,6 +101,9 @@ impl<'s> Strokes<'s> {
         let (kind, size) = match placed.mesh().kind() {
             _ if placed.is_wire() => {
                 (Kind::Wire, SpriteSize::Pixels([placed.owner.model.lod_rule()?.wire_width_px; 2]))
+            }
+            _ if placed.is_wireframe => {
+                (Kind::Line, SpriteSize::Pixels([window.view().wireframe_px()?; 2]))
             }
             MeshKind::Triangles => return None,
             MeshKind::Lines => (Kind::Line, placed.mesh().size),
@@ -127,7 +130,7 @@ impl<'s> Strokes<'s> {
             (MeshKind::Points, SpriteSize::Pixels([side_px, _])) => {
                 f64::from(side_px) / 2.0 + TIE_PX
             }
-            _ => mesh.reach_px().into(),
+            _ => self.size.reach_px().into(),
         });
         let (beam, [near, end]) =
             (Beam::of(&grown).transformed(&world_from_mesh.inverse()), grown.depth_range());

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use glam::DVec3;
 use pick_core::pixel::{IdPixel, Owner as PixelOwner};
+use pick_core::rank::Unit;
 use pick_core::{ItemIndex, ObjectId, Ray, Target, View, Window};
 use pick_geometry::Block;
 use pick_geometry::bvh::{Around, Beam, Branch, Line, Next, Probe};
@@ -11,7 +12,7 @@ use pick_geometry::bvh::{Around, Beam, Branch, Line, Next, Probe};
 use super::placed::{InstanceKey, Placed};
 use crate::owner::Owner;
 use crate::scene::Version;
-use crate::{Detail, Filter, LodView, Scene, state};
+use crate::{Detail, Filter, LodView, MeshKind, Scene, state};
 
 /// What [`Stage::descend`] has come to.
 #[derive(Clone, Copy, Debug)]
@@ -27,13 +28,35 @@ pub struct Stage<'a> {
     pub(super) scene: &'a Version,
     filter: &'a Filter,
     view: Option<&'a View>,
+    /// Set if meshes are seen as their wireframes.
+    wireframe_px: Option<f32>,
+    is_top_layer: bool,
 }
 
 impl<'a> Stage<'a> {
     /// Without a view there is no level of detail and no view-wide clip plane.
     #[inline]
     pub fn new(scene: &'a Scene, view: Option<&'a View>, filter: &'a Filter) -> Self {
-        Self { scene: &scene.0, filter, view }
+        let wireframe_px = view.and_then(View::wireframe_px);
+        Self { scene: &scene.0, filter, view, wireframe_px, is_top_layer: false }
+    }
+
+    /// With each mesh as itself, even in a wireframe view: for those who trace its edges or measure it.
+    #[must_use]
+    pub const fn with_faces(self) -> Self {
+        Self { wireframe_px: None, ..self }
+    }
+
+    /// Only the objects that are drawn on top. `None` if there are none, or this is that layer.
+    #[inline]
+    pub fn top_layer(&self) -> Option<Self> {
+        let is_there = self.scene.index().has_top_layer && !self.is_top_layer;
+        is_there.then_some(Self { is_top_layer: true, ..*self })
+    }
+
+    /// What the request lists only once.
+    pub const fn unit(&self) -> Unit {
+        self.filter.unit()
     }
 
     /// What a ray that belongs to no cursor must be, to be cast here: cut by the view's planes.
@@ -122,12 +145,15 @@ impl<'a> Stage<'a> {
         let index = self.scene.index();
         let wires = self.view.is_some_and(|view| view.lod().is_some());
         let reach = index.reach_px.max(if wires { index.wire_width_px } else { 0.0 });
+        let reach = reach.max(self.wireframe_px.unwrap_or(0.0));
         (reach > 0.0).then_some(reach.into())
     }
 
-    /// Whether there may be surfaces that no pass draws: ray callbacks, caps and masked meshes.
+    /// Whether there may be surfaces that no pass draws as they are seen: ray callbacks, caps, masked meshes,
+    /// and objects on top.
     pub fn has_undrawn_surfaces(&self) -> bool {
-        self.scene.index().has_undrawn || self.view.is_some_and(View::has_caps)
+        let index = self.scene.index();
+        index.has_undrawn || index.has_top_layer || self.view.is_some_and(View::has_caps)
     }
 
     /// Whether there may be a point cloud.
@@ -159,12 +185,14 @@ impl<'a> Stage<'a> {
     #[inline]
     fn owner(&self, slot: u32) -> Option<&'a Owner> {
         let owner = self.scene.owner(slot)?;
-        (owner.state & state::NOT_PICKED == 0 && self.filter.passes_owner(owner)).then_some(owner)
+        let is_in_layer = owner.is_on_top || !self.is_top_layer;
+        (owner.state & state::NOT_PICKED == 0 && is_in_layer && self.filter.passes_owner(owner))
+            .then_some(owner)
     }
 
     #[inline]
     fn lod_view(&self, owner: &Owner) -> Option<LodView> {
-        LodView::new(self.view?, &owner.model_from_world)
+        owner.lod_view(self.view?)
     }
 
     #[inline(always)]
@@ -176,22 +204,26 @@ impl<'a> Stage<'a> {
         lod: Option<&LodView>,
     ) -> Option<Placed<'a>> {
         let instance = owner.instance(index)?;
-        let (item, material) = (instance.item(), instance.material());
-        if owner.item_state(item) & state::NOT_PICKED != 0
+        if owner.instance_state(index, instance) & state::NOT_PICKED != 0
             || !self.filter.passes_instance(owner, instance)
         {
             return None;
         }
-        let model_from_mesh = owner.model_from_mesh(instance);
+        let model_from_mesh = owner.model_from_mesh(index, instance);
         let detail = owner.detail(instance, &model_from_mesh, lod);
+        let has_faces =
+            || instance.mesh().kind() == MeshKind::Triangles && owner.callback.is_none();
+        let is_wireframe = self.wireframe_px.is_some() && detail == Detail::Full && has_faces();
         (detail != Detail::Nothing).then(|| Placed {
             key: InstanceKey { slot, instance: index },
             owner,
             instance,
+            mesh: if is_wireframe { instance.mesh().wireframe() } else { instance.mesh() },
             view: self.view,
             world_from_mesh: owner.world_from_model * model_from_mesh,
             is_wire: detail == Detail::Wire,
-            two_sided: self.filter.is_two_sided(material),
+            is_wireframe,
+            two_sided: self.filter.is_two_sided(instance.material()),
         })
     }
 
@@ -207,8 +239,8 @@ impl<'a> Stage<'a> {
     pub fn instances_of(&self, target: Target) -> Vec<Placed<'a>> {
         let found =
             self.scene.find(target.into()).ok().filter(|(slot, ..)| self.owner(*slot).is_some());
-        let Some((slot, owner, item)) = found else { return Vec::new() };
-        let indices = owner.model.instances_of(item.unwrap_or(ItemIndex(0)));
+        let Some((slot, owner, extent)) = found else { return Vec::new() };
+        let indices = owner.model.instances_of(owner.item_of(extent));
         indices.iter().filter_map(|&index| self.place(slot, owner, index, None)).collect()
     }
 

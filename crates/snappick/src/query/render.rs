@@ -1,6 +1,6 @@
 use pick_core::grid::Grid;
 use pick_core::raster::Texel;
-use pick_scene::stage::{Snapshot, draw_edges};
+use pick_scene::stage::{Stage, draw_edges};
 
 use super::run::{Query, Run, with_filter};
 use crate::{Error, Filter, Image, Scene, View};
@@ -8,6 +8,7 @@ use crate::{Error, Filter, Image, Scene, View};
 use {
     super::run::Work,
     pick_gpu::{Gpu, Host, Pending},
+    pick_scene::stage::Snapshot,
 };
 
 /// Asks for an [`Image`] of what a pick sees at every physical pixel of the viewport. For debugging;
@@ -40,9 +41,15 @@ impl Render {
     }
 
     /// The image of what either engine has drawn.
-    fn image(&self, snapshot: &Snapshot, grid: &Grid, mut texels: Vec<Option<Texel>>) -> Image {
+    fn image(
+        &self,
+        stage: &Stage<'_>,
+        view: &View,
+        grid: &Grid,
+        mut texels: Vec<Option<Texel>>,
+    ) -> Image {
         if self.edges {
-            draw_edges(&snapshot.stage(), snapshot.view(), grid, &mut texels);
+            draw_edges(stage, view, grid, &mut texels);
         }
         Image { size: grid.size(), texels }
     }
@@ -54,8 +61,8 @@ impl Query for Render {
 
 impl Run<Image> for Render {
     fn on_cpu(&self, scene: &Scene, view: &View) -> Result<Image, Error> {
-        let (grid, snapshot) = (Grid::of_image(view)?, Snapshot::new(scene, view, &self.filter));
-        Ok(self.image(&snapshot, &grid, pick_cpu::render(&snapshot.stage(), view, &grid)))
+        let (grid, stage) = (Grid::of_image(view)?, Stage::new(scene, Some(view), &self.filter));
+        Ok(self.image(&stage, view, &grid, pick_cpu::render(&stage, view, &grid)))
     }
 
     #[cfg(feature = "gpu")]
@@ -73,6 +80,8 @@ impl Run<Image> for Render {
     ) -> Result<Pending<Image>, Error> {
         let (grid, snapshot) = (Grid::of_image(view)?, Snapshot::new(scene, view, &self.filter));
         let (request, query) = (gpu.request_about(snapshot.clone()).with_host(host), self.clone());
-        Ok(request.render(grid, move |texels| query.image(&snapshot, &grid, texels))?)
+        Ok(request.render(grid, move |texels| {
+            query.image(&snapshot.stage(), snapshot.view(), &grid, texels)
+        })?)
     }
 }

@@ -3,8 +3,9 @@
 use snappick::gltf::TileStream;
 use wasm_bindgen::prelude::*;
 
-use crate::load::{bytes_of, limits};
-use crate::{Result, World, numbers, results};
+use super::load::{bytes_of, limits};
+use super::results;
+use crate::{Result, World, heap, numbers};
 
 /// A tileset that is kept open.
 #[wasm_bindgen]
@@ -33,9 +34,10 @@ impl Stream {
         self.0.supply(uri, bytes_of(file));
     }
 
-    /// The fields of a `TileUpdate` in `js/types.ts`.
+    /// The fields of a `TileUpdate` in `js/types.ts`. If it traps, the stream must never be used or freed again.
     pub fn update(&mut self, world: &mut World, view: &[f64]) -> Result<JsValue> {
-        let update = self.0.update(&mut world.scene, &numbers::view(view)?)?;
+        let view = numbers::view(view)?;
+        let update = heap::attempt(|| self.0.update(&mut world.scene, &view))?;
         Ok(results::record([
             ("wanted", results::list(update.wanted, |request| request.uri.into())),
             ("added", results::model_ids(&update.added)),

@@ -5,13 +5,14 @@ use std::sync::Mutex;
 
 use js_sys::{Map, Uint8Array};
 use snappick::gltf::{Resolver, TilesetOptions};
-use snappick::{Limits, Loaded, Loader};
+use snappick::{Limits, Loaded, Loader, LocalId, ModelId};
 use wasm_bindgen::prelude::*;
 
-use crate::{Result, World, numbers, results};
+use super::results;
+use crate::{Result, World, heap, numbers};
 
 /// In the order of `LIMITS` in `js/load.ts`. NaN keeps the default.
-pub(crate) fn limits(numbers: &[f64]) -> Limits {
+pub(super) fn limits(numbers: &[f64]) -> Limits {
     let mut limits = Limits::default();
     let fields = [
         &mut limits.inflated_bytes,
@@ -49,7 +50,7 @@ impl Resolver for Fetched<'_> {
 }
 
 /// Of an array, or else the text that says why there is none.
-pub(crate) fn bytes_of(file: JsValue) -> std::result::Result<Vec<u8>, String> {
+pub(super) fn bytes_of(file: JsValue) -> std::result::Result<Vec<u8>, String> {
     file.dyn_into::<Uint8Array>()
         .map(|bytes| bytes.to_vec())
         .map_err(|cause| cause.as_string().unwrap_or_default())
@@ -70,29 +71,43 @@ impl Loading {
         }
         Ok(Self(Loader::new().with_limits(limits(limit_values)).with_tileset_options(tiles)))
     }
+
+    /// Names the file's parent, or says that it has none.
+    pub fn parent(&mut self, parent: Option<u32>, deleted: &[u32]) {
+        let loader = self.0.clone();
+        self.0 = match parent {
+            Some(parent) => {
+                loader.with_parent(ModelId(parent), deleted.iter().copied().map(LocalId))
+            }
+            None => loader.without_parent(),
+        };
+    }
 }
 
 #[wasm_bindgen]
 impl World {
     /// Only those of `files` that are referred to are copied in.
-    pub fn load(&mut self, bytes: &[u8], files: &Map, loading: &Loading) -> Result<JsValue> {
+    pub fn load(&mut self, bytes: &Uint8Array, files: &Map, loading: &Loading) -> Result<JsValue> {
         let absent = |_| {
             io::Error::other("it is not in `files`; add its bytes under that path, or give `fetch`")
         };
         let resolver = |path: &str| bytes_of(files.get(&path.into())).map_err(absent);
-        Ok(loaded(&loading.0.add_bytes_with(&mut self.scene, bytes, &resolver)?))
+        heap::attempt(|| {
+            Ok(loaded(&loading.0.add_bytes_with(&mut self.scene, &bytes.to_vec(), &resolver)?))
+        })
     }
 
     /// Likewise with files by URI. While some are still to be fetched, it gives their list and adds nothing.
     pub fn load_fetched(
         &mut self,
-        bytes: &[u8],
+        bytes: &Uint8Array,
         files: &Map,
         loading: &Loading,
     ) -> Result<JsValue> {
-        let (mut scene, fetched) =
-            (self.scene.clone(), Fetched { files, lacking: Mutex::default() });
-        let outcome = loading.0.add_bytes_with(&mut scene, bytes, &fetched);
+        let (draft, fetched) = (self.scene.clone(), Fetched { files, lacking: Mutex::default() });
+        let (scene, outcome) = self.attempt_with(draft, |draft| {
+            loading.0.add_bytes_with(draft, &bytes.to_vec(), &fetched)
+        });
         let lacking = fetched.lacking.into_inner()?;
         if !lacking.is_empty() {
             return Ok(results::list(lacking, JsValue::from));

@@ -3,11 +3,15 @@
 //! Primitives are stored unindexed, in the order of their tree's leaves, so that a leaf is one run
 //! of memory and 32 neighbours are a cluster to upload.
 
-use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, OnceLock};
+mod copies;
+mod wireframe;
 
-use glam::{DAffine3, DVec3, Vec2, Vec3};
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use glam::{Vec2, Vec3};
+use pick_core::memory::Memo;
 use pick_core::pixel::PRIMITIVE_BITS;
 use pick_geometry::bvh::{Bvh, snug_turn};
 use pick_geometry::order::sort_rising;
@@ -15,7 +19,6 @@ use pick_geometry::outlines::Outlines;
 use pick_geometry::parts::Parts;
 use pick_geometry::shape::{Solid, Survey};
 use pick_geometry::tolerance::BOX_PADDING_SHARE;
-use rustc_hash::FxHashSet;
 
 use crate::indices::Indices;
 use crate::presence::Presence;
@@ -54,6 +57,16 @@ pub enum SpriteSize {
     Pixels([f32; 2]),
     /// In the mesh's units, so smaller with distance.
     World([f32; 2]),
+}
+
+impl SpriteSize {
+    /// How far past its vertices something of this size can reach on screen, beyond its box. Never 0.
+    pub(crate) fn reach_px(self) -> f32 {
+        match self {
+            Self::Pixels(sides) => Vec2::from(sides).length() / 2.0,
+            Self::World(_) => f32::MIN_POSITIVE,
+        }
+    }
 }
 
 /// What few meshes have.
@@ -110,12 +123,14 @@ pub struct Mesh {
     /// For each triangle, in the order given. They change no answer, so copies need not share them.
     texture_corners: Option<Arc<Vec<[Vec2; 3]>>>,
     /// Taken when it is first traced.
-    pub(crate) survey: OnceLock<Survey>,
+    pub(crate) survey: Memo<Survey>,
     /// What [`Mesh::parts`] and [`Mesh::centre_reach`] give.
-    pub(crate) parts: OnceLock<Arc<Parts>>,
-    pub(crate) centre_reach: OnceLock<Option<f32>>,
+    pub(crate) parts: Memo<Arc<Parts>>,
+    pub(crate) centre_reach: Memo<Option<f32>>,
     /// Found when it is first capped or measured.
-    pub(crate) solid: OnceLock<Box<Solid>>,
+    pub(crate) solid: Memo<Box<Solid>>,
+    /// Made when a wireframe view first reaches it.
+    wireframe: Memo<Box<Mesh>>,
 }
 
 impl Mesh {
@@ -127,7 +142,7 @@ impl Mesh {
         positions: &[impl Into<Vec3> + Copy],
         indices: &[[u32; 3]],
     ) -> Result<Self, SceneError> {
-        let vertices = gather(positions, indices.iter().copied())?;
+        let vertices = gather(positions, indices, 0..indices.len())?;
         Self::new(MeshKind::Triangles, &vertices, SpriteSize::Pixels([1.0; 2]))
     }
 
@@ -140,7 +155,7 @@ impl Mesh {
         indices: &[[u32; 2]],
         width_px: f32,
     ) -> Result<Self, SceneError> {
-        let vertices = gather(positions, indices.iter().copied())?;
+        let vertices = gather(positions, indices, 0..indices.len())?;
         Self::new(MeshKind::Lines, &vertices, SpriteSize::Pixels([width_px; 2]))
     }
 
@@ -174,7 +189,7 @@ impl Mesh {
     /// # Errors
     /// If a position is not finite, or the size is not above 0.
     pub fn points(positions: &[impl Into<Vec3> + Copy], size_px: f32) -> Result<Self, SceneError> {
-        let vertices = gather(positions, (0..positions.len() as u32).map(|i| [i]))?;
+        let vertices = each_vertex(positions)?;
         Self::new(MeshKind::Points, &vertices, SpriteSize::Pixels([size_px; 2]))
     }
 
@@ -186,12 +201,11 @@ impl Mesh {
         positions: &[impl Into<Vec3> + Copy],
         size: SpriteSize,
     ) -> Result<Self, SceneError> {
-        let vertices = gather(positions, (0..positions.len() as u32).map(|i| [i]))?;
+        let vertices = each_vertex(positions)?;
         Self::new(MeshKind::Sprites, &vertices, size)
     }
 
     fn new(kind: MeshKind, vertices: &[Vec3], size: SpriteSize) -> Result<Self, SceneError> {
-        static NEXT_KEY: AtomicU64 = AtomicU64::new(0);
         let stride = kind.vertex_count();
         if vertices.len() / stride >= 1 << PRIMITIVE_BITS {
             return Err(SceneError::TooManyPrimitives(vertices.len() / stride));
@@ -208,32 +222,45 @@ impl Mesh {
             })),
             None => Bvh::over_runs(primitives.map(around)),
         };
-        let bounds = around(vertices);
         let mut sorted = Vec::with_capacity(vertices.len());
         for &source in &order {
             sorted.extend_from_slice(&vertices[source as usize * stride..][..stride]);
         }
         let triangles = if kind == MeshKind::Triangles { sorted.as_chunks().0 } else { &[] };
         let tree = tree.turned(turn).with_wedges(triangles);
-        Ok(Self {
+        Ok(Self::of_sorted(kind, sorted, order.into(), tree, size))
+    }
+
+    /// Of primitives that are in the order of a tree over them.
+    fn of_sorted(
+        kind: MeshKind,
+        vertices: Vec<Vec3>,
+        source_index: Indices,
+        tree: Bvh,
+        size: SpriteSize,
+    ) -> Self {
+        static NEXT_KEY: AtomicU64 = AtomicU64::new(0);
+        let bounds = bounds_of(&vertices, size);
+        Self {
             key: NEXT_KEY.fetch_add(1, Ordering::Relaxed),
             presence: Presence::default(),
             kind,
             bounds,
             magnitude: bounds.min.abs().max(bounds.max.abs()).max_element(),
-            vertices: sorted.into(),
-            source_index: order.into(),
+            vertices: vertices.into(),
+            source_index,
             tree,
             size,
             outlines: Outlines::default(),
             lod: None,
             extras: None,
             texture_corners: None,
-            survey: OnceLock::new(),
-            parts: OnceLock::new(),
-            centre_reach: OnceLock::new(),
-            solid: OnceLock::new(),
-        })
+            survey: Memo::default(),
+            parts: Memo::default(),
+            centre_reach: Memo::default(),
+            solid: Memo::default(),
+            wireframe: Memo::default(),
+        }
     }
 
     /// Adds edges to snap to, beside those that the shape itself has.
@@ -490,105 +517,52 @@ impl Mesh {
 
     /// How far past its vertices a primitive can reach on screen.
     pub(crate) fn reach_px(&self) -> f32 {
-        match (self.kind, self.size) {
-            (MeshKind::Triangles, _) => 0.0,
-            (_, SpriteSize::Pixels(sides)) => Vec2::from(sides).length() / 2.0,
-            (_, SpriteSize::World(_)) => f32::MIN_POSITIVE,
-        }
+        self.stroke_size().map_or(0.0, SpriteSize::reach_px)
     }
+}
 
-    /// A copy without the primitives of some features, unless it has none of them. The rest keep
-    /// their numbers and their order, so the tree is thinned and not built again.
-    pub(crate) fn without_features(&self, hidden: &FxHashSet<u32>) -> Option<Self> {
-        let is_shown = |source: u32| self.feature_id(source).is_none_or(|id| !hidden.contains(&id));
-        let first_hidden = self.source_index.iter().position(|source| !is_shown(source))?;
-        let mut vertices = Vec::with_capacity(self.vertices.len());
-        let (mut sources, mut kept_before) = (Vec::with_capacity(self.len()), vec![0]);
-        for (position, (source, corners)) in self.primitives().enumerate() {
-            if position < first_hidden || is_shown(source) {
-                vertices.extend_from_slice(corners);
-                sources.push(source);
-            }
-            kept_before.push(sources.len() as u32);
-        }
-        let mut extras = self.extras.clone();
-        if let Some(extras) = extras.as_mut().filter(|extras| !extras.edges.is_empty()) {
-            extras.edges = edges_between(&extras.edges, &vertices);
-        }
-        Some(Self {
-            bounds: bounds_of(&vertices, self.size),
-            magnitude: self.magnitude,
-            vertices: vertices.into(),
-            source_index: sources.into(),
-            tree: self.tree.thinned(|position| kept_before[position] as usize),
-            lod: self.lod.clone(),
-            extras,
-            ..Self::new(self.kind, &[], self.size).expect("the whole was valid")
-        })
-    }
-
-    /// A copy with `transform` applied to the vertices, for transforms that have no inverse.
-    pub(crate) fn baked(&self, transform: &DAffine3) -> Result<Self, SceneError> {
-        let apply = |v: Vec3| transform.transform_point3(v.as_dvec3()).as_vec3();
-        let stride = self.kind.vertex_count();
-        let mut vertices = vec![Vec3::ZERO; self.vertices.len()];
-        for (source, corners) in self.primitives() {
-            for (slot, &corner) in vertices[source as usize * stride..].iter_mut().zip(corners) {
-                *slot = apply(corner);
-            }
-        }
-        if !vertices.iter().all(|v| v.is_finite()) {
-            return Err(SceneError::Transform("it moves vertices out of range"));
-        }
-        let mut extras = self.extras.clone();
-        if let Some(extras) = &mut extras {
-            extras.grid_step *= (transform.matrix3.abs() * DVec3::ONE).max_element() as f32;
-            for segment in extras.edges.iter_mut().chain(&mut extras.tube_axis) {
-                *segment = segment.map(apply);
-            }
-        }
-        let texture_corners = self.texture_corners.clone();
-        Ok(Self { extras, texture_corners, ..Self::new(self.kind, &vertices, self.size)? })
+/// How far a primitive reaches past its vertices, in the mesh's frame.
+fn margin_of(size: SpriteSize) -> f32 {
+    match size {
+        SpriteSize::World(sides) => Vec2::from(sides).length() / 2.0,
+        SpriteSize::Pixels(_) => 0.0,
     }
 }
 
 /// Holds the primitives with these vertices.
 #[inline]
 fn bounds_of(vertices: &[Vec3], size: SpriteSize) -> Aabb {
-    let margin = match size {
-        SpriteSize::World(sides) => f64::from(Vec2::from(sides).length()) / 2.0,
-        SpriteSize::Pixels(_) => 0.0,
-    };
-    let fold = |(min, max): (Vec3, Vec3), v: &Vec3| (min.min(*v), max.max(*v));
-    let (min, max) = vertices.iter().fold((Vec3::INFINITY, Vec3::NEG_INFINITY), fold);
-    Aabb::new(min.as_dvec3(), max.as_dvec3()).grown(margin)
+    Aabb::around_vertices(vertices).grown(margin_of(size).into())
 }
 
-/// The edges of which both ends are among the vertices.
-fn edges_between(edges: &[[Vec3; 2]], vertices: &[Vec3]) -> Box<[[Vec3; 2]]> {
-    let bits = |vertex: &Vec3| vertex.to_array().map(f32::to_bits);
-    let mut lost: FxHashSet<[u32; 3]> = edges.as_flattened().iter().map(bits).collect();
-    vertices.iter().for_each(|vertex| _ = lost.remove(&bits(vertex)));
-    edges.iter().copied().filter(|edge| !edge.iter().any(|end| lost.contains(&bits(end)))).collect()
-}
-
+/// The vertices of the primitives at some positions in `indices`, in that order.
 fn gather<const N: usize>(
     positions: &[impl Into<Vec3> + Copy],
-    primitives: impl ExactSizeIterator<Item = [u32; N]>,
+    indices: &[[u32; N]],
+    primitives: impl ExactSizeIterator<Item = usize>,
 ) -> Result<Vec<Vec3>, SceneError> {
     let count = positions.len();
-    let mut vertices = Vec::with_capacity(primitives.len() * N);
-    for (primitive, indices) in primitives.enumerate() {
-        for index in indices {
+    let mut vertices = vec![[Vec3::ZERO; N]; primitives.len()];
+    for (corners, primitive) in vertices.iter_mut().zip(primitives) {
+        for (corner, &index) in corners.iter_mut().zip(&indices[primitive]) {
             let Some(&position) = positions.get(index as usize) else {
                 return Err(SceneError::StrayIndex { primitive, index, count });
             };
-            let position: Vec3 = position.into();
-            if !position.is_finite() {
-                return Err(SceneError::NonFiniteVertex(index));
-            }
-            vertices.push(position);
+            *corner = finite_vertex(position.into(), index)?;
         }
     }
+    Ok(vertices.into_flattened())
+}
+
+fn each_vertex(positions: &[impl Into<Vec3> + Copy]) -> Result<Vec<Vec3>, SceneError> {
+    let mut vertices = Vec::with_capacity(positions.len());
+    for (index, &position) in (0..).zip(positions) {
+        vertices.push(finite_vertex(position.into(), index)?);
+    }
     Ok(vertices)
+}
+
+#[inline]
+fn finite_vertex(position: Vec3, index: u32) -> Result<Vec3, SceneError> {
+    if position.is_finite() { Ok(position) } else { Err(SceneError::NonFiniteVertex(index)) }
 }

@@ -1,5 +1,8 @@
 //! Files of any format into a scene, recognised by their content.
 
+#[cfg(feature = "fragments")]
+mod frag;
+
 use std::io::Read;
 use std::panic::AssertUnwindSafe;
 use std::path::Path;
@@ -7,8 +10,6 @@ use std::sync::Arc;
 
 use pick_formats::Signature;
 
-#[cfg(feature = "fragments")]
-use crate::fragments::{FragError, FragFile};
 #[cfg(feature = "gltf")]
 use crate::gltf::{self, FileResolver, NoResolver, Resolver, TilesetOptions};
 use crate::{Error, Limit, Limits, ModelId, Scene, Warning};
@@ -25,11 +26,14 @@ pub struct Loaded {
 
 /// Adds `.frag`, glTF, 3D Tiles and IFC files to scenes. After an error the scene is as it was.
 ///
-/// A `.frag` delta whose parent is in the scene is added as its delta.
+/// A `.frag` that edits a model of the scene is added as its delta. Not every delta can be told by its
+/// content, so where you know its parent, [name that](Loader::with_parent).
 #[derive(Clone, Debug, Default)]
 pub struct Loader {
     limits: Limits,
     progress: Option<Progress>,
+    #[cfg(feature = "fragments")]
+    parent: frag::Parent,
     #[cfg(feature = "gltf")]
     tiles: TilesetOptions,
     #[cfg(feature = "gltf")]
@@ -166,6 +170,7 @@ impl Loader {
     fn add_bim(&self, scene: &mut Scene, bytes: &[u8]) -> Result<Loaded, Error> {
         #[cfg(feature = "ifc")]
         if crate::ifc::is_ifc(bytes) {
+            self.require_no_parent()?;
             let model =
                 crate::ifc::read_with_progress(bytes, &self.limits, |share| self.report(share))?;
             let warnings = model.warnings().to_vec();
@@ -177,31 +182,21 @@ impl Loader {
         Err(not_read(bytes))
     }
 
+    /// Only a `.frag` can be a delta.
+    #[cfg(any(feature = "gltf", feature = "ifc"))]
+    fn require_no_parent(&self) -> Result<(), Error> {
+        #[cfg(feature = "fragments")]
+        if let frag::Parent::Named(..) = self.parent {
+            let fault = "is only for a .frag delta, and this file is of another format".to_owned();
+            return Err(Error::Invalid { field: "parent".to_owned(), fault });
+        }
+        Ok(())
+    }
+
     fn report(&self, share: f64) {
         if let Some(Progress(progress)) = &self.progress {
             (progress.0)(share);
         }
-    }
-
-    #[cfg(feature = "fragments")]
-    fn add_frag(&self, scene: &mut Scene, bytes: &[u8]) -> Result<Loaded, Error> {
-        let file = FragFile::open(bytes, &self.limits).map_err(|error| match error {
-            FragError::NotFrag => not_read(bytes),
-            error => error.into(),
-        })?;
-        let is_parent = |model: &crate::Model| file.is_delta() && model.guid() == Some(file.guid());
-        let parent = scene.models().filter(|(_, model)| is_parent(model)).last();
-        let (id, model) = match parent {
-            Some((parent_id, parent)) => {
-                let delta = file.read_delta(parent)?;
-                (scene.add_delta(parent_id, delta.clone())?, delta)
-            }
-            None => {
-                let model = file.read()?;
-                (scene.add_model(model.clone()), model)
-            }
-        };
-        Ok(Loaded { models: vec![id], warnings: model.warnings().to_vec() })
     }
 }
 
@@ -276,6 +271,7 @@ impl Loader {
         } else {
             return self.add_bim(scene, bytes);
         };
+        self.require_no_parent()?;
         self.report(1.0);
 
         Ok(Loaded {
