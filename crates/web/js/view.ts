@@ -73,16 +73,17 @@ export const preparedViews = new WeakMap<object, Float64Array>();
  * a pick, so keep one for as long as the camera rests.
  */
 export function prepareView(view: View): View {
-  const packed = packView(view);
-  const prepared = deepFreeze(structuredClone({ ...view, clipPlanes: [...(view.clipPlanes ?? [])] }));
-  preparedViews.set(prepared, packed);
+  const prepared = frozenCopy(view) as View;
+  preparedViews.set(prepared, packView(view));
   return prepared;
 }
 
-function deepFreeze<T>(value: T): T {
-  if (!check.isObject(value) || ArrayBuffer.isView(value)) return value;
-  Object.values(value).forEach(deepFreeze);
-  return Object.freeze(value);
+function frozenCopy(value: unknown): unknown {
+  if (!check.isObject(value)) return value;
+  if (check.isList(value)) return Object.freeze(Array.from(value, frozenCopy));
+  const copy: Record<string, unknown> = {};
+  for (const key of Object.keys(value)) copy[key] = frozenCopy(value[key]);
+  return Object.freeze(copy);
 }
 
 export function packView(value: unknown): Float64Array {

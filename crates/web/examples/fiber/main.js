@@ -1,0 +1,37 @@
+// An ordinary react-three-fiber app, without JSX so that it needs no compiler. The two marked lines give its events to snappick.
+
+import { Canvas } from "@react-three/fiber";
+import { createElement as element, useState } from "react";
+import { createRoot } from "react-dom/client";
+import { attach } from "snappick/three"; // 1
+
+/** @import { RootState, ThreeEvent } from "@react-three/fiber" */
+
+const output = document.getElementsByTagName("output")[0];
+/** @type {{ state?: RootState, picking?: import("snappick/three").Picking }} */
+export const app = {};
+
+/** @param {{ x: number }} props */
+function Knot({ x }) {
+  const [isChosen, choose] = useState(false);
+  const onClick = (/** @type {ThreeEvent<MouseEvent>} */ { faceIndex, uv }) => {
+    output.textContent = `knot at ${x}: triangle ${faceIndex}, u ${uv?.x.toFixed(3)}`;
+    choose(!isChosen);
+  };
+  return element(
+    "mesh",
+    { position: [x, 0, 0], onClick },
+    element("torusKnotGeometry", { args: [0.6, 0.25, 200, 24] }),
+    element("meshStandardMaterial", { color: isChosen ? "#ee6c4d" : "#98c1d9" }),
+  );
+}
+
+async function onCreated(/** @type {RootState} */ state) {
+  const picking = await attach({ scene: state.scene, camera: state.camera, renderer: state.gl }); // 2
+  Object.assign(app, { state, picking });
+}
+
+const knots = [-2.5, 0, 2.5].map((x) => element(Knot, { x, key: x }));
+createRoot(document.getElementsByTagName("main")[0]).render(
+  element(Canvas, { onCreated }, element("hemisphereLight", { args: [0xffffff, 0x445566, 3] }), knots),
+);

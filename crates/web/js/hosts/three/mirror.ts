@@ -1,0 +1,89 @@
+// Keeps our scene like a tree of three.js objects.
+
+import type * as THREE from "three";
+import type { SyncPicker } from "../../sync.js";
+import { type Cuts, cutsBelow, NO_CUTS } from "./clipping.js";
+import { Meshes } from "./meshes.js";
+import { isDrawable } from "./pieces.js";
+import { type Frame, type Part, Twin } from "./twin.js";
+
+export interface Pass extends Frame {
+  /** An object is drawn if it is in a layer of each of these. */
+  layers: THREE.Layers[];
+  cutsByGroup: boolean;
+}
+
+export interface Listener {
+  added(twin: Twin): void;
+  removed(twin: Twin): void;
+}
+
+export class Mirror {
+  /** Rises with every change of our scene. */
+  version = 0;
+  readonly meshes: Meshes<Part>;
+  readonly #twins = new Map<THREE.Object3D, Twin>();
+  #updates = 0;
+
+  constructor(
+    readonly root: THREE.Object3D,
+    picker: SyncPicker,
+    readonly listener: Listener,
+  ) {
+    this.meshes = new Meshes(picker);
+  }
+
+  update(pass: Pass): void {
+    this.#updates++;
+    if (this.#visit(this.root, pass, true, NO_CUTS) < this.#twins.size) this.#removeUnseen();
+  }
+
+  /** Follows one object that may have changed since the last update, and says whether it has. */
+  hasChanged(twin: Twin, pass: Pass): boolean {
+    const lineage: THREE.Object3D[] = [];
+    for (let own: THREE.Object3D | null = twin.object; own; own = own.parent) lineage.push(own);
+    const cuts = pass.cutsByGroup ? lineage.reduceRight(cutsBelow, NO_CUTS) : NO_CUTS;
+    return this.#follow(twin, pass, lineage.every((own) => own.visible), cuts);
+  }
+
+  clear(): void {
+    this.#updates++;
+    this.#removeUnseen();
+  }
+
+  /** Gives how many twins it has found. */
+  #visit(object: THREE.Object3D, pass: Pass, isParentVisible: boolean, parentCuts: Cuts): number {
+    const [isVisible, cuts] = [isParentVisible && object.visible, pass.cutsByGroup ? cutsBelow(parentCuts, object) : parentCuts];
+    let found = 0;
+    if (isDrawable(object)) {
+      let twin = this.#twins.get(object);
+      if (!twin) {
+        this.#twins.set(object, (twin = new Twin(object, this.meshes)));
+        this.listener.added(twin);
+      }
+      twin.lastSeen = this.#updates;
+      this.#follow(twin, pass, isVisible, cuts);
+      found++;
+    }
+    for (const child of object.children) found += this.#visit(child, pass, isVisible, cuts);
+    return found;
+  }
+
+  #follow(twin: Twin, pass: Pass, isVisible: boolean, cuts: Cuts): boolean {
+    const isShown = isVisible && pass.layers.every((layers) => twin.object.layers.test(layers));
+    const isToggled = twin.show(isShown);
+    const hasChanged = (isShown && twin.follow(pass, cuts)) || isToggled;
+    if (hasChanged) this.version++;
+    return hasChanged;
+  }
+
+  #removeUnseen(): void {
+    for (const [object, twin] of this.#twins) {
+      if (twin.lastSeen === this.#updates) continue;
+      twin.remove();
+      this.#twins.delete(object);
+      this.listener.removed(twin);
+      this.version++;
+    }
+  }
+}

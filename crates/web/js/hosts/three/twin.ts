@@ -1,0 +1,153 @@
+// One object of three.js, and our meshes that follow it.
+
+import type { Warn } from "../warnings.js";
+import { asOneList, type Cuts, withPlanesOf } from "./clipping.js";
+import { geometryKey, geometryOf, isDeformed, type Lens, positionsOf, type Style, styleOf, watchPose } from "./geometry.js";
+import { matricesOf, movedInstances, watchInstances } from "./instances.js";
+import type { Meshes } from "./meshes.js";
+import { canMirror, type Drawable, hasSurface, isTwoSided, materialOf, type Piece, piecesOf, watchPieces } from "./pieces.js";
+import { Watch } from "./watch.js";
+
+/** What is the same for all objects of a frame. */
+export interface Frame {
+  lens: Lens;
+  cutsByMaterial: boolean;
+  warn: Warn;
+}
+
+/** A piece that is one of our meshes. */
+export interface Part extends Piece {
+  object: Drawable;
+  id?: number;
+  style: Style;
+  matrices?: Float32Array;
+}
+
+export class Twin {
+  /** The update of the mirror that last found its object in the scene. */
+  lastSeen = 0;
+  #parts: Part[] = [];
+  #isShown = true;
+  readonly #pieces = new Watch();
+  readonly #styles = new Watch();
+  readonly #pose = new Watch();
+  readonly #instances = new Watch();
+  readonly #place = new Watch();
+  readonly #cuts = new Watch();
+
+  constructor(
+    readonly object: Drawable,
+    readonly meshes: Meshes<Part>,
+  ) {}
+
+  /** Whether a ray of ours finds all that three.js's own would. */
+  get takesRays(): boolean {
+    return this.#isShown && this.#parts.length > 0 && this.#parts.every((part) => hasSurface(this.object, part));
+  }
+
+  /** What is hidden is not followed until it is shown. Says whether anything has changed. */
+  show(isShown: boolean): boolean {
+    if (isShown === this.#isShown) return false;
+    this.#isShown = isShown;
+    for (const { id } of this.#parts) this.meshes.picker.setVisible({ object: id! }, isShown);
+    return true;
+  }
+
+  /** Says whether anything has changed. An object that is refused has no meshes until it changes again. */
+  follow(frame: Frame, cuts: Cuts): boolean {
+    try {
+      const isReshaped = this.#followShape(frame);
+      const [isMoved, isCut] = [this.#followPlace(), this.#followCuts(frame, cuts)];
+      return isReshaped || isMoved || isCut;
+    } catch (error) {
+      frame.warn(`the ${this.object.type} ${JSON.stringify(this.object.name)} is not picked: ${(error as Error).message}`);
+      this.remove();
+      return true;
+    }
+  }
+
+  remove(): void {
+    for (const { id } of this.#parts.splice(0)) if (id !== undefined) this.meshes.remove(id);
+  }
+
+  #followShape({ lens, warn }: Frame): boolean {
+    const { object } = this;
+    const hasNewPose = watchPose(this.#pose, object).changed();
+    const hasNewInstances = watchInstances(this.#instances, object).changed();
+    // The geometries of a batch can be replaced in place, and an object that was refused may have been mended.
+    const isNew = watchPieces(this.#pieces, object).changed() || (hasNewPose && (object.isBatchedMesh || this.#parts.length === 0));
+    if (isNew) {
+      this.remove();
+      const pieces = canMirror(object, warn) ? piecesOf(object) : [];
+      this.#parts = pieces.map((piece) => ({ ...piece, object, style: {} }));
+    }
+    for (const part of this.#parts) {
+      part.material = materialOf(object, part);
+      part.style = styleOf(object, part.material, lens);
+      this.#styles.see(part.style.kind).see(part.style.size?.toString());
+    }
+    if (this.#styles.changed() || isNew) {
+      this.#parts.forEach((part) => this.#put(part));
+      return true;
+    }
+    if (hasNewPose) this.#parts.forEach((part) => this.#moveVertices(part));
+    if (hasNewInstances) this.#parts.forEach((part) => this.#moveInstances(part));
+    return hasNewPose || hasNewInstances;
+  }
+
+  #keyOf(part: Part): string | null {
+    return isDeformed(this.object) ? null : geometryKey(this.object, part, part.style);
+  }
+
+  #put(part: Part): void {
+    const { object } = this;
+    part.matrices = matricesOf(object, part);
+    const placing = { instances: part.matrices, twoSided: isTwoSided(part), glass: part.material.transparent };
+    part.id = this.meshes.put(part.id, part, this.#keyOf(part), () => geometryOf(object, part, part.style), placing);
+    this.#place.forget();
+    this.#cuts.forget();
+  }
+
+  /** Of the objects that share a geometry, the first is refitted and the others take its mesh. */
+  #moveVertices(part: Part): void {
+    const key = this.#keyOf(part);
+    if (this.meshes.has(key)) this.#put(part);
+    else this.meshes.moveVertices(part.id!, key, positionsOf(this.object, part));
+  }
+
+  #moveInstances(part: Part): void {
+    const matrices = matricesOf(this.object, part);
+    const moved = matrices && part.matrices && movedInstances(part.matrices, matrices);
+    if (!moved) return this.#put(part);
+    for (const instance of moved) {
+      const matrix = matrices.subarray(16 * instance, 16 * instance + 16);
+      this.meshes.picker.setTransform({ instanceOf: { object: part.id!, instance } }, matrix);
+    }
+    part.matrices = matrices;
+  }
+
+  #followPlace(): boolean {
+    const { matrixWorld } = this.object;
+    if (!this.#place.seeEach(matrixWorld.elements).changed()) return false;
+    for (const { id } of this.#parts) this.meshes.picker.setTransform({ object: id! }, matrixWorld);
+    return true;
+  }
+
+  /** Also whether each piece is drawn with no depth test. */
+  #followCuts({ cutsByMaterial, warn }: Frame, ofGroups: Cuts): boolean {
+    const cutsOf = ({ material }: Part) => (cutsByMaterial ? withPlanesOf(ofGroups, material) : ofGroups);
+    for (const part of this.#parts) {
+      const { any, all } = cutsOf(part);
+      this.#cuts.see(part.material.depthTest).see(any.length);
+      for (const { normal, constant } of all.length > 0 ? [...any, ...all] : any) {
+        this.#cuts.see(normal.x).see(normal.y).see(normal.z).see(constant);
+      }
+    }
+    if (!this.#cuts.changed()) return false;
+    for (const part of this.#parts) {
+      this.meshes.picker.setClipPlanes({ object: part.id! }, ...asOneList(cutsOf(part), warn));
+      this.meshes.picker.setOnTop({ object: part.id! }, !part.material.depthTest);
+    }
+    return true;
+  }
+}
