@@ -3,6 +3,7 @@
 use glam::DVec2;
 use pick_core::pixel::Kind;
 use pick_core::{Hit, HitOn, InputError, Ray, View, Window, rank};
+use pick_geometry::order::sort_short;
 use pick_scene::stage::{Stage, full_detail_hit, strokes_in};
 use pick_scene::{Filter, Scene};
 
@@ -62,8 +63,8 @@ fn layers(stage: &Stage<'_>, window: &Window<'_>, ray: &Ray, limit: usize) -> Ve
         }
     });
     // The next sort is stable, so surfaces that tie keep the order in which a pick prefers them.
-    hits[surfaces..].sort_by(rank::by_distance);
-    hits.sort_by(|a, b| {
+    sort_short(&mut hits[surfaces..], rank::by_distance);
+    sort_short(&mut hits, |a, b| {
         let [a_depth, b_depth] = [a, b].map(|hit| competing_depth(view, ray, hit));
         a_depth.total_cmp(&b_depth).then(a.distance.total_cmp(&b.distance))
     });

@@ -2,6 +2,7 @@
 //! on screen.
 
 use pick_core::{Hit, Ray};
+use pick_geometry::order::sort_short;
 use pick_geometry::tolerance::F64_SHARE;
 use pick_scene::stage::{Fragment, Stage, nearest_hit};
 use pick_scene::{Filter, Scene};
@@ -69,7 +70,7 @@ pub fn cast_batch(scene: &Scene, rays: &[Ray], filter: &Filter) -> Vec<Option<Hi
 pub(crate) fn nearest_layers(stage: &Stage<'_>, ray: &Ray, count: usize) -> (Vec<Hit>, f64) {
     let tidy = |layers: &mut Vec<Fragment<'_>>| {
         let mut is_listed = FxHashSet::default();
-        layers.sort_by(|a, b| {
+        sort_short(layers, |a, b| {
             a.distance.total_cmp(&b.distance).then_with(|| a.tie_order().cmp(&b.tie_order()))
         });
         layers.retain(|layer| {

@@ -39,7 +39,6 @@ impl Aabb {
 
     /// Likewise around f32 vertices, four numbers at a time.
     #[doc(hidden)]
-    #[inline]
     pub fn around_vertices(vertices: &[glam::Vec3]) -> Self {
         let (min, max) = crate::bvh::corners_of(vertices);
         Self { min: min.as_dvec3(), max: max.as_dvec3() }

@@ -3,6 +3,7 @@
 use glam::DVec2;
 use pick_core::InputError;
 
+use crate::order::sort_short;
 use crate::polygon;
 use crate::strip_tree::StripTree;
 use crate::tolerance::TOUCH_PX;
@@ -89,10 +90,10 @@ fn enclosing_sides(corners: &[DVec2]) -> Vec<[DVec2; 2]> {
             sides.push((if from < to { [from, to] } else { [to, from] }, sides.len()));
         }
     }
-    sides.sort_by(|a, b| a.partial_cmp(b).expect("the corners are finite"));
+    sort_short(&mut sides, |a, b| a.partial_cmp(b).expect("the corners are finite"));
     let odd = sides.chunk_by(|a, b| a.0 == b.0).filter(|same| same.len() % 2 == 1);
     let mut enclosing: Vec<_> = odd.map(|same| same[0]).collect();
-    enclosing.sort_unstable_by_key(|&(_, position)| position);
+    sort_short(&mut enclosing, |a, b| a.1.cmp(&b.1));
     enclosing.into_iter().map(|(ends, _)| ends.map(DVec2::from)).collect()
 }
 

@@ -2,6 +2,8 @@
 
 use std::ops::Index;
 
+use crate::order::sort_short;
+
 #[derive(Debug)]
 pub(crate) struct Lists<T> {
     /// Where each list starts in `values`, and where the last one ends.
@@ -54,7 +56,7 @@ impl<T: Contact> Lists<T> {
             is_same
         });
         for of_one in entries.chunk_by_mut(|a, b| a.0 == b.0) {
-            of_one.sort_unstable_by(|a, b| b.1.length().total_cmp(&a.1.length()));
+            sort_short(of_one, |a, b| b.1.length().total_cmp(&a.1.length()));
         }
         Self::of_sorted(count, entries)
     }

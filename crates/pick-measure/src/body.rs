@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use glam::DVec3;
 use pick_core::Spot;
+use pick_geometry::order::sort_short;
 use pick_geometry::shape::{Method, Rules, Solid};
 use pick_geometry::{Aabb, winding};
 use pick_scene::stage::Placed;
@@ -50,7 +51,7 @@ impl<'a> Body<'a> {
         let neighbour = |(placed, bounds)| Neighbour { placed, bounds, gap: bounds.gap(other) };
         let mut all: SmallVec<[Neighbour<'_, '_>; 4]> =
             self.instances.iter().zip(&self.boxes).map(neighbour).collect();
-        all.sort_by(|a, b| a.gap.total_cmp(&b.gap));
+        sort_short(&mut all, |a, b| a.gap.total_cmp(&b.gap));
         all
     }
 

@@ -1,7 +1,7 @@
 //! The scene as one measure sees it.
 
 use glam::DVec3;
-use pick_core::{Spot, View};
+use pick_core::{Spot, Target, View};
 use pick_scene::stage::{Budget, Linework, Placed, Stage, Tracer};
 use pick_scene::{Filter, Scene};
 
@@ -22,10 +22,20 @@ impl<'a> Setting<'a> {
         }
     }
 
+    /// Whether an instance is a part of what a spot is on: of its item, or if the filter takes each instance alone, of that.
+    pub(crate) fn is_part_of(&self, placed: &Placed<'_>, target: Target, instance: u32) -> bool {
+        let unit = self.tracer.stage.unit();
+        unit.key(placed.target(), placed.key().instance) == unit.key(target, instance)
+    }
+
     /// The instances of a spot's item that have a mesh. There is at least one.
     pub(crate) fn instances(&self, spot: &Spot) -> Result<Vec<Placed<'a>>, NoAnswer> {
         let mut instances = self.tracer.stage.instances_of(spot.target);
-        instances.retain(|placed| !placed.is_callback() && !placed.mesh().is_empty());
+        instances.retain(|placed| {
+            !placed.is_callback()
+                && !placed.mesh().is_empty()
+                && self.is_part_of(placed, spot.target, spot.instance)
+        });
         if instances.is_empty() { Err(NoAnswer::NoItem) } else { Ok(instances) }
     }
 

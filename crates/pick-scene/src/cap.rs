@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 use pick_core::{Target, View};
+use pick_geometry::order::sort_short;
 use pick_geometry::polygon;
 
 use crate::stage::Stage;
@@ -50,7 +51,7 @@ impl Scene {
                 rings: region.rings,
             }));
         }
-        caps.sort_by_key(|cap| cap.target);
+        sort_short(&mut caps, |a, b| a.target.cmp(&b.target));
         caps
     }
 }

@@ -114,7 +114,7 @@ impl Filter {
     }
 
     /// Lists each instance of a mesh by itself, in a drill, a pick within a radius, `cast_all` and a selection
-    /// of features. Otherwise an item or object is listed once.
+    /// of features, and measures it alone. Otherwise an item or object counts as one.
     #[must_use]
     pub fn with_each_instance(self, each_instance: bool) -> Self {
         Self { unit: if each_instance { Unit::Instance } else { Unit::Target }, ..self }

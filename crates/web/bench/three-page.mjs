@@ -6,6 +6,7 @@ import * as THREE from "three";
 import { acceleratedRaycast, MeshBVH } from "three-mesh-bvh";
 
 /** @typedef {{ what: string, unit: "µs" | "ms", rounds: [ours: number, theirs: number][] }} Row */
+/** @typedef {(call: number) => unknown} Work */
 
 const [WIDTH, HEIGHT, ROUNDS] = [800, 600, 15];
 
@@ -15,12 +16,12 @@ const knot = (triangles) => new THREE.TorusKnotGeometry(1, 0.4, Math.round(Math.
 /**
  * @param {string} what
  * @param {{ calls?: number, rounds?: number }} repeats
- * @param {((call: number) => unknown)[]} sides Ours and theirs.
+ * @param {Work[]} sides Ours and theirs.
  * @returns {Row}
  */
 function race(what, { calls = 1, rounds = ROUNDS }, ...sides) {
   const unit = calls >= 1000 ? "µs" : "ms";
-  const time = (/** @type {(call: number) => unknown} */ work) => {
+  const time = (/** @type {Work} */ work) => {
     const start = performance.now();
     for (let call = 0; call < calls; call++) work(call);
     return ((performance.now() - start) / calls) * (unit === "µs" ? 1000 : 1);
@@ -53,17 +54,22 @@ async function racePicks() {
   if (differing.length > 0) throw new Error(`the two disagree at ${differing.length} of ${events.length} cursors`);
 
   const event = (/** @type {number} */ call) => events[call % events.length];
-  /** As after a frame in which the camera has moved. Drawing it is no part of either side. */
-  const nextFrame = (/** @type {number} */ call) => {
-    camera.position.x = 1e-6 * call;
+  /** As after a frame. Drawing it is no part of either side. */
+  const nextFrame = (/** @type {number} */ cameraX) => {
+    camera.position.x = cameraX;
     camera.updateMatrixWorld();
     renderer.info.render.frame++;
   };
+  /** @type {Work[]} */
+  const sides = [(call) => picking.pick(event(call)), (call) => cast(event(call))];
+  /** @type {(first: Work, then: Work) => Work} */
+  const after = (first, then) => (call) => (first(call), then(call));
   const repeats = { calls: 20_000 };
   const rows = [
-    race("Pointer event to hit, 500,000 triangles", repeats, (call) => picking.pick(event(call)), (call) => cast(event(call))),
-    race("… through a Raycaster", repeats, (call) => cast(event(call), ours), (call) => cast(event(call))),
-    race("… each after a move of the camera", repeats, (call) => (nextFrame(call), picking.pick(event(call))), (call) => (nextFrame(call), cast(event(call)))),
+    race("Pointer event to hit, 500,000 triangles", repeats, ...sides),
+    race("… each after a new frame", repeats, ...sides.map((side) => after(() => nextFrame(0), side))),
+    race("… in which the camera has moved", repeats, ...sides.map((side) => after((call) => nextFrame(1e-6 * call), side))),
+    race("… through a Raycaster", repeats, (call) => cast(event(call), ours), sides[1]),
   ];
   const { view, cursor } = picking.view(events[0]);
   const [{ sync }, prepared] = [picking.picker, prepareView(view)];

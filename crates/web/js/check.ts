@@ -92,6 +92,9 @@ export function plane(value: unknown, name: string): number[] {
 /** Whether a clip rule is `all`. */
 export const allCut = (value: unknown, name: string) => oneOf(value ?? "any", name, ["any", "all"]) === "all";
 
+/** For the module, which only copies it. A real typed array of more than eight numbers takes as long to make as a pick. */
+export const asFloat64Array = (numbers: number[]) => numbers as unknown as Float64Array;
+
 /** A long list of numbers. Which of them must be finite is for the mesh to say. */
 export function floats(value: unknown, name: string): Float32Array | Float64Array {
   if (value instanceof Float64Array || value instanceof Float32Array) return value;
@@ -156,5 +159,5 @@ export function subject(value: unknown, name: string): number[] {
 /** One subject or many. */
 export function subjects(value: unknown): Float64Array {
   const isMany = isObject(value) && Symbol.iterator in value;
-  return new Float64Array(isMany ? each(value, "subjects", subject).flat() : subject(value, "subject"));
+  return asFloat64Array(isMany ? each(value, "subjects", subject).flat() : subject(value, "subject"));
 }

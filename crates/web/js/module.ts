@@ -11,8 +11,8 @@ interface Node {
 type Classes = Pick<typeof Glue, "World" | "SnapRequest"> & Partial<Pick<typeof Glue, "Gpu" | "Loading" | "Stream">>;
 
 export interface Module extends Classes {
-  /** Puts the stack pointer back, which a call that traps leaves where it was. */
-  resetStack(): void;
+  /** Puts the stack pointer back, and says whether a call had left it elsewhere by stopping halfway. */
+  resetStack(): boolean;
 }
 
 export type Starter = (wasm: PickerOptions["wasm"]) => Promise<Module>;
@@ -28,7 +28,12 @@ export function starter(init: typeof Glue.default, classes: Classes, ownUrl: () 
     const exports = await init({ module_or_path: (files ? await files.readFile(source as URL) : source) as Glue.InitInput });
     const stack = (exports as unknown as { __stack_pointer: WebAssembly.Global }).__stack_pointer;
     const top: number = stack.value;
-    return { ...classes, resetStack: () => void (stack.value = top) };
+    const resetStack = () => {
+      const wasLeft = stack.value !== top;
+      stack.value = top;
+      return wasLeft;
+    };
+    return { ...classes, resetStack };
   }
 
   return (wasm) =>

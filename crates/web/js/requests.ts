@@ -47,11 +47,8 @@ export function snapRequest(Request: typeof SnapRequest, cursor: unknown, option
 
 export function packRay(ray: unknown): Float64Array {
   const { origin, direction, near = 0, far = Infinity, startsOn } = check.fields(ray, "ray");
-  return Float64Array.of(
-    ...check.vec3(origin, "ray.origin"),
-    ...check.vec3(direction, "ray.direction"),
-    check.extended(near, "ray.near"),
-    check.extended(far, "ray.far"),
-    ...(startsOn == null ? [] : check.vec3(check.fields(startsOn, "ray.startsOn").normal ?? direction, "ray.startsOn.normal")),
-  );
+  const numbers = check.vec3(origin, "ray.origin").concat(check.vec3(direction, "ray.direction"));
+  numbers.push(check.extended(near, "ray.near"), check.extended(far, "ray.far"));
+  if (startsOn != null) numbers.push(...check.vec3(check.fields(startsOn, "ray.startsOn").normal ?? direction, "ray.startsOn.normal"));
+  return check.asFloat64Array(numbers);
 }

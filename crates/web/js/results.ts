@@ -8,13 +8,13 @@ export function recordPanic(message: string): void {
   panic = message;
 }
 
-/** Gives a trap, which says only `unreachable`, its cause. */
-export function explain(error: WebAssembly.RuntimeError): Error {
-  const message = panic
-    ? `this is a bug in snappick: ${panic.replaceAll("\n", " ")}`
-    : "snappick ran out of memory, of which WebAssembly allows 4 GiB at most; remove something, or load less";
+/** Why a call has stopped halfway. A trap says only `unreachable`. */
+export function explain(error: unknown): string {
+  const bug = panic?.replaceAll("\n", " ");
   panic = undefined;
-  return new Error(message, { cause: error });
+  if (bug) return `this is a bug in snappick: ${bug}`;
+  if (!(error instanceof WebAssembly.RuntimeError)) return `snappick was stopped by ${error}`;
+  return "snappick ran out of memory, of which WebAssembly allows 4 GiB at most; remove something, or load less";
 }
 
 export const vec3 = (x: number, y: number, z: number): Vec3 => [x, y, z];

@@ -14,7 +14,8 @@ const UNPREPARED = Symbol();
 /** Lets go of one of the module's objects without freeing it, now or when it is collected. */
 export const abandon = (handle: object): void => void (handle as { __destroy_into_raw(): number }).__destroy_into_raw();
 
-export const isTrap = (error: unknown): error is WebAssembly.RuntimeError => error instanceof WebAssembly.RuntimeError;
+/** Of a call that has stopped halfway. */
+export class Interruption extends Error {}
 
 export class Session {
   #world: World | null;
@@ -44,11 +45,11 @@ export class Session {
     try {
       return work(world);
     } catch (error) {
-      if (!isTrap(error)) throw error;
-      this.module.resetStack();
+      // What JavaScript throws beneath the module, such as for an array that is too long, ends a call as a trap does.
+      if (!this.module.resetStack() && !(error instanceof WebAssembly.RuntimeError)) throw error;
       abandon(world);
       this.#world = this.module.World.salvage(this.#address);
-      throw explain(error);
+      throw new Interruption(explain(error), { cause: error });
     }
   }
 

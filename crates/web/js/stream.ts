@@ -3,7 +3,7 @@
 import * as check from "./check.js";
 import { fetcher, MAX_IN_FLIGHT } from "./fetching.js";
 import { DEFAULT_SCREEN_SPACE_ERROR_PX, limitValues, withReaders } from "./load.js";
-import { abandon, isTrap, type Session } from "./session.js";
+import { abandon, Interruption, type Session } from "./session.js";
 import type { TileStream, TileUpdate } from "./types.js";
 import { packView } from "./view.js";
 import type { Stream, World } from "./wasm/snappick.js";
@@ -33,7 +33,7 @@ export function openStream(session: Session, uri: unknown, options: unknown): Ti
     try {
       return session.run((world) => work(own, world));
     } catch (error) {
-      if (error instanceof Error && isTrap(error.cause)) {
+      if (error instanceof Interruption) {
         abandon(own);
         stream = null;
         session.run((world) => world.remove(check.subjects([...shown].map((model) => ({ model })))));

@@ -97,7 +97,7 @@ export class SyncPicker {
    */
   setTransform(subjects: Subjects, transform: T.MatrixLike): void {
     return this.#session.run((world) =>
-      world.set_transform(check.subjects(subjects), new Float64Array(check.matrix(transform, "transform"))),
+      world.set_transform(check.subjects(subjects), check.asFloat64Array(check.matrix(transform, "transform"))),
     );
   }
 

@@ -218,7 +218,7 @@ export interface Filter {
   twoSided?: boolean;
   /** Leaves out everything that is transparent. */
   throughGlass?: boolean;
-  /** Lists each instance by itself in `drill`, `pickRadius`, `castAll` and `selectFeatures`. */
+  /** Lists each instance by itself in `drill`, `pickRadius`, `castAll` and `selectFeatures`, and measures it alone. */
   eachInstance?: boolean;
 }
 

@@ -80,7 +80,7 @@ export function prepareView(view: View): View {
 
 function frozenCopy(value: unknown): unknown {
   if (!check.isObject(value)) return value;
-  if (check.isList(value)) return Object.freeze(Array.from(value, frozenCopy));
+  if (check.isList(value)) return Object.freeze(Array.isArray(value) ? value.map(frozenCopy) : Array.from(value));
   const copy: Record<string, unknown> = {};
   for (const key of Object.keys(value)) copy[key] = frozenCopy(value[key]);
   return Object.freeze(copy);
@@ -105,5 +105,5 @@ export function packView(value: unknown): Float64Array {
   );
   const planes = view.clipPlanes == null ? [] : check.each(view.clipPlanes, "view.clipPlanes", check.plane);
   for (const plane of planes) list.push(...plane);
-  return new Float64Array(list);
+  return check.asFloat64Array(list);
 }

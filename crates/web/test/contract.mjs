@@ -1,5 +1,6 @@
 // What a picker must do on any engine and in any place. Each check gets one that holds the building.
 
+import { editChecks } from "./contract-edits.mjs";
 import { near, rejects, same } from "./expect.mjs";
 import { column, DOOR, DOOR_CORNERS, ENTRANCE, project, signGltf, signTiles, TRIANGLE } from "./models.mjs";
 
@@ -17,6 +18,8 @@ const hasDoor = (targets) => targets.some(({ localId }) => localId === DOOR.loca
 
 /** @type {Record<string, (picker: Picker, building: Uint8Array) => Promise<void>>} */
 export const checks = {
+  ...editChecks,
+
   async "a pick is plain data that names the item and the point"(picker) {
     const hit = await atCentre(picker);
     same([hit?.localId, hit?.name, hit?.category], [DOOR.localId, "Entrance door", "IFCDOOR"]);

@@ -2,7 +2,9 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import path from "node:path";
+import { pathToFileURL } from "node:url";
 import { launch } from "../tools/browser.mjs";
 import { serve } from "../tools/server.mjs";
 import { crate, fixtures } from "../tools/shell.mjs";
@@ -10,6 +12,9 @@ import { crate, fixtures } from "../tools/shell.mjs";
 export const project = process.env.SNAPPICK_PROJECT ?? assert.fail("run the tests with `npm test`");
 export const installed = path.join(project, "node_modules/snappick");
 export const building = new Uint8Array(readFileSync(path.join(fixtures, "building.frag")));
+
+/** @param {string} name As an app would import it. */
+export const importInstalled = (name) => import(pathToFileURL(createRequire(path.join(project, "package.json")).resolve(name)).href);
 
 export const BLANK = "/tools/blank.html";
 

@@ -31,5 +31,5 @@ export async function bundle(scripts, { snappick, into, alias }) {
       setup: (own) => own.onResolve({ filter: /^snappick($|\/)/ }, ({ path }) => ({ path: resolve(path) })),
     }],
   });
-  cpSync(path.join(snappick, "dist/wasm"), path.join(into, "wasm"), { recursive: true });
+  cpSync(path.join(snappick, "dist/wasm"), path.join(into, "wasm"), { recursive: true, filter: (file) => !file.endsWith(".ts") });
 }

@@ -93,8 +93,33 @@ fn a_delta_knows_its_parent_among_other_files() {
     assert!(!files[1].is_delta_of(&files[1]));
 }
 
+/// The door alone, laid out as the editor lays out a subset.
+fn subset() -> Document {
+    let mut document = small_model().document;
+    (document.local_ids, document.slot_items) = (vec![DOOR], vec![0; 3]);
+    document.samples = document.samples.split_off(1);
+    document.samples.truncate(1);
+    document
+}
+
 #[test]
-fn the_samples_of_the_doc_examples_are_the_small_model_and_its_delta() {
+fn a_subset_has_changed_neither_a_name_nor_a_place_nor_a_property() {
+    let parent = small_model().document;
+    let is_subset = |edit: fn(&mut Document)| {
+        let mut document = subset();
+        edit(&mut document);
+        crate::is_subset_of(&load_on(&document, &parent).unwrap(), &load(&parent))
+    };
+    assert!(is_subset(|_| {}));
+    assert!(!is_subset(|own| own.attributes[2] = vec![r#"["Name","Renamed","IFCLABEL"]"#.into()]));
+    assert!(!is_subset(|own| own.attributes[2].push(r#"["Tag","7","IFCLABEL"]"#.into())));
+    assert!(!is_subset(|own| own.samples = small_model().document.samples[..1].into()));
+    assert!(!is_subset(|own| own.samples.clear()));
+}
+
+#[test]
+fn the_sample_files_are_the_small_model_its_subset_and_its_delta() {
     assert_eq!(small_model().document.encode(), include_bytes!("../../samples/whole.frag"));
+    assert_eq!(subset().encode(), include_bytes!("../../samples/subset.frag"));
     assert_eq!(delta().encode(), include_bytes!("../../samples/edits.frag"));
 }

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use pick_geometry::order::sort_short;
 use pick_scene::{Aabb, Instance, Model};
 
 /// A group with more primitives is split. Smaller groups rebake sooner and need more draw calls.
@@ -68,7 +69,7 @@ impl Groups {
                 primitives: instance.mesh().len(),
             })
             .collect();
-        members.sort_by_key(|member| member.look);
+        sort_short(&mut members, |a, b| a.look.cmp(&b.look));
         let mut groups = Self { group_of: vec![0; members.len()], ..Self::default() };
         for alike in members.chunk_by_mut(|a, b| a.look == b.look) {
             groups.divide(alike);

@@ -45,13 +45,13 @@ impl Entry {
         self.id
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn corners(&self) -> (Vec3A, Vec3A) {
         (self.min.into(), self.max)
     }
 
     /// Twice the centre, which orders the same.
-    #[inline]
+    #[inline(always)]
     fn center(&self) -> Vec3A {
         Vec3A::from(self.min) + self.max
     }
@@ -68,22 +68,26 @@ impl Bin {
     const EMPTY: Self = Self { min: Vec3A::INFINITY, max: Vec3A::NEG_INFINITY, count: 0 };
 
     fn around(entries: &[Entry]) -> Self {
-        entries.iter().fold(Self::EMPTY, |bin, entry| bin.with(entry))
+        let mut bin = Self::EMPTY;
+        for entry in entries {
+            bin.add(entry);
+        }
+        bin
     }
 
-    #[inline]
-    fn with(self, entry: &Entry) -> Self {
+    #[inline(always)]
+    fn add(&mut self, entry: &Entry) {
         let (min, max) = entry.corners();
-        self.union(Self { min, max, count: 1 })
+        *self = self.union(Self { min, max, count: 1 });
     }
 
-    #[inline]
+    #[inline(always)]
     fn union(self, other: Self) -> Self {
         let count = self.count + other.count;
         Self { min: self.min.min(other.min), max: self.max.max(other.max), count }
     }
 
-    #[inline]
+    #[inline(always)]
     fn half_area(&self) -> f32 {
         half_area(self.max - self.min)
     }
@@ -175,9 +179,10 @@ fn split_in_four(whole: Part<'_>, leaf_size: usize, depth: u32) -> SmallVec<[Par
 
 fn split(part: Part<'_>, leaf_size: usize, depth: u32) -> [Part<'_>; 2] {
     let Part { entries, first, .. } = part;
-    let (low, high) = entries.iter().fold((Vec3A::INFINITY, Vec3A::NEG_INFINITY), |(lo, hi), e| {
-        (lo.min(e.center()), hi.max(e.center()))
-    });
+    let (mut low, mut high) = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
+    for entry in entries.iter() {
+        (low, high) = (low.min(entry.center()), high.max(entry.center()));
+    }
     // Few entries are split by count, which fills the leaves and so keeps the tree small.
     let is_worth_sah = depth < MAX_SAH_DEPTH && entries.len() > 4 * leaf_size;
     let by_area = if is_worth_sah { split_by_area(entries, low, high) } else { None };
@@ -197,19 +202,29 @@ fn split_by_count(entries: &mut [Entry], axis: usize, leaf_size: usize) -> (usiz
     (middle, [Bin::around(&entries[..middle]), Bin::around(&entries[middle..])])
 }
 
+/// The whole parts of three numbers that are not negative, up to the last bin. A sum with 2²³ has that in its lowest bits,
+/// which spares three conversions that are slow in WebAssembly.
+#[inline(always)]
+fn bins_at(place: Vec3A) -> [usize; 3] {
+    let whole = place.min(Vec3A::splat((BINS - 1) as f32)).floor() + (1 << 23) as f32;
+    [
+        whole.x.to_bits() as usize % BINS,
+        whole.y.to_bits() as usize % BINS,
+        whole.z.to_bits() as usize % BINS,
+    ]
+}
+
 /// Partitions at the cheapest boundary between bins. `None` if the centres all fall in one.
 fn split_by_area(entries: &mut [Entry], low: Vec3A, high: Vec3A) -> Option<(usize, [Bin; 2])> {
     /// Keeps the scale finite along an axis on which all centres are level.
     const MIN_EXTENT: Vec3A = Vec3A::splat(1e-30);
     let scale = BINS as f32 / (high - low).max(MIN_EXTENT);
-    let bins_of = |entry: &Entry| {
-        ((entry.center() - low) * scale).to_array().map(|bin| (bin as usize).min(BINS - 1))
-    };
     let mut bins = [[Bin::EMPTY; BINS]; 3];
     for entry in entries.iter() {
-        for (row, bin) in bins.iter_mut().zip(bins_of(entry)) {
-            row[bin] = row[bin].with(entry);
-        }
+        let [x, y, z] = bins_at((entry.center() - low) * scale);
+        bins[0][x].add(entry);
+        bins[1][y].add(entry);
+        bins[2][z].add(entry);
     }
 
     let mut best = None;

@@ -9,6 +9,7 @@ use super::node::Child;
 use super::probe::{BoxTest, Probe};
 use super::tree::Bvh;
 use crate::Block;
+use crate::order::sort_short;
 
 /// What [`Bvh::descend`] has come to.
 #[derive(Clone, Debug)]
@@ -87,7 +88,7 @@ impl Bvh {
         let count = children.clone().count();
         let mut runs: ArrayVec<Range<usize>, 4> =
             children.filter_map(|child| self.cut_into_runs(child, size, starts)).collect();
-        runs.sort_unstable_by_key(|run| run.start);
+        sort_short(&mut runs, |a, b| a.start.cmp(&b.start));
         let (first, last) = (runs.first()?.start, runs.last()?.end);
         if runs.len() == count && last - first <= size {
             return Some(first..last);
@@ -129,6 +130,6 @@ impl<T: BoxTest> Descent<'_, T> {
 /// The lanes with a bit in `met`. It stands apart so that each kind of visitor does not bring a sort of its own.
 fn nearest_first(met: u32, entries: Vec4) -> ArrayVec<usize, 4> {
     let mut lanes: ArrayVec<usize, 4> = (0..4).filter(|lane| met >> lane & 1 == 1).collect();
-    lanes.sort_by(|&a, &b| entries[a].total_cmp(&entries[b]));
+    sort_short(&mut lanes, |&a, &b| entries[a].total_cmp(&entries[b]));
     lanes
 }

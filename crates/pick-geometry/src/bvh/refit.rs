@@ -1,9 +1,10 @@
 //! New boxes for a tree whose primitives have moved. Its shape stays, so this takes linear time, and the
 //! tree stays good for as long as neighbours stay together, as they do under a skin.
 
-use glam::{DVec3, Vec3, Vec3A};
+use glam::{DVec3, Vec3};
 
 use super::node::{Child, Node};
+use super::primitives::corners_of;
 use super::tree::Bvh;
 
 impl Bvh {
@@ -34,11 +35,4 @@ impl Bvh {
         tree.reach = min.abs().max(max.abs()).max_element().into();
         tree
     }
-}
-
-/// The least and the greatest corner of the box around some vertices.
-#[inline]
-pub(crate) fn corners_of(vertices: &[Vec3]) -> (Vec3A, Vec3A) {
-    let nothing = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
-    vertices.iter().fold(nothing, |(min, max), &own| (min.min(own.into()), max.max(own.into())))
 }

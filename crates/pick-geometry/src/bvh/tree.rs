@@ -25,21 +25,30 @@ pub struct Bvh {
 impl Bvh {
     /// A tree whose leaves are runs of primitives, and the order in which to store these.
     pub fn over_runs(boxes: impl Iterator<Item = Aabb> + Clone) -> (Self, Vec<u32>) {
-        let (tree, entries) = Self::build(boxes, MAX_LEAF);
+        Self::over_runs_within(boxes.clone().fold(Aabb::EMPTY, Aabb::union), boxes)
+    }
+
+    /// Likewise, given the box around `all`.
+    pub(super) fn over_runs_within(
+        all: Aabb,
+        boxes: impl Iterator<Item = Aabb>,
+    ) -> (Self, Vec<u32>) {
+        let (tree, entries) = Self::build(all, boxes, MAX_LEAF);
         (tree, entries.iter().map(Entry::id).collect())
     }
 
     /// A tree with a leaf for each box that is not empty, named by its position in `boxes`.
     pub fn over_each(boxes: impl Iterator<Item = Aabb> + Clone) -> Self {
-        let (mut tree, entries) = Self::build(boxes, 1);
+        let (mut tree, entries) =
+            Self::build(boxes.clone().fold(Aabb::EMPTY, Aabb::union), boxes, 1);
         build::name_leaves(&mut tree.nodes, &entries);
         tree
     }
 
-    fn build(boxes: impl Iterator<Item = Aabb> + Clone, leaf_size: usize) -> (Self, Vec<Entry>) {
-        let Some(all) = boxes.clone().fold(Aabb::EMPTY, Aabb::union).non_empty() else {
+    fn build(all: Aabb, boxes: impl Iterator<Item = Aabb>, leaf_size: usize) -> (Self, Vec<Entry>) {
+        if all.is_empty() {
             return (Self::default(), Vec::new());
-        };
+        }
         let origin = all.center();
         let mut entries = Vec::with_capacity(boxes.size_hint().0);
         entries.extend(

@@ -7,7 +7,7 @@
 use glam::{DMat3, Vec3};
 
 use crate::Aabb;
-use crate::order::sort_rising;
+use crate::order::{sort_rising, sort_short};
 
 /// A smaller mesh is quick in any axes.
 const MIN_PRIMITIVES: usize = 64;
@@ -44,7 +44,7 @@ fn half_area(corners: &[Vec3], turn: &DMat3) -> f64 {
 fn own_axes(corners: &[Vec3]) -> Option<DMat3> {
     let corner = |i: usize| corners[i % corners.len()].as_dvec3();
     let mut sides = [0, 1, 2].map(|i| corner(i + 1) - corner(i));
-    sides.sort_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+    sort_short(&mut sides, |a, b| a.length_squared().total_cmp(&b.length_squared()));
     let x = sides[1].try_normalize()?;
     let z = x.cross(sides[0]).try_normalize().unwrap_or_else(|| x.any_orthonormal_vector());
     // Rounding leaves the normal of a sliver askew, so it is made square again.

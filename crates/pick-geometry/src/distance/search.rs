@@ -10,6 +10,7 @@ use glam::{DAffine3, DVec3};
 
 use super::{Nearest, PlacedMesh, triangles};
 use crate::bvh::Subtree;
+use crate::order::sort_short;
 use crate::rotation::rotation_of;
 use crate::{Aabb, Block};
 
@@ -130,7 +131,7 @@ impl Search<'_> {
         }
         let mut gaps = ArrayVec::<(f64, &Piece), 4>::new();
         pieces.iter().for_each(|own| gaps.push((own.bounds.signed_gap(&other.bounds), own)));
-        gaps.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        sort_short(&mut gaps, |a, b| a.0.total_cmp(&b.0));
         for (gap, own) in gaps {
             if self.nearest.may_yield_to(gap) {
                 self.descend(if side == 0 { [own, other] } else { [other, own] });

@@ -9,6 +9,7 @@ use super::rules::Rules;
 use super::sketch::{Fronts, Sketch};
 use crate::Aabb;
 use crate::bvh::{Beam, Bvh};
+use crate::order::sort_short;
 use crate::tolerance::EDGE_ON_COSINE;
 
 /// Where to look for features, and at which sides of faces.
@@ -118,7 +119,8 @@ impl Features {
             traced.edges.into_iter().flat_map(TracedEdge::into_drawn).collect();
         let arcs = Indexed::new(&traced.arcs, |arc| Aabb::around([arc.circle.centre]));
         let mut arcs_by_curve: Vec<u32> = (0..arcs.all.len() as u32).collect();
-        arcs_by_curve.sort_unstable_by_key(|&index| arcs.all[index as usize].curve);
+        let curve_of = |index: &u32| arcs.all[*index as usize].curve;
+        sort_short(&mut arcs_by_curve, |a, b| curve_of(a).cmp(&curve_of(b)));
         Self {
             has_borders: edges.iter().any(|(edge, _)| edge.border.is_some()),
             edges: Indexed::new(&edges, |edge| Aabb::around(edge.ends)),

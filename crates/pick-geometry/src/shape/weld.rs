@@ -7,6 +7,7 @@ use glam::DVec3;
 use rustc_hash::FxHashMap;
 
 use crate::bvh::{Bvh, Line};
+use crate::order::sort_short;
 use crate::{Aabb, segment};
 
 /// A side of a face, from one welded point to the next.
@@ -147,7 +148,7 @@ impl Welded {
                 }
             });
             stops.extend([(0.0, first.from), (1.0, first.to)]);
-            stops.sort_unstable_by(|(a, _), (b, _)| a.total_cmp(b));
+            sort_short(&mut stops, |(a, _), (b, _)| a.total_cmp(b));
             for side in edge {
                 for &[(_, p), (_, q)] in stops.array_windows() {
                     let (from, to) = if side.from == first.from { (p, q) } else { (q, p) };

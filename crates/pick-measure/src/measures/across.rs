@@ -91,7 +91,8 @@ pub(crate) fn clear(setting: &Setting<'_>, spot: &Spot) -> Result<Measurement, N
         // What lies flush with the face is not before it, unless that is another item which faces it.
         let touch = own_touch + TOUCHING_NOISES * placed.noise();
         let stands_on_it = Fragment::cast(placed, &whole.up_to(touch.min(*far))).filter(|own| {
-            placed.target() != site.placed.target() && own.front_normal().dot(outward) < 0.0
+            !setting.is_part_of(placed, site.placed.target(), site.placed.key().instance)
+                && own.front_normal().dot(outward) < 0.0
         });
         let [near, _] = whole.range();
         let beyond =

@@ -26,7 +26,7 @@ pub(crate) fn least(setting: &Setting<'_>, spots: &[Spot]) -> Result<Measurement
             }
             (true, true) => [point_of(first)?, point_of(second)?],
         },
-        _ => to_scene(setting, point_of(&spots[0])?, spots[0].target)?,
+        _ => to_scene(setting, point_of(&spots[0])?, &spots[0])?,
     };
     Ok(Measurement::between(from, to))
 }
@@ -78,12 +78,12 @@ fn to_body(point: DVec3, body: &Body<'_>) -> [DVec3; 2] {
 }
 
 /// To the nearest thing that is drawn, but for one item.
-fn to_scene(setting: &Setting<'_>, point: DVec3, own: Target) -> Result<[DVec3; 2], NoAnswer> {
+fn to_scene(setting: &Setting<'_>, point: DVec3, own: &Spot) -> Result<[DVec3; 2], NoAnswer> {
     let mut nearest = Nearest::NONE;
     setting.tracer.stage.around(point, f64::INFINITY, |placed, reach| {
-        let Some(clip) =
-            placed.clip_of_box().filter(|_| placed.target() != own && !placed.is_callback())
-        else {
+        let Some(clip) = placed.clip_of_box().filter(|_| {
+            !setting.is_part_of(placed, own.target, own.instance) && !placed.is_callback()
+        }) else {
             return;
         };
         offer_instance(&mut nearest, point, placed, &clip);

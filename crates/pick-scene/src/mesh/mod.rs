@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use glam::{Vec2, Vec3};
 use pick_core::memory::Memo;
 use pick_core::pixel::PRIMITIVE_BITS;
-use pick_geometry::bvh::{Bvh, snug_turn};
+use pick_geometry::bvh::{Bvh, first_non_finite};
 use pick_geometry::order::sort_rising;
 use pick_geometry::outlines::Outlines;
 use pick_geometry::parts::Parts;
@@ -214,20 +214,7 @@ impl Mesh {
         if let Some(&side) = sides.iter().find(|side| !(side.is_finite() && **side > 0.0)) {
             return Err(SceneError::Size(side));
         }
-        let around = |corners: &[Vec3]| bounds_of(corners, size);
-        let (primitives, turn) = (vertices.chunks_exact(stride), snug_turn(vertices, stride));
-        let (tree, order) = match turn {
-            Some(turn) => Bvh::over_runs(primitives.map(|corners| {
-                Aabb::around(corners.iter().map(|corner| turn * corner.as_dvec3()))
-            })),
-            None => Bvh::over_runs(primitives.map(around)),
-        };
-        let mut sorted = Vec::with_capacity(vertices.len());
-        for &source in &order {
-            sorted.extend_from_slice(&vertices[source as usize * stride..][..stride]);
-        }
-        let triangles = if kind == MeshKind::Triangles { sorted.as_chunks().0 } else { &[] };
-        let tree = tree.turned(turn).with_wedges(triangles);
+        let (tree, sorted, order) = Bvh::over_primitives(vertices, stride, margin_of(size));
         Ok(Self::of_sorted(kind, sorted, order.into(), tree, size))
     }
 
@@ -240,7 +227,7 @@ impl Mesh {
         size: SpriteSize,
     ) -> Self {
         static NEXT_KEY: AtomicU64 = AtomicU64::new(0);
-        let bounds = bounds_of(&vertices, size);
+        let bounds = Aabb::around_vertices(&vertices).grown(margin_of(size).into());
         Self {
             key: NEXT_KEY.fetch_add(1, Ordering::Relaxed),
             presence: Presence::default(),
@@ -529,40 +516,31 @@ fn margin_of(size: SpriteSize) -> f32 {
     }
 }
 
-/// Holds the primitives with these vertices.
-#[inline]
-fn bounds_of(vertices: &[Vec3], size: SpriteSize) -> Aabb {
-    Aabb::around_vertices(vertices).grown(margin_of(size).into())
-}
-
 /// The vertices of the primitives at some positions in `indices`, in that order.
 fn gather<const N: usize>(
     positions: &[impl Into<Vec3> + Copy],
     indices: &[[u32; N]],
-    primitives: impl ExactSizeIterator<Item = usize>,
+    primitives: impl ExactSizeIterator<Item = usize> + Clone,
 ) -> Result<Vec<Vec3>, SceneError> {
     let count = positions.len();
-    let mut vertices = vec![[Vec3::ZERO; N]; primitives.len()];
-    for (corners, primitive) in vertices.iter_mut().zip(primitives) {
-        for (corner, &index) in corners.iter_mut().zip(&indices[primitive]) {
+    let mut vertices = Vec::with_capacity(N * primitives.len());
+    for primitive in primitives.clone() {
+        for &index in &indices[primitive] {
             let Some(&position) = positions.get(index as usize) else {
                 return Err(SceneError::StrayIndex { primitive, index, count });
             };
-            *corner = finite_vertex(position.into(), index)?;
+            vertices.push(position.into());
         }
     }
-    Ok(vertices.into_flattened())
+    let mut in_order = primitives.flat_map(|primitive| indices[primitive]);
+    match first_non_finite(&vertices).and_then(|corner| in_order.nth(corner)) {
+        Some(index) => Err(SceneError::NonFiniteVertex(index)),
+        None => Ok(vertices),
+    }
 }
 
 fn each_vertex(positions: &[impl Into<Vec3> + Copy]) -> Result<Vec<Vec3>, SceneError> {
-    let mut vertices = Vec::with_capacity(positions.len());
-    for (index, &position) in (0..).zip(positions) {
-        vertices.push(finite_vertex(position.into(), index)?);
-    }
-    Ok(vertices)
-}
-
-#[inline]
-fn finite_vertex(position: Vec3, index: u32) -> Result<Vec3, SceneError> {
-    if position.is_finite() { Ok(position) } else { Err(SceneError::NonFiniteVertex(index)) }
+    let vertices: Vec<Vec3> = positions.iter().map(|&position| position.into()).collect();
+    first_non_finite(&vertices)
+        .map_or(Ok(vertices), |index| Err(SceneError::NonFiniteVertex(index as u32)))
 }

@@ -8,6 +8,7 @@ use glam::DVec3;
 use pick_core::{CircularArc, Plane, View, Window};
 use pick_geometry::bvh::{Line, Probe};
 use pick_geometry::clip::Clip;
+use pick_geometry::order::sort_short;
 use pick_geometry::shape::Edge;
 use pick_geometry::tolerance::{FACET_LEAN_SINE, FLAT_COSINE, MIN_CROSSING_SINE};
 use pick_geometry::{Aabb, projected, segment, triangle};
@@ -207,7 +208,7 @@ fn extent(own: &Shown<'_>, other: &Shown<'_>, line: &Line, budget: &Budget) -> [
                 .extend(cut_by(corners, other).filter(is_in_plane).map(|cut| range_on(line, cut)));
         }
     });
-    ranges.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]));
+    sort_short(&mut ranges, |a, b| a[0].total_cmp(&b[0]));
     ranges.dedup_by(|next, kept| {
         let touches = next[0] <= kept[1] + own.flush_gap;
         kept[1] = if touches { kept[1].max(next[1]) } else { kept[1] };

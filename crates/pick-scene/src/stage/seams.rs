@@ -6,6 +6,7 @@
 use glam::DVec3;
 use pick_core::Window;
 use pick_geometry::bvh::{Beam, Next, overlaps};
+use pick_geometry::order::sort_short;
 use pick_geometry::shape::SurfaceKind::{Flat, Freeform, Round};
 use pick_geometry::shape::{Edge, OpenBorder};
 use pick_geometry::{Aabb, segment};
@@ -153,7 +154,7 @@ fn seams(borders: &[Open<'_, '_>]) -> Vec<(usize, [f64; 2])> {
             );
         }
     });
-    seams.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1[0].total_cmp(&b.1[0])));
+    sort_short(&mut seams, |a, b| a.0.cmp(&b.0).then(a.1[0].total_cmp(&b.1[0])));
     seams
 }
 

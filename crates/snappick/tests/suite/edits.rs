@@ -5,7 +5,7 @@ use std::sync::Arc;
 use snappick::glam::{DAffine3, DMat4, DVec3};
 use snappick::*;
 use snappick_testkit::Random;
-use snappick_testkit::scenes::{front_ortho, model, plate, scene_of, soup};
+use snappick_testkit::scenes::{cuboid, front_ortho, model, plate, scene_of, soup};
 
 use crate::{ask, assert_near, hit, item, own_gpu, target_at};
 
@@ -80,8 +80,9 @@ fn a_failed_edit_changes_nothing() {
         "the scene has no item 77 of model 0"
     );
     assert!(scene.set_transform(targets[2], DMat4::NAN).is_err());
-    assert!(scene.set_transform(ModelId(0), DAffine3::ZERO).is_err());
-    assert!(scene.set_clip_planes(targets[2], []).is_err());
+    assert!(scene.set_transform(ModelId(0), DMat4::ZERO).is_err());
+    assert!(scene.set_clip_planes(Subject::Instance(targets[2], 1), []).is_err());
+    assert!(scene.isolate([targets[0], item(77)]).is_err());
     assert!(
         scene
             .add_object(ObjectId(9), Object::new(soup(&sheet(0.0))).with_transform(DMat4::ZERO))
@@ -103,6 +104,81 @@ fn clip_planes_cut_only_their_own_model_or_object_where_it_stands() {
         [399.0, 401.0, 499.0, 501.0, 599.0, 601.0].map(|x| target_at(&scene, &view, [x, 470.0]));
     let [object, second, first, _] = targets.map(Some);
     assert_eq!(across, [object, second, second, first, first, None]);
+}
+
+#[test]
+fn the_planes_of_a_view_a_model_and_an_item_all_apply() {
+    let mut scene = scene_of(&[sheet(1.0), sheet(0.0)]);
+    let keep_below = |axis: DVec3, end: f64| Plane::through(axis * end, -axis).unwrap();
+    scene.set_clip_planes(ModelId(0), [keep_below(DVec3::Y, 1.5)]).unwrap();
+    scene.set_clip_planes(item(0), [keep_below(DVec3::X, 0.0), keep_below(DVec3::Y, 0.0)]).unwrap();
+    scene.set_clip_rule(item(0), ClipRule::All).unwrap();
+    let view = front_ortho().view().with_clip_planes([keep_below(DVec3::X, 1.5)]);
+    let cursors = [[450.0, 450.0], [550.0, 550.0], [550.0, 450.0], [450.0, 330.0], [670.0, 550.0]];
+    let [front, back] = [item(0), item(1)].map(Some);
+    assert_eq!(cursors.map(|at| target_at(&scene, &view, at)), [front, front, back, None, None]);
+    let outline = ask(&scene, &view, &Snap::at([503.0, 450.0])).unwrap();
+    assert_near(outline.point, [0.0, 0.5, 1.0]);
+    let in_the_cutaway =
+        Select::marquee([520.0, 420.0], [580.0, 480.0]).with_mode(SelectMode::Crossing);
+    assert_eq!(ask(&scene, &view, &in_the_cutaway), [item(1)]);
+
+    scene.set_clip_planes(item(0), []).unwrap();
+    assert_eq!(target_at(&scene, &view, cursors[2]), front);
+}
+
+#[test]
+fn a_scale_of_zero_hides_until_the_next_transform() {
+    let ((whole, targets), view) = (layers(), front_ortho().view());
+    let subjects =
+        [targets[0].into(), ModelId(1).into(), targets[2].into(), Subject::Instance(targets[3], 0)];
+    for (subject, target) in subjects.into_iter().zip(targets) {
+        for scale in [DVec3::ZERO, DVec3::X] {
+            let mut scene = whole.clone();
+            let is_found = |scene: &Scene| {
+                let all = Select::marquee([0.0; 2], [1000.0; 2]).with_mode(SelectMode::Crossing);
+                ask(scene, &view, &all).contains(&target)
+            };
+            scene.set_transform(subject, DAffine3::from_scale(scale)).unwrap();
+            scene.show_all();
+            assert!(!is_found(&scene) && !scene.is_visible(subject));
+            assert_eq!(scene.transform(subject), Some(DAffine3::from_scale(scale)));
+            scene.set_transform(subject, DAffine3::IDENTITY).unwrap();
+            assert!(is_found(&scene));
+        }
+    }
+}
+
+#[test]
+fn what_is_pressed_flat_is_picked_as_it_is_drawn() {
+    let (mut scene, view) = (Scene::new(), front_ortho().view());
+    let turned = DAffine3::from_rotation_y(std::f64::consts::FRAC_PI_4);
+    let flat = DAffine3::from_scale(DVec3::new(1.0, 1.0, 0.0)) * turned;
+    let cube = Object::new(soup(&cuboid([-1.0; 3], [1.0; 3]))).with_transform(flat);
+    scene.add_object(ObjectId(1), cube).unwrap();
+    let found = hit(&scene, &view, &Pick::at([630.0, 450.0])).unwrap();
+    assert_near(found.point, [1.3, 0.5, 0.0]);
+    assert_near(found.normal.unwrap(), DVec3::Z);
+    assert_eq!(target_at(&scene, &view, [645.0, 450.0]), None);
+}
+
+#[test]
+fn isolating_shows_a_list_and_hides_all_else() {
+    let ((mut scene, targets), view) = (layers(), front_ortho().view());
+    let drilled = |scene: &Scene| {
+        Vec::from_iter(ask(scene, &view, &Drill::at(CURSOR)).iter().map(|hit| hit.target))
+    };
+    scene.set_visible(ModelId(0), false).unwrap();
+    scene.isolate([targets[3], targets[0]]).unwrap();
+    assert_eq!(drilled(&scene), [targets[0], targets[3]]);
+    scene.set_visible(targets[1], true).unwrap();
+    assert_eq!(drilled(&scene), [targets[0], targets[1], targets[3]]);
+    scene.isolate([ModelId(0)]).unwrap();
+    assert_eq!(drilled(&scene), targets[2..]);
+    scene.isolate([ModelId(0); 0]).unwrap();
+    assert_eq!(drilled(&scene), []);
+    scene.show_all();
+    assert_eq!(drilled(&scene), targets);
 }
 
 #[test]

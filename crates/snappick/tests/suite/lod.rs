@@ -31,6 +31,22 @@ fn mullion() -> (Scene, LookAt) {
 }
 
 #[test]
+fn a_larger_window_no_wires_or_a_models_own_detail_leave_the_bar_whole() {
+    let (mut scene, camera) = mullion();
+    let bar = |scene: &Scene, lod: Option<Lod>| {
+        scene.drawn(ModelId(0), &camera.view().with_lod(lod)).next().unwrap().detail
+    };
+    let coarse = Lod::default();
+    let lods = [coarse, coarse.with_size_px(20_000.0), coarse.with_wires(false)];
+    assert_eq!(lods.map(|lod| bar(&scene, Some(lod))), [Detail::Wire, Detail::Full, Detail::Full]);
+    scene.set_lod(ModelId(0), None).unwrap();
+    assert_eq!(bar(&scene, Some(coarse)), Detail::Full);
+    scene.set_lod(ModelId(0), coarse).unwrap();
+    let of_views = [Some(lods[2]), Some(lods[1]), None];
+    assert_eq!(of_views.map(|lod| bar(&scene, lod)), [Detail::Wire, Detail::Full, Detail::Full]);
+}
+
+#[test]
 fn beside_the_bar_its_wire_is_picked_only_with_lod_on() {
     let (mut scene, camera) = mullion();
     let (full, reduced) = (camera.view(), camera.view().with_lod(Lod::default()));

@@ -1,6 +1,8 @@
 // A user's program. It is compiled in a project that holds nothing but the packed package.
 
 import { type Bytes, type Hit, Picker, type SnapHit, type View } from "snappick";
+import { Picker as SlimPicker } from "snappick/slim";
+import { Picker as WorkerPicker } from "snappick/worker";
 
 export * from "snappick";
 
@@ -28,6 +30,10 @@ export async function mistakes(picker: Picker): Promise<void> {
   await picker.snap(view, [0, 0], { modes: ["corner"] });
   // @ts-expect-error A file is given as bytes.
   await picker.load("building.frag");
+  // @ts-expect-error A worker cannot answer at once.
+  (await WorkerPicker.create()).sync;
+  // @ts-expect-error This answer is no promise.
+  (await SlimPicker.create()).sync.pick(view, [0, 0])?.then;
   // @ts-expect-error An item needs its model.
   await picker.remove({ localId: 1 });
 }

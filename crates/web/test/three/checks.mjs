@@ -77,6 +77,7 @@ export const checks = {
     near([Number(a && b && picking.measure("distance", [a, b]).value), Number(a && picking.measure("volume", [a]).value)], [2.4, 9.6]);
     const post = picking.snap(pointerAt([4.4 + 0.225, 1.2, -2.8 + 0.225]));
     same([post?.kind, post?.object?.name, post?.instanceId], ["vertex", "post", 11]);
+    near([Number(post && picking.measure("volume", [post]).value)], [0.45 * 1.2 * 0.45]);
   },
 
   async "what cannot be mirrored is said once, and the rest is picked"() {

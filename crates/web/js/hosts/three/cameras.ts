@@ -52,13 +52,14 @@ export class Eye {
     return (this.#view = prepareView(viewOf(this.camera, this.shares, picture, domElement, clippingPlanes)));
   }
 
-  get lens(): Lens {
-    const { width, height, clientWidth, clientHeight } = this.renderer.domElement;
+  /** @param cssPerPx The size of one of the canvas's pixels in the page. */
+  lens(cssPerPx: number): Lens {
+    const { width, height } = this.renderer.domElement;
     const { elements } = this.camera.projectionMatrix;
     return {
-      heightPx: this.shares.height * (clientHeight || height),
+      heightPx: this.shares.height * height * cssPerPx,
       heightShare: this.shares.height,
-      pixelRatio: width / (clientWidth || width),
+      pixelRatio: 1 / cssPerPx,
       halfHeight: 1 / elements[5],
       stretch: (elements[0] * this.shares.width * width) / (elements[5] * this.shares.height * height),
       isPerspective: elements[11] !== 0,
@@ -71,9 +72,26 @@ export class Cameras {
   /** The viewport that the renderer had when each camera last drew the scene. */
   readonly #drawnInto = new WeakMap<THREE.Camera, Rectangle>();
   #latest = 0;
-  #isInset = false;
+  /** What takes as long to ask the page as a pick does. It is asked again when the canvas has been resized. */
+  #layout: { isInset: boolean; cssWidth: number } | undefined;
+  readonly #resizes = new ResizeObserver(() => (this.#layout = undefined));
 
-  constructor(readonly renderer: Renderer) {}
+  constructor(readonly renderer: Renderer) {
+    this.#resizes.observe(renderer.domElement);
+  }
+
+  close(): void {
+    this.#resizes.disconnect();
+  }
+
+  lensOf(eye: Eye): Lens {
+    return eye.lens(this.#measured.cssWidth / this.renderer.domElement.width || 1);
+  }
+
+  get #measured(): { isInset: boolean; cssWidth: number } {
+    const canvas = this.renderer.domElement;
+    return (this.#layout ??= { isInset: hasInsets(canvas), cssWidth: parseFloat(getComputedStyle(canvas).width) });
+  }
 
   /** To be called when a camera has drawn the scene. */
   noteDrawn(camera: THREE.Camera): void {
@@ -92,7 +110,6 @@ export class Cameras {
         this.#eyes.push(eye);
       }
     }
-    this.#isInset = hasInsets(renderer.domElement);
   }
 
   /** The eye that was last under the pointer, if that is still there. */
@@ -102,7 +119,7 @@ export class Cameras {
 
   /** The eye that has drawn what is under a pointer, with its view and the cursor in that. */
   under(pointer?: Pointer): { eye: Eye; view: View; cursor: Cursor } {
-    const picture = contentBox(this.renderer.domElement, this.#isInset);
+    const picture = contentBox(this.renderer.domElement, this.#measured.isInset);
     const cursor: Cursor = pointer ? [pointer.clientX - picture.left, pointer.clientY - picture.top] : [NaN, NaN];
     // Where they overlap the last is drawn over the others, and outside them all any gives a miss.
     for (let i = 0; i < this.#eyes.length; i++) {

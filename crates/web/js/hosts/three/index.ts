@@ -36,7 +36,7 @@ export interface Picking {
   pick(pointer: Pointer, options?: { filter?: Filter; radius?: number }): Picked | null;
   /** The nearest visible corner, edge or other target around a pointer. */
   snap(pointer: Pointer, options?: AnySnapOptions): Snapped | null;
-  /** A measure of picks, snaps or points. */
+  /** A measure of picks, snaps or points. An instance is measured alone. */
   measure(measure: Measure, spots: Iterable<Picked | Snapped | Spot>, options?: MeasureOptions): Measurement | NoAnswer;
   /** The view under a pointer and the cursor in it, for the picker's own queries, which it brings up to date. */
   view(pointer: Pointer): { view: View; cursor: Cursor };
@@ -118,7 +118,7 @@ class Adapter implements Picking {
 
   measure(measure: Measure, spots: Iterable<Picked | Snapped | Spot>, options?: MeasureOptions): Measurement | NoAnswer {
     const own = check.each(spots, "spots", (spot) => (Object(spot).hit ?? spot) as Spot);
-    return this.picker.sync.measure(measure, own, { view: this.#under().view, ...options });
+    return this.picker.sync.measure(measure, own, { view: this.#under().view, ...options, filter: { eachInstance: true, ...options?.filter } });
   }
 
   view(pointer: Pointer): { view: View; cursor: Cursor } {
@@ -142,6 +142,7 @@ class Adapter implements Picking {
     if (this.#isDetached) return;
     this.#isDetached = true;
     this.#unwrap();
+    this.#cameras.close();
     this.#mirror.clear();
     this.picker.dispose();
   }
@@ -170,7 +171,7 @@ class Adapter implements Picking {
 
   #follow(eye: Eye): Followed {
     const { isWebGPURenderer = false, localClippingEnabled = false } = this.#renderer;
-    const pass = { layers: eye.layers, lens: eye.lens, cutsByGroup: isWebGPURenderer, cutsByMaterial: localClippingEnabled, warn: this.#warn };
+    const pass = { layers: eye.layers, lens: this.#cameras.lensOf(eye), cutsByGroup: isWebGPURenderer, cutsByMaterial: localClippingEnabled, warn: this.#warn };
     this.#mirror.update(pass);
     return (this.#followed = { frame: this.#frame, camera: this.camera, eye, pass });
   }

@@ -23,7 +23,7 @@ export interface Host {
 export class Raycasting {
   readonly #restorers = new Map<Twin, () => void>();
   readonly #lastRay = new Watch();
-  #hits = new Map<THREE.Object3D, Hit[]>();
+  readonly #hits = new Map<THREE.Object3D, Hit[]>();
 
   constructor(readonly host: () => Host) {}
 
@@ -49,11 +49,11 @@ export class Raycasting {
     const range = keptRange(ray, near, far, renderer.clippingPlanes ?? []);
     const watch = this.#lastRay.see(mirror.version).seeEach(range);
     if (watch.see(origin.x).see(origin.y).see(origin.z).see(direction.x).see(direction.y).see(direction.z).changed()) {
-      this.#hits = new Map();
+      this.#hits.clear();
       const isCastable = range[0] <= range[1] && Number.isFinite(origin.lengthSq() + 1 / direction.lengthSq() + direction.lengthSq());
       for (const hit of isCastable ? mirror.meshes.picker.castAll({ origin, direction, near: range[0], far: range[1] }, EACH_INSTANCE) : []) {
         const { object } = mirror.meshes.sourceOf(hit.object)!;
-        this.#hits.set(object, [...(this.#hits.get(object) ?? []), hit]);
+        if (!this.#hits.get(object)?.push(hit)) this.#hits.set(object, [hit]);
       }
     }
     for (const hit of this.#hits.get(object) ?? []) found.push(intersection(mirror.meshes.sourceOf(hit.object)!, hit, origin));

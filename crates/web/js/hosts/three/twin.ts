@@ -84,7 +84,7 @@ export class Twin {
     for (const part of this.#parts) {
       part.material = materialOf(object, part);
       part.style = styleOf(object, part.material, lens);
-      this.#styles.see(part.style.kind).see(part.style.size?.toString());
+      this.#styles.see(part.style.kind).see(part.style.size && String(part.style.size));
     }
     if (this.#styles.changed() || isNew) {
       this.#parts.forEach((part) => this.#put(part));
