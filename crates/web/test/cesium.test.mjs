@@ -128,7 +128,7 @@ test("every kind of content is followed, and none is fetched twice", async (t) =
   const ofPoints = { marginPx: 3, depthPx: 4 };
   await step("points", async ({ add, added, look }) => {
     added[1].show = false;
-    look(0, -1.2, 170);
+    look(0, -1.2, 120);
     await add("points");
   }, { things: 3, ...ofPoints });
   await step("points, one feature hidden", ({ featureAt }) => (featureAt([0, 0, 5]).show = false), { things: 2, ...ofPoints });

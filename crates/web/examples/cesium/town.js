@@ -7,7 +7,7 @@ import { b3dm, Gltf, i3dm } from "./writing.js";
 
 const QUARTERS = /** @type {const} */ ([["South-west", -60, -60], ["South-east", 0, -60], ["North-west", -60, 0], ["North-east", 0, 0]]);
 const WALLS = ["#f4e3c9", "#e9b99a", "#f7f3ea", "#c9d6e3"];
-const TREE = /** @type {Box[]} */ ([{ min: [-0.5, -0.5, 0], max: [0.5, 0.5, 3] }, { min: [-3, -3, 3], max: [3, 3, 9] }]);
+const TREE = /** @type {Box[]} */ ([{ min: [-0.5, -0.5, -1], max: [0.5, 0.5, 3] }, { min: [-3, -3, 3], max: [3, 3, 9] }]);
 
 const urlOf = (/** @type {Bytes | string} */ content) => URL.createObjectURL(new Blob([content]));
 
@@ -19,7 +19,7 @@ function batched(things) {
 
 /** @returns {Thing} */
 function ground(/** @type {number} */ x, /** @type {number} */ y) {
-  return { name: "Ground", color: "#c5d3b4", min: [x, y, -2], max: [x + 60, y + 60, 0] };
+  return { name: "Ground", color: "#c5d3b4", min: [x + 0.5, y + 0.5, -2], max: [x + 59.5, y + 59.5, 0] };
 }
 
 /**
@@ -30,7 +30,7 @@ function quarterTile([name, x, y], index) {
   const houses = [[6, 6], [34, 6], [6, 34], [34, 34]].map(([east, north], i) => /** @type {Thing} */ ({
     name: `${name} house ${i + 1}`,
     color: WALLS[(index + i) % WALLS.length],
-    min: [x + east, y + north, 0],
+    min: [x + east, y + north, -1],
     max: [x + east + 16, y + north + 12, 8 + 4 * ((index + 3 * i) % 5)],
   }));
   const places = [[14, 26], [28, 26], [42, 26], [28, 52]].map(([east, north]) => /** @type {Vec3} */ ([x + east, y + north, 0]));

@@ -37,38 +37,46 @@ let before = [];
  * Compares picks with the ids and the depth that are drawn, at a grid of cursors.
  * @param {Scene} scene
  * @param {Picking} picking
- * @param {{ marginPx?: number, depthPx?: number }} [options] How far a cursor must be from an outline, and how far a position may be out.
+ * @param {{ marginPx?: number, depthPx?: number }} [options] How far a cursor must be from an outline; how far a depth may be out.
  */
 export function compare(scene, picking, { marginPx = 1, depthPx = 0.5 } = {}) {
   const { drawingBufferWidth: width, drawingBufferHeight: height, camera } = scene;
+  const depthOf = (/** @type {Cartesian3 | undefined} */ position) =>
+    position ? Cartesian3.dot(Cartesian3.subtract(position, camera.positionWC, new Cartesian3()), camera.directionWC) : NaN;
+  // `pickPosition` reads the row above its position.
+  const drawnDepth = (/** @type {number} */ x, /** @type {number} */ y) => depthOf(scene.pickPosition(new Cartesian2(x, y + 1)));
+  const counts = { cursors: 0, agreeing: 0, changed: 0, depths: 0, agreeingDepths: 0 };
+
+  // All picks come first, since drawing the ids is a pass of its own, which picks must not depend on.
   const answers = [];
   for (let y = STEP_PX; y < height - STEP_PX; y += STEP_PX) {
-    for (let x = STEP_PX; x < width - STEP_PX; x += STEP_PX) {
-      const result = picking.pick(new Cartesian2(x + 0.5, y + 0.5));
-      const takesDepth = result && answers.length % DEPTH_EVERY === 0;
-      // `pickPosition` reads the row above its position.
-      answers.push({ x, y, result, drawnPosition: takesDepth ? scene.pickPosition(new Cartesian2(x, y + 1)) : undefined });
-    }
+    for (let x = STEP_PX; x < width - STEP_PX; x += STEP_PX) answers.push({ x, y, result: picking.pick(new Cartesian2(x + 0.5, y + 0.5)) });
   }
-  const objects = drawnObjects(scene);
-  const offsets = Array.from({ length: 2 * marginPx + 1 }, (_, i) => i - marginPx);
-  const depthOf = (/** @type {Cartesian3} */ position) =>
-    Cartesian3.dot(Cartesian3.subtract(position, camera.positionWC, new Cartesian3()), camera.directionWC);
 
-  const counts = { cursors: 0, agreeing: 0, onThings: 0, changed: 0, depths: 0, agreeingDepths: 0 };
-  const things = new Set();
-  for (const { x, y, result, drawnPosition } of answers) {
+  for (const { x, y, result } of answers.filter(({ result }) => result).filter((_, i) => i % DEPTH_EVERY === 0)) {
+    const depth = drawnDepth(x, y);
+    if (Number.isNaN(depth)) continue;
+    const metresPerPx = camera.frustum.getPixelDimensions(width, height, depth, 1, new Cartesian2()).y;
+    // A step in depth is an outline too, even within one thing. On a flat face, depth is the mean of its neighbours'.
+    const isSmooth = [[marginPx, 0], [0, marginPx]].every(([dx, dy]) =>
+      Math.abs(drawnDepth(x - dx, y - dy) + drawnDepth(x + dx, y + dy) - 2 * depth) <= 2 * depthPx * metresPerPx);
+    if (!isSmooth) continue;
+    counts.depths++;
+    counts.agreeingDepths += Number(Math.abs(depthOf(result?.position) - depth) <= depthPx * metresPerPx);
+  }
+
+  const [objects, things] = [drawnObjects(scene), new Set()];
+  const offsets = Array.from({ length: 2 * marginPx + 1 }, (_, i) => i - marginPx);
+  for (const { x, y, result } of answers) {
     const object = objects[y * width + x];
     counts.changed += Number(object !== before[y * width + x]);
     if (offsets.some((dy) => offsets.some((dx) => objects[(y + dy) * width + x + dx] !== object))) continue;
+    // Agreeing on the empty sky would only dilute the share.
+    if (!object && !result) continue;
     counts.cursors++;
-    counts.agreeing += Number(result?.object === object && (result === undefined) === (object === undefined));
-    counts.onThings += Number(object !== undefined);
-    if (object) things.add(object);
-    if (!result || !drawnPosition) continue;
-    const pixel = camera.frustum.getPixelDimensions(width, height, depthOf(drawnPosition), 1, new Cartesian2());
-    counts.depths++;
-    counts.agreeingDepths += Number(Math.abs(depthOf(result.position) - depthOf(drawnPosition)) <= depthPx * pixel.y);
+    if (!object) continue;
+    counts.agreeing += Number(result?.object === object);
+    things.add(object);
   }
   before = objects;
   return { ...counts, things: things.size };

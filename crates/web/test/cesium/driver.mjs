@@ -11,7 +11,8 @@ import { files } from "./tilesets.mjs";
 /** @typedef {typeof import("./page.mjs")} InPage */
 
 const LEAST_SHARE = 0.995;
-const percent = (/** @type {number} */ part, /** @type {number} */ whole) => `${((100 * part) / whole).toFixed(2)} % of ${whole}`;
+const percent = (/** @type {number} */ part, /** @type {number} */ whole) =>
+  whole === 0 ? "none" : `${((100 * part) / whole).toFixed(2)} % of ${whole}`;
 
 /** @param {{ after(hook: () => unknown): void }} suite */
 export async function examplePages(suite) {
@@ -61,10 +62,10 @@ export async function examplePages(suite) {
         return page.compareNow(options);
       }, /** @type {const} */ ([settles, options]));
       const report = `${name}: objects ${percent(counts.agreeing, counts.cursors)}, depths ${percent(counts.agreeingDepths, counts.depths)}`;
-      t.diagnostic(`${report}; ${counts.onThings} cursors on ${counts.things} things, ${counts.changed} changed`);
+      t.diagnostic(`${report}; ${counts.things} things, ${counts.changed} cursors changed`);
       assert.ok(counts.changed >= changed, `${name}: the picture changed at only ${counts.changed} cursors`);
       if (things !== undefined) assert.equal(counts.things, things, `${name}: things that show`);
-      if (things !== 0) assert.ok(counts.onThings >= 300 && counts.depths >= 15, `${name}: too few cursors are on things`);
+      if (things !== 0) assert.ok(counts.agreeing >= 300 && counts.depths >= 15, `${report}: too few cursors are on things`);
       assert.ok(counts.agreeing >= LEAST_SHARE * counts.cursors && counts.agreeingDepths >= LEAST_SHARE * counts.depths, report);
     }
 

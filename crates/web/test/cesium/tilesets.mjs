@@ -120,7 +120,7 @@ function implicit() {
 /** Three carpets of points, dense enough to close. The western two are the features of one content. */
 function points() {
   const carpet = (/** @type {number} */ x) =>
-    Array.from({ length: 60 * 100 }, (_, i) => [x + (i % 60) / 2, Math.floor(i / 60) / 2 - 25, 5]).flat();
+    Array.from({ length: 120 * 200 }, (_, i) => [x + (i % 120) / 4, Math.floor(i / 120) / 4 - 25, 5]).flat();
   const [west, middle, east] = [carpet(-50), carpet(-15), carpet(20)];
   const count = west.length / 3;
   const layout = { POSITION: { byteOffset: 0 }, CONSTANT_RGBA: [200, 60, 60, 255] };

@@ -1,7 +1,7 @@
 // The camera of a scene, as the picker takes it.
 
 import { type BoundingSphere, Cartesian2, Cartesian3, Matrix4 } from "cesium";
-import { prepareView } from "../../prepared.js";
+import { prepareView } from "../../index.js";
 import type { View } from "../../types.js";
 import type { Scene } from "./internals.js";
 
