@@ -35,11 +35,13 @@ test("picks follow the camera, and the levels that it streams", async (t) => {
   await step("trimmed", ({ look, town }) => (look(2, -0.8, 330), town.trimLoadedTiles()), { things: 8 });
   assert.equal(await run(({ modelCount }) => modelCount()), 1);
 
-  // In the very frame in which the levels are swapped, and before the listeners of that frame have all run.
+  // In the very frame in which the levels are swapped.
   const name = await run(({ look, scene, picking, onScreen, town }) => new Promise((resolve) => {
     let isFine = false;
     town.tileVisible.addEventListener((tile) => (isFine ||= tile !== town.root));
-    scene.postRender.addEventListener(() => isFine && resolve(picking.pick(onScreen([-46, -48, 8]))?.object.getProperty("name")));
+    scene.postRender.addEventListener(() => {
+      if (isFine) resolve(picking.pick(onScreen([-46, -48, 8]))?.object.getProperty("name"));
+    });
     look(0.5, -0.9, 170);
   }));
   assert.equal(name, "South-west house 1");
@@ -108,11 +110,17 @@ test("every kind of content is followed, and none is fetched twice", async (t) =
   assert.deepEqual(requests.toSorted(), [...files.keys()].filter((file) => file.startsWith("formats/")).sort());
   await step("styled", ({ added, Cesium }) => {
     // Contents without features have no `rank`, and are hidden whole.
-    added[0].style = new Cesium.Cesium3DTileStyle({ show: { evaluate: (/** @type {any} */ feature) => feature?.getProperty("rank") === 1 } });
+    const evaluate = (/** @type {any} */ feature) => feature?.getProperty("rank") === 1;
+    added[0].style = new Cesium.Cesium3DTileStyle({ show: { evaluate } });
   }, { things: 9 });
   await step("attached afterwards", ({ added, reattach }) => ((added[0].style = undefined), reattach()), { things: 25 });
-  await step("exaggerated", ({ scene }) => Object.assign(scene, { verticalExaggeration: 1.5, verticalExaggerationRelativeHeight: 400 }));
-  await step("Z-up", ({ add, added, scene }) => ((scene.verticalExaggeration = 1), scene.primitives.remove(added[0]), add("zUp")), { things: 5 });
+  await step("exaggerated", ({ scene }) =>
+    Object.assign(scene, { verticalExaggeration: 1.5, verticalExaggerationRelativeHeight: 400 }));
+  await step("Z-up", ({ add, added, scene }) => {
+    scene.verticalExaggeration = 1;
+    scene.primitives.remove(added[0]);
+    return add("zUp");
+  }, { things: 5 });
   assert.equal(await run(({ modelCount }) => modelCount()), 3);
 
   await step("implicit", async ({ add, added, scene, Cesium }) => {
@@ -120,7 +128,8 @@ test("every kind of content is followed, and none is fetched twice", async (t) =
     await add("implicit", {}, scene.primitives.add(new Cesium.PrimitiveCollection()));
   }, { things: 8 });
   await step("implicit, far", ({ look }) => look(1, -1, 350), { things: 1 });
-  await step("two tilesets", ({ added, moved }) => Object.assign(added[1], { show: true, modelMatrix: moved([0, 0, 30], 0, 2) }), { things: 6 });
+  await step("two tilesets", ({ added, moved }) =>
+    Object.assign(added[1], { show: true, modelMatrix: moved([0, 0, 30], 0, 2) }), { things: 6 });
   await step("a hidden collection", ({ scene }) => (scene.primitives.get(2).show = false), { things: 5 });
   assert.deepEqual(await run(({ warnings }) => warnings), []);
 
@@ -136,7 +145,7 @@ test("every kind of content is followed, and none is fetched twice", async (t) =
 
 test("a snap has the fields of Scene.snap, and the picker's modes and measures", async (t) => {
   const { run } = await open(t);
-  const found = await run(({ picking, scene, onScreen, inWorld, look, settle, Cesium: { Cartesian2, Cartesian3 } }) => (async () => {
+  const found = await run(async ({ picking, scene, onScreen, inWorld, look, settle, Cesium: { Cartesian2, Cartesian3 } }) => {
     look(0.2, -0.7, 165);
     await settle();
     const [corner, middle] = [[-54, -54, 8], [-46, -54, 8]];
@@ -173,7 +182,7 @@ test("a snap has the fields of Scene.snap, and the picker's modes and measures",
       slope: picking.measure("slope", [face]).value,
       volume: picking.measure("volume", [face]),
     };
-  })());
+  });
   assert.deepEqual(found.same, [true, true, true, true, true]);
   assert.deepEqual(found.kinds, [["vertex", true, true], ["edge", true, true], ["face", false, true], ["lock", false, false]]);
   for (const zero of found.zeros) assertNear(zero, 0);
@@ -183,16 +192,19 @@ test("a snap has the fields of Scene.snap, and the picker's modes and measures",
   assert.deepEqual(found.volume, { value: null, reason: "the features of a tile are not measured one by one" });
 
   const afterUnloading = await run(async ({ picking, onScreen, inWorld, look, settle, town }) => {
-    const previous = picking.snap(onScreen([-54, -54, 8]));
+    const [previous, roof] = [picking.snap(onScreen([-54, -54, 8])), picking.pick(onScreen([-46, -48, 8]))];
     look(0.2, -0.7, 400);
     await settle();
+    const area = roof && picking.measure("area", [roof]).value;
     town.trimLoadedTiles();
     await settle();
     const next = picking.snap(onScreen([-54, -54, 14]), { previous });
-    return [next?.object.getProperty("name"), previous && picking.measure("distance", [previous, inWorld([-54, -54, 0])]).value];
+    const distance = previous && picking.measure("distance", [previous, inWorld([-54, -54, 0])]).value;
+    return { name: next?.object.getProperty("name"), area, distance };
   });
-  assert.equal(afterUnloading[0], "South-west block");
-  assertNear(afterUnloading[1], 8);
+  assert.equal(afterUnloading.name, "South-west block");
+  assertNear(afterUnloading.area, 192);
+  assertNear(afterUnloading.distance, 8);
 });
 
 test("what cannot be followed is said once", async (t) => {
@@ -206,7 +218,8 @@ test("what cannot be followed is said once", async (t) => {
     assert.match(warnings[0], expected);
   }
   await warns(/custom shader/, ({ town, Cesium }) => {
-    const fragmentShaderText = "void fragmentMain(FragmentInput i, inout czm_modelMaterial m) { if (gl_FragCoord.x < 9.0) discard; }";
+    const fragmentShaderText =
+      "void fragmentMain(FragmentInput i, inout czm_modelMaterial m) { if (gl_FragCoord.x < 9.0) discard; }";
     town.customShader = new Cesium.CustomShader({ fragmentShaderText });
   });
   await warns(/splitDirection/, ({ town, Cesium }) => void (town.splitDirection = Cesium.SplitDirection.RIGHT));
@@ -228,6 +241,9 @@ test("what cannot be followed is said once", async (t) => {
     picking.measure("distance", [[0, 0, 0], [1, 0, 0]].map(inWorld));
     scene.verticalExaggeration = 1;
   });
+
+  await warns(/over a pixel out/, ({ scene }) => void (scene.verticalExaggeration = 300));
+  await run(({ scene }) => (scene.verticalExaggeration = 1));
 
   // One child is held back, so that its parent is drawn with the others.
   let release = () => {};
@@ -308,7 +324,8 @@ test("bad arguments are refused, and detach leaves no trace", async (t) => {
     picking.detach();
     picking.detach();
     await frame();
-    return { ...hooks(), said: [await refusal(() => picking.pick(new Cesium.Cartesian2())), await refusal(() => picking.picker.models())] };
+    const calls = [() => picking.pick(new Cesium.Cartesian2()), () => picking.picker.models()];
+    return { ...hooks(), said: await Promise.all(calls.map(refusal)) };
   });
   assert.equal(left.wrapped, 0);
   assert.deepEqual(left.listeners, hooks.one.listeners.map((count) => count - 1));

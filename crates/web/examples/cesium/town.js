@@ -5,7 +5,9 @@ import { b3dm, Gltf, i3dm } from "./writing.js";
 /** @import { Box, Bytes, Vec3 } from "./writing.js" */
 /** @typedef {Box & { name: string, color: string }} Thing */
 
-const QUARTERS = /** @type {const} */ ([["South-west", -60, -60], ["South-east", 0, -60], ["North-west", -60, 0], ["North-east", 0, 0]]);
+const QUARTERS = /** @type {const} */ ([
+  ["South-west", -60, -60], ["South-east", 0, -60], ["North-west", -60, 0], ["North-east", 0, 0],
+]);
 const WALLS = ["#f4e3c9", "#e9b99a", "#f7f3ea", "#c9d6e3"];
 const TREE = /** @type {Box[]} */ ([{ min: [-0.5, -0.5, -1], max: [0.5, 0.5, 3] }, { min: [-3, -3, 3], max: [3, 3, 9] }]);
 
@@ -33,7 +35,8 @@ function quarterTile([name, x, y], index) {
     min: [x + east, y + north, -1],
     max: [x + east + 16, y + north + 12, 8 + 4 * ((index + 3 * i) % 5)],
   }));
-  const places = [[14, 26], [28, 26], [42, 26], [28, 52]].map(([east, north]) => /** @type {Vec3} */ ([x + east, y + north, 0]));
+  const places = [[14, 26], [28, 26], [42, 26], [28, 52]]
+    .map(([east, north]) => /** @type {Vec3} */ ([x + east, y + north, 0]));
   const trees = i3dm(new Gltf(TREE), places, {
     name: places.map((_, i) => `${name} tree ${i + 1}`),
     color: places.map(() => "#6fa565"),

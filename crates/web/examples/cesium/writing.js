@@ -38,7 +38,9 @@ export function file(/** @type {string} */ magic, /** @type {number} */ version,
 export class Gltf {
   binary = new Uint8Array();
   /** @type {Record<string, any>} */
-  document = { asset: { version: "2.0" }, scene: 0, scenes: [{ nodes: [0] }], nodes: [{ mesh: 0 }], accessors: [], bufferViews: [] };
+  document = {
+    asset: { version: "2.0" }, scene: 0, scenes: [{ nodes: [0] }], nodes: [{ mesh: 0 }], accessors: [], bufferViews: [],
+  };
 
   /**
    * @param {Box[]} boxes
@@ -62,7 +64,8 @@ export class Gltf {
   /** @param {number[][]} rows */
   accessor(rows) {
     const bufferView = this.bufferView(Float32Array.from(rows.flat()));
-    const [min, max] = [Math.min, Math.max].map((most) => rows[0].map((_, i) => Math.fround(most(...rows.map((row) => row[i])))));
+    const [min, max] = [Math.min, Math.max].map((most) =>
+      rows[0].map((_, i) => Math.fround(most(...rows.map((row) => row[i])))));
     const type = rows[0].length === 1 ? "SCALAR" : `VEC${rows[0].length}`;
     return this.document.accessors.push({ bufferView, componentType: FLOAT, count: rows.length, type, min, max }) - 1;
   }
@@ -76,7 +79,8 @@ export class Gltf {
   }
 
   toGlb() {
-    const chunk = (/** @type {string} */ type, /** @type {Bytes} */ data) => join(Uint32Array.of(data.length), utf8(type), data);
+    const chunk = (/** @type {string} */ type, /** @type {Bytes} */ data) =>
+      join(Uint32Array.of(data.length), utf8(type), data);
     return file("glTF", 2, join(chunk("JSON", json(this.document)), chunk("BIN\0", this.binary)));
   }
 }

@@ -27,7 +27,8 @@ function drawnObjects(scene) {
   Object.defineProperty(frameState, "cullingVolume", { value: wholeView, writable: true });
   delete context.readPixels;
   const ids = new Uint32Array(pixels.buffer);
-  return Array.from(ids, (_, i) => context.getObjectByPickColor(ids[(height - 1 - Math.floor(i / width)) * width + (i % width)]));
+  const flipped = (/** @type {number} */ i) => (height - 1 - Math.floor(i / width)) * width + (i % width);
+  return Array.from(ids, (_, i) => context.getObjectByPickColor(ids[flipped(i)]));
 }
 
 /** @type {(object | undefined)[]} */
@@ -37,20 +38,24 @@ let before = [];
  * Compares picks with the ids and the depth that are drawn, at a grid of cursors.
  * @param {Scene} scene
  * @param {Picking} picking
- * @param {{ marginPx?: number, depthPx?: number }} [options] How far a cursor must be from an outline; how far a depth may be out.
+ * @param {{ marginPx?: number, depthPx?: number }} [options]
+ *   How far a cursor must be from an outline; how far a depth may be out.
  */
 export function compare(scene, picking, { marginPx = 1, depthPx = 0.5 } = {}) {
   const { drawingBufferWidth: width, drawingBufferHeight: height, camera } = scene;
   const depthOf = (/** @type {Cartesian3 | undefined} */ position) =>
     position ? Cartesian3.dot(Cartesian3.subtract(position, camera.positionWC, new Cartesian3()), camera.directionWC) : NaN;
   // `pickPosition` reads the row above its position.
-  const drawnDepth = (/** @type {number} */ x, /** @type {number} */ y) => depthOf(scene.pickPosition(new Cartesian2(x, y + 1)));
+  const drawnDepth = (/** @type {number} */ x, /** @type {number} */ y) =>
+    depthOf(scene.pickPosition(new Cartesian2(x, y + 1)));
   const counts = { cursors: 0, agreeing: 0, changed: 0, depths: 0, agreeingDepths: 0 };
 
   // All picks come first, since drawing the ids is a pass of its own, which picks must not depend on.
   const answers = [];
   for (let y = STEP_PX; y < height - STEP_PX; y += STEP_PX) {
-    for (let x = STEP_PX; x < width - STEP_PX; x += STEP_PX) answers.push({ x, y, result: picking.pick(new Cartesian2(x + 0.5, y + 0.5)) });
+    for (let x = STEP_PX; x < width - STEP_PX; x += STEP_PX) {
+      answers.push({ x, y, result: picking.pick(new Cartesian2(x + 0.5, y + 0.5)) });
+    }
   }
 
   for (const { x, y, result } of answers.filter(({ result }) => result).filter((_, i) => i % DEPTH_EVERY === 0)) {

@@ -17,7 +17,8 @@ const percent = (/** @type {number} */ part, /** @type {number} */ whole) =>
 /** @param {{ after(hook: () => unknown): void }} suite */
 export async function examplePages(suite) {
   const [example, into] = [path.join(crate, "examples/cesium"), path.join(project, "cesium")];
-  await bundle({ main: path.join(example, "main.js"), page: path.join(import.meta.dirname, "page.mjs") }, { snappick: installed, into });
+  const scripts = { main: path.join(example, "main.js"), page: path.join(import.meta.dirname, "page.mjs") };
+  await bundle(scripts, { snappick: installed, into });
   cpSync(path.join(example, "index.html"), path.join(into, "index.html"));
   const folders = { example: into, cesium: path.join(crate, "node_modules/cesium/Build/Cesium") };
   const open = await pages(suite, { webGpu: false, folders });
@@ -37,7 +38,8 @@ export async function examplePages(suite) {
     });
     await page.setViewportSize({ width: 400, height: 300 });
     await page.goto(new URL("/example/index.html", page.url()).href);
-    const module = /** @type {import("playwright-core").JSHandle<InPage>} */ (await page.evaluateHandle('import("/example/page.js")'));
+    /** @type {import("playwright-core").JSHandle<InPage>} */
+    const module = await page.evaluateHandle('import("/example/page.js")');
 
     /**
      * Runs a function in the page. It sees nothing of this file.
@@ -61,12 +63,13 @@ export async function examplePages(suite) {
         await (settles ? page.settle() : page.frame());
         return page.compareNow(options);
       }, /** @type {const} */ ([settles, options]));
-      const report = `${name}: objects ${percent(counts.agreeing, counts.cursors)}, depths ${percent(counts.agreeingDepths, counts.depths)}`;
+      const { agreeing, cursors, agreeingDepths, depths } = counts;
+      const report = `${name}: objects ${percent(agreeing, cursors)}, depths ${percent(agreeingDepths, depths)}`;
       t.diagnostic(`${report}; ${counts.things} things, ${counts.changed} cursors changed`);
       assert.ok(counts.changed >= changed, `${name}: the picture changed at only ${counts.changed} cursors`);
       if (things !== undefined) assert.equal(counts.things, things, `${name}: things that show`);
-      if (things !== 0) assert.ok(counts.agreeing >= 300 && counts.depths >= 15, `${report}: too few cursors are on things`);
-      assert.ok(counts.agreeing >= LEAST_SHARE * counts.cursors && counts.agreeingDepths >= LEAST_SHARE * counts.depths, report);
+      if (things !== 0) assert.ok(agreeing >= 300 && depths >= 15, `${report}: too few cursors are on things`);
+      assert.ok(agreeing >= LEAST_SHARE * cursors && agreeingDepths >= LEAST_SHARE * depths, report);
     }
 
     await run((page) => page.settle());

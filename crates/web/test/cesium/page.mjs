@@ -88,7 +88,9 @@ export const modelCount = async () => (await picking.picker.models()).length;
 /** The methods that the adapter may wrap, and how many listeners it may have added. */
 export function hooks() {
   const { Cesium3DTileContentFactory, BatchTexture } = /** @type {any} */ (Cesium);
-  const methods = [...Object.values(Cesium3DTileContentFactory), BatchTexture.prototype.update, Cesium.Resource.prototype.fetchArrayBuffer];
+  const methods = [
+    ...Object.values(Cesium3DTileContentFactory), BatchTexture.prototype.update, Cesium.Resource.prototype.fetchArrayBuffer,
+  ];
   return {
     wrapped: methods.filter(({ name }) => name.startsWith("wrapper")).length,
     listeners: [scene.postUpdate, scene.preRender, town.tileLoad, town.tileVisible].map((event) => event.numberOfListeners),

@@ -5,6 +5,7 @@ import { b3dm, file, Gltf, i3dm, join, json, tables } from "../../examples/cesiu
 /** @import { Box, Bytes, Vec3 } from "../../examples/cesium/writing.js" */
 
 const WHOLE = { box: [0, 0, 10, 64, 0, 0, 0, 64, 0, 0, 0, 14] };
+const QUARTER_TURN = [0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 const BATCHED = { idAttribute: "_BATCHID" };
 
 /** Two boxes of unequal shape, so that a wrong axis shows, east of a corner. They are the features 0 and 1. */
@@ -21,8 +22,11 @@ const leaf = (/** @type {object} */ fields) => ({ boundingVolume: WHOLE, geometr
 const leafOf = (/** @type {string} */ uri) => leaf({ content: { uri } });
 
 /** @param {object[]} children */
-const tileset = (children, asset = {}) =>
-  json({ asset: { version: "1.1", ...asset }, geometricError: 1000, root: leaf({ geometricError: 1000, refine: "ADD", children }) });
+const tileset = (children, asset = {}) => json({
+  asset: { version: "1.1", ...asset },
+  geometricError: 1000,
+  root: leaf({ geometricError: 1000, refine: "ADD", children }),
+});
 
 /** @param {Bytes[]} contents */
 const cmpt = (...contents) => file("cmpt", 1, join(Uint32Array.of(contents.length), ...contents));
@@ -80,7 +84,7 @@ function formats() {
     "nested.cmpt": cmpt(b3dm(new Gltf(pair(2, -30), BATCHED), RANKS), cmpt(i3dm(new Gltf(POST), twoPlaces(32, -30), RANKS))),
     "instances.glb": instanced(twoPlaces(2, 0), { hasFeatures: true }).toGlb(),
     "nodes.glb": twoNodes.toGlb(),
-    "east/tileset.json": tileset([leafOf("moved.b3dm")].map((tile) => ({ ...tile, transform: [0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1] }))),
+    "east/tileset.json": tileset([{ ...leafOf("moved.b3dm"), transform: QUARTER_TURN }]),
   };
   return {
     ...files,
@@ -89,7 +93,10 @@ function formats() {
     "east/moved.b3dm": b3dm(new Gltf(pair(30, 10), BATCHED), RANKS),
     "first.b3dm": b3dm(new Gltf(pair(-58, 0), BATCHED), RANKS),
     "second.glb": new Gltf(pair(-28, 0)).toGlb(),
-    "tileset.json": tileset([...Object.keys(files).map(leafOf), leaf({ contents: [{ uri: "first.b3dm" }, { uri: "second.glb" }] })]),
+    "tileset.json": tileset([
+      ...Object.keys(files).map(leafOf),
+      leaf({ contents: [{ uri: "first.b3dm" }, { uri: "second.glb" }] }),
+    ]),
   };
 }
 
@@ -105,10 +112,12 @@ function zUp() {
 
 /** A quadtree of two levels. */
 function implicit() {
-  const implicitTiling = { subdivisionScheme: "QUADTREE", subtreeLevels: 2, availableLevels: 2, subtrees: { uri: "{level}.{x}.{y}.json" } };
+  const subtrees = { uri: "{level}.{x}.{y}.json" };
+  const implicitTiling = { subdivisionScheme: "QUADTREE", subtreeLevels: 2, availableLevels: 2, subtrees };
   const root = leaf({ geometricError: 10, refine: "REPLACE", content: { uri: "{level}/{x}/{y}.glb" }, implicitTiling });
   const [all, none] = [{ constant: 1 }, { constant: 0 }];
-  const leaves = [[0, 0], [0, 1], [1, 0], [1, 1]].map(([x, y]) => [`1/${x}/${y}.glb`, withMeshFeatures(pair(40 * x - 30, 40 * y - 30)).toGlb()]);
+  const leaves = [[0, 0], [0, 1], [1, 0], [1, 1]]
+    .map(([x, y]) => [`1/${x}/${y}.glb`, withMeshFeatures(pair(40 * x - 30, 40 * y - 30)).toGlb()]);
   return {
     ...Object.fromEntries(leaves),
     "0/0/0.glb": new Gltf([{ min: [-50, -50, 0], max: [50, 50, 20] }]).toGlb(),

@@ -45,8 +45,12 @@ export class ContentMirror {
 
   constructor(private readonly context: Context, readonly content: ModelContent, address: Address) {
     const source = context.downloads.takeSource(content);
-    if (source && !source.mayNameFiles) this.#bytes = source.bytes;
-    else this.fetching = this.#fetch(source, address).catch((error) => this.#fail(error)).then(() => (this.fetching = undefined));
+    if (source && !source.mayNameFiles) {
+      this.#bytes = source.bytes;
+    } else {
+      const fetched = this.#fetch(source, address).catch((error) => this.#fail(error));
+      this.fetching = fetched.then(() => (this.fetching = undefined));
+    }
   }
 
   get isDrawn(): boolean {
@@ -97,7 +101,8 @@ export class ContentMirror {
   async #fetch(source: Source | undefined, { whole, path }: Address) {
     const { downloads, picker } = this.context;
     const isWanted = () => this.#isAlive;
-    const { bytes, mayNameFiles } = source ?? sourceOf(path.reduce(innerContent, await downloads.fetch(whole._resource, isWanted)));
+    source ??= sourceOf(path.reduce(innerContent, await downloads.fetch(whole._resource, isWanted)));
+    const { bytes, mayNameFiles } = source;
     if (!this.#isAlive) return;
     if (!mayNameFiles) {
       this.#bytes = bytes;

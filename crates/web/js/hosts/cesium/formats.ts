@@ -43,7 +43,7 @@ export function mayNameFiles(bytes: Uint8Array): boolean {
 }
 
 /** The name of the content in {@link tilesetOfOne}. */
-export const CONTENT_URI = "content";
+export const CONTENT_URI = "content.tile";
 
 /**
  * A tileset of one tile. A content that is loaded alone comes out Y-up or Z-up by its format, and only a tileset can give

@@ -47,7 +47,7 @@ export function warnOfContent({ scene, warn }: Context, content: ModelContent): 
   if (content.pointsLength === 0) return;
   const { style, pointCloudShading } = content.tileset as Tileset;
   const isStyledInShader = content.featuresLength === 0 && style !== undefined;
-  if (isStyledInShader && (style.show || style._colorShaderTranslucent) || pointCloudShading.backFaceCulling) {
+  if ((isStyledInShader && (style.show || style._colorShaderTranslucent)) || pointCloudShading.backFaceCulling) {
     warn("points that are hidden in the shader, by a style or by `backFaceCulling`, are still picked");
   }
   if (pointCloudShading.attenuation || (isStyledInShader && style.pointSize)) {
@@ -55,7 +55,7 @@ export function warnOfContent({ scene, warn }: Context, content: ModelContent): 
   }
 }
 
-/** Of one that is shown and is no tileset. Markers, labels and lines pass without a word: picks are meant to go through them. */
+/** Of one that is shown and is no tileset. Markers, labels and lines are no news: picks should go through them. */
 export function warnOfPrimitive({ warn }: Context, primitive: unknown): void {
   if ([Model, I3SDataProvider, TimeDynamicPointCloud, VoxelPrimitive].some((kind) => primitive instanceof kind)) {
     warn("only tilesets are picked: models, I3S layers, voxels and time-dynamic point clouds neither answer nor hide a tile");

@@ -8,7 +8,8 @@ import type { ModelContent, Scene, Tile, Tileset } from "./internals.js";
 /** An exaggeration of 0 draws things flat, whereas the picker hides what has no extent. */
 const LEAST_EXAGGERATION = 1e-5;
 
-const product = (...factors: Matrix4[]) => factors.reduce((left, right) => Matrix4.multiplyTransformation(left, right, new Matrix4()));
+const product = (...factors: Matrix4[]) =>
+  factors.reduce((left, right) => Matrix4.multiplyTransformation(left, right, new Matrix4()));
 
 export function worldFromTile(scene: Scene, content: ModelContent, warn: Warn): Matrix4 {
   const { computedTransform, contentBoundingVolume } = content.tile as Tile;

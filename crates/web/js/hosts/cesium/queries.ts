@@ -2,7 +2,7 @@
 
 import { Cartesian2, Cartesian3, SceneMode } from "cesium";
 import * as check from "../../check.js";
-import type { Measure, Measurement, NoAnswer, Spot } from "../../measures.js";
+import type { Measure, Measurement, NoAnswer } from "../../measures.js";
 import type { AnySnapHit, Feature, Filter, Hit, Vec3, View } from "../../types.js";
 import type { Context } from "./content.js";
 import type { SceneMirror } from "./scene.js";
@@ -15,10 +15,17 @@ const THIN_REACH_PX = 3;
 
 const OFF_EDGES: AnySnapHit["kind"][] = ["face", "face_center", "center", "axis", "lock"];
 const OF_WHOLE_ITEMS: Measure[] = ["surface_area", "volume", "bounds", "least"];
+const LOOKING_AROUND: Measure[] = ["clear", "least"];
 
 const NOT_3D = "nothing is picked in 2D, in Columbus view or during a morph";
-const NOT_YET = "nothing is picked near a drawn tile whose files are still on their way; `await picking.ready()` waits for them";
+const NOT_YET = "nothing is picked near a tile whose files are still on their way; `await picking.ready()` waits for them";
 
+type TileHit = (Hit | AnySnapHit) & { model: number };
+type Spot = TileHit | Vec3;
+
+const isHit = (spot: Spot): spot is TileHit => !Array.isArray(spot);
+const hitOf = (result: unknown, name: string) =>
+  check.fields(check.fields(result, name).hit, `${name}.hit`) as unknown as TileHit;
 const cartesian = ([x, y, z]: Vec3) => new Cartesian3(x, y, z);
 
 export class Queries {
@@ -44,7 +51,7 @@ export class Queries {
     if ("region" in rest) throw new TypeError("`options` has no field `region`; give `width` and `height`");
     const widthPx = Math.ceil(check.finite(width ?? DEFAULT_REGION_PX, "width"));
     const heightPx = Math.ceil(check.finite(height ?? widthPx, "height"));
-    const held = previous == null ? undefined : (check.fields(check.fields(previous, "previous").hit, "previous.hit") as unknown as AnySnapHit);
+    const held = previous == null ? undefined : (hitOf(previous, "previous") as AnySnapHit);
     if (!this.#canAnswer(cursor, Math.hypot(widthPx, heightPx) / 2)) return undefined;
 
     const hit = this.#context.picker.sync.snap(this.#view(), cursor, {
@@ -72,16 +79,21 @@ export class Queries {
     const spots = check.each(given, "spots", (spot, name) => this.#spot(spot, name));
     if (scene.verticalExaggeration !== 1) warn("measures are of the tiles as they are drawn, with their vertical exaggeration");
 
-    const isInBatch = (spot: Spot) =>
-      "featureId" in spot && spot.model !== undefined && byModel.get(spot.model)!.content.featuresLength > 1;
-    if (OF_WHOLE_ITEMS.includes(measure) && spots.some(isInBatch)) {
+    const isInBatch = (hit: TileHit) => hit.featureId !== undefined && byModel.get(hit.model)!.content.featuresLength > 1;
+    if (OF_WHOLE_ITEMS.includes(measure) && spots.filter(isHit).some(isInBatch)) {
       return { value: null, reason: "the features of a tile are not measured one by one" };
     }
-    // Only these two look beyond their spots.
-    if (!this.mirror.prepare(() => measure === "clear" || measure === "least")) {
-      return { value: null, reason: "some tiles are still on their way" };
+    const looksAround = LOOKING_AROUND.includes(measure);
+    if (looksAround && !this.mirror.prepare(() => true)) return { value: null, reason: "some tiles are still on their way" };
+
+    // The camera may have left a tile between two clicks. But a search would meet two levels at once if that were shown.
+    const undrawn = looksAround ? [] : spots.filter(isHit).filter((hit) => !this.#isDrawn(hit)).map(({ model }) => ({ model }));
+    picker.sync.setVisible(undrawn, true);
+    try {
+      return picker.sync.measure(measure, spots, { filter: filter as Filter, up: (up as Vec3) ?? this.#upAt(spots[0]) });
+    } finally {
+      picker.sync.setVisible(undrawn, false);
     }
-    return picker.sync.measure(measure, spots, { filter: filter as Filter, up: (up as Vec3) ?? this.#upAt(spots[0]) });
   }
 
   #canAnswer(cursor: number[], reachPx: number): boolean {
@@ -115,16 +127,16 @@ export class Queries {
 
   /** A result whose tile has since been unloaded still stands for its position. */
   #spot(value: unknown, name: string): Spot {
-    if (check.isList(value) || "x" in check.fields(value, name)) return check.vec3(value, name);
-    const hit = check.fields((value as PickResult).hit, `${name}.hit`) as unknown as Hit;
-    return this.#context.byModel.has(hit.model!) ? hit : check.vec3(hit.point, `${name}.hit.point`);
+    if (check.isList(value) || "x" in check.fields(value, name)) return check.vec3(value, name) as Vec3;
+    const hit = hitOf(value, name);
+    return this.#context.byModel.has(hit.model) ? hit : (check.vec3(hit.point, `${name}.hit.point`) as Vec3);
   }
 
   /** The picker has one vertical for all, but tilesets may lie anywhere on the globe. */
   #upAt(spot: Spot | undefined): Cartesian3 | undefined {
     if (!spot) return undefined;
     const { ellipsoid } = this.#context.scene;
-    const place = ellipsoid.cartesianToCartographic(cartesian(("point" in spot ? spot.point : spot) as Vec3));
+    const place = ellipsoid.cartesianToCartographic(cartesian(isHit(spot) ? spot.point : spot));
     return place && ellipsoid.geodeticSurfaceNormalCartographic(place);
   }
 }

@@ -1,7 +1,8 @@
 // One tileset: which contents it holds, and which of them the last frame drew.
 
 import { type Address, ContentMirror, type Context } from "./content.js";
-import { Composite3DTileContent, type Content, Model3DTileContent, type ModelContent, type Tile, type Tileset } from "./internals.js";
+import type { Content, ModelContent, Tile, Tileset } from "./internals.js";
+import { Composite3DTileContent, Model3DTileContent } from "./internals.js";
 import { isPickable, warnOfContent, warnOfTileset } from "./limits.js";
 import { cutOf, NO_CUT } from "./placement.js";
 
