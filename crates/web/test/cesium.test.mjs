@@ -217,6 +217,14 @@ test("what cannot be followed is said once", async (t) => {
     assert.equal(warnings.length, 1, `${expected}: ${warnings}`);
     assert.match(warnings[0], expected);
   }
+  await warns(/over a pixel out/, ({ scene, town, moved }) => {
+    town.modelMatrix = moved([0, 0, -5000], 0, 1000);
+    scene.verticalExaggeration = 10;
+  });
+  await run(({ scene, town, moved }) => {
+    town.modelMatrix = moved([0, 0, 0]);
+    scene.verticalExaggeration = 1;
+  });
   await warns(/custom shader/, ({ town, Cesium }) => {
     const fragmentShaderText =
       "void fragmentMain(FragmentInput i, inout czm_modelMaterial m) { if (gl_FragCoord.x < 9.0) discard; }";
@@ -242,8 +250,6 @@ test("what cannot be followed is said once", async (t) => {
     scene.verticalExaggeration = 1;
   });
 
-  await warns(/over a pixel out/, ({ scene }) => void (scene.verticalExaggeration = 300));
-  await run(({ scene }) => (scene.verticalExaggeration = 1));
 
   // One child is held back, so that its parent is drawn with the others.
   let release = () => {};

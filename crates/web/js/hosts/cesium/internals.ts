@@ -33,6 +33,8 @@ export interface Model {
   /** Such as `B3DM` or `TILE_GEOJSON`. */
   type: string;
   show: boolean;
+  /** In the world. Unlike its tile's, it is not exaggerated. */
+  boundingSphere: Cesium.BoundingSphere;
   featureIdLabel: string;
   instanceFeatureIdLabel: string;
   isInvisible(): boolean;
@@ -57,7 +59,6 @@ export type ModelContent = Content & { _model: Model };
 export type Tile = Cesium.Cesium3DTile & {
   contentReady: boolean;
   hasRenderableContent: boolean;
-  contentBoundingVolume: { boundingSphere: Cesium.BoundingSphere };
   /** Unlike `children`, this does not make those of an implicit tile. */
   _children: Tile[];
   /** It is drawn until its successor is ready. */

@@ -2,7 +2,7 @@
 
 import { Axis, I3SDataProvider, Model, SplitDirection, TimeDynamicPointCloud, VoxelPrimitive } from "cesium";
 import type { Context } from "./content.js";
-import type { ModelContent, Tile, Tileset } from "./internals.js";
+import type { ModelContent, Tileset } from "./internals.js";
 import { exaggerationError } from "./placement.js";
 import { metresPerPx } from "./view.js";
 
@@ -39,7 +39,7 @@ export function warnOfTileset({ warn }: Context, tileset: Tileset): void {
 /** Of one that is drawn. */
 export function warnOfContent({ scene, warn }: Context, content: ModelContent): void {
   if (scene.verticalExaggeration !== 1) {
-    const sphere = (content.tile as Tile).contentBoundingVolume.boundingSphere;
+    const sphere = content._model.boundingSphere;
     if (exaggerationError(scene, sphere) > metresPerPx(scene, sphere)) {
       warn("vertical exaggeration takes each tile to be level, and a tile is so wide that its picks may be over a pixel out");
     }

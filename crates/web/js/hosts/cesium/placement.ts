@@ -3,7 +3,7 @@
 import { type BoundingSphere, Cartesian3, Matrix4, Plane } from "cesium";
 import type { ClipRule } from "../../types.js";
 import type { Warn } from "../warnings.js";
-import type { ModelContent, Scene, Tile, Tileset } from "./internals.js";
+import type { ModelContent, Scene, Tileset } from "./internals.js";
 
 /** An exaggeration of 0 draws things flat, whereas the picker hides what has no extent. */
 const LEAST_EXAGGERATION = 1e-5;
@@ -12,9 +12,9 @@ const product = (...factors: Matrix4[]) =>
   factors.reduce((left, right) => Matrix4.multiplyTransformation(left, right, new Matrix4()));
 
 export function worldFromTile(scene: Scene, content: ModelContent, warn: Warn): Matrix4 {
-  const { computedTransform, contentBoundingVolume } = content.tile as Tile;
+  const { computedTransform } = content.tile;
   if (scene.verticalExaggeration === 1) return computedTransform;
-  const { center } = contentBoundingVolume.boundingSphere;
+  const { center } = content._model.boundingSphere;
   try {
     const turn = content._model.type === "I3DM" ? turnOfInstances(content, warn) : Matrix4.IDENTITY;
     const stretch = exaggerationAround(scene, Matrix4.multiplyByPoint(turn, center, new Cartesian3()));
