@@ -1,0 +1,136 @@
+// Keeps a picker's scene equal to the models that one world draws.
+//
+// Events only say what has gone stale. What takes the worker is caught up on in turn, and the rest, of which no event
+// tells, is read afresh for each query.
+
+import type { World } from "@thatopen/components";
+import type { FragmentsModel, FragmentsModels } from "@thatopen/fragments";
+import type { Object3D, WebGLRenderer } from "three";
+import type { Picker } from "../../index.js";
+import { viewFromThree } from "../../three.js";
+import type { View } from "../../types.js";
+import type { Warn } from "../warnings.js";
+import type { Hooks } from "./hooks.js";
+import { localCut, materialsOf, showsBothSides } from "./materials.js";
+import { MirroredModel } from "./model.js";
+
+/** What a query needs to see what the world draws now. */
+export interface Frame {
+  view: View;
+  twoSided: boolean;
+}
+
+function isDrawnIn(scene: Object3D, object: Object3D | null): boolean {
+  return object !== null && object.visible && (object === scene || isDrawnIn(scene, object.parent));
+}
+
+export function rendererOf({ renderer }: World): WebGLRenderer {
+  if (!renderer) throw new Error("the world has no renderer; set `world.renderer` first");
+  return renderer.three;
+}
+
+export class Mirror {
+  readonly picker: Picker;
+  isReleased = false;
+  #world: World;
+  #caps: boolean;
+  #warn: Warn;
+  /** In the order of ThatOpen's list, so a delta comes after its parent and after any earlier delta. */
+  #models = new Map<FragmentsModel, MirroredModel>();
+  #lastTurn = Promise.resolve();
+
+  constructor(core: FragmentsModels, world: World, picker: Picker, hooks: Hooks, options: { caps: boolean; warn: Warn }) {
+    [this.picker, this.#world, this.#caps, this.#warn] = [picker, world, options.caps, options.warn];
+    const { list } = core.models;
+    for (const host of list.values()) this.#add(host, "old");
+    hooks.listen(list.onItemSet, ({ value }) => this.#add(value, "new"));
+    hooks.listen(list.onBeforeDelete, ({ value }) => this.#remove(value));
+    // A query would catch up by itself, but would have to wait for the copy.
+    hooks.listen(core.onModelLoaded, () => void this.catchUp());
+    hooks.listen(core.editor.onEdit, () => void this.catchUp());
+  }
+
+  /** Resolves once the picker has the models and the hidden items that ThatOpen had at the call. It never rejects. */
+  catchUp(): Promise<void> {
+    return (this.#lastTurn = this.#lastTurn.then(async () => {
+      for (const model of this.#models.values()) {
+        if (model.hasFailed || !model.isSetUp) continue;
+        try {
+          if (model.number === undefined) await this.#load(model);
+          if (model.number !== undefined && model.visibility.isStale) await model.copyVisibility();
+        } catch (error) {
+          this.#giveUp(model, error);
+        }
+      }
+    }));
+  }
+
+  /** Places and cuts each model as it is drawn now. */
+  frame(): Frame {
+    const [renderer, camera, scene] = [rendererOf(this.#world), this.#world.camera.three, this.#world.scene.three];
+    let twoSided = true;
+    for (const model of this.#models.values()) {
+      const { host } = model;
+      let look = null;
+      if (host.tiles.size > 0 && isDrawnIn(scene, host.object)) {
+        const materials = materialsOf(host);
+        twoSided &&= [...materials.keys()].every(showsBothSides);
+        host.object.updateWorldMatrix(true, false);
+        const cut = localCut(host, materials, renderer, this.#warn);
+        look = { worldFromModel: host.object.matrixWorld, cut, lod: model.detail.lod };
+        if (host.camera !== camera || host.frozen) {
+          this.#warn(`the model "${host.modelId}" does not follow the world's camera, so picks may find items that it leaves out`);
+        }
+      }
+      // The picker hands a change of a model on to its delta, which in ThatOpen has a look of its own.
+      if (model.setLook(look)) for (const delta of this.#deltasOf(model)) delta.forgetLook();
+    }
+    // ThatOpen judges sizes on screen by the window, whatever the size of the canvas.
+    const lod = { quality: 0, sizePx: Math.max(innerWidth, innerHeight) };
+    return { view: { ...viewFromThree(camera, renderer), lod, caps: this.#caps }, twoSided };
+  }
+
+  /** The model that has this number in the picker. */
+  modelOf(number: number | undefined): MirroredModel | undefined {
+    return number === undefined ? undefined : [...this.#models.values()].find((model) => model.number === number);
+  }
+
+  release(): void {
+    this.isReleased = true;
+    for (const host of [...this.#models.keys()]) this.#remove(host);
+  }
+
+  #add(host: FragmentsModel, age: "new" | "old"): void {
+    this.#models.set(host, new MirroredModel(host, age, this.picker, this.#warn));
+    if (age === "old" || !host.isDeltaModel) return;
+    for (const [{ modelId }, model] of this.#models) if (modelId === host.parentModelId) model.visibility.noteEdit();
+  }
+
+  #remove(host: FragmentsModel): void {
+    const model = this.#models.get(host);
+    if (!model) return;
+    // In the picker a delta goes with its parent.
+    for (const delta of this.#deltasOf(model)) delta.unload();
+    model.release();
+    this.#models.delete(host);
+  }
+
+  /** Oldest first. Not by `parentModelId`: `editor.save` gives that id to a new model, and leaves the old delta listed. */
+  #deltasOf(parent: MirroredModel): MirroredModel[] {
+    return [...this.#models.values()].filter(({ host }) => host.isDeltaModel && host.object.parent === parent.host.object);
+  }
+
+  /** In the picker a parent has one delta. Overlapping edits leave ThatOpen with more: the older ones then stand alone. */
+  #load(model: MirroredModel): Promise<void> {
+    const parent = [...this.#models.values()].find((other) => this.#deltasOf(other).at(-1) === model);
+    for (const delta of parent ? this.#deltasOf(parent) : []) delta.unload();
+    return model.load(parent);
+  }
+
+  #giveUp(model: MirroredModel, error: unknown): void {
+    model.hasFailed = true;
+    for (const gone of [...this.#deltasOf(model), model]) gone.unload();
+    if (!this.#models.has(model.host)) return;
+    this.#warn(`the model "${model.host.modelId}" cannot be picked: ${error instanceof Error ? error.message : error}`);
+  }
+}
