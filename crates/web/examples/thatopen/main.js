@@ -43,7 +43,7 @@ const TOOLS = {
   length: { parts: [lengths], hint: "Double-click two corners. Escape clears.", use: () => lengths.create() },
   area: { parts: [areas], hint: "Double-click a face. Escape clears.", use: () => areas.create() },
 };
-const chosenTool = () => TOOLS[/** @type {keyof TOOLS} */ (element("#tools :checked").getAttribute("value"))];
+const chosenTool = () => TOOLS[/** @type {keyof typeof TOOLS} */ (element("#tools :checked").getAttribute("value"))];
 
 function switchTool() {
   for (const tool of Object.values(TOOLS)) for (const part of tool.parts) part.enabled = tool === chosenTool();

@@ -47,5 +47,6 @@ export async function agreement(caster, { width, height, names, itemIds, depths 
       if (!agrees) faults.push(`(${x}, ${y}) shows "${names[i]}" at ${depths[i]}, not "${name}" at ${depth}`);
     }
   }
-  return { ...counts, faults: faults.slice(0, 5), modelIds: [...new Set(names.filter(Boolean).map((name) => name.split(":")[0]))].sort() };
+  const modelIds = [...new Set(names.filter(Boolean).map((name) => name.split(":")[0]))].sort();
+  return { ...counts, faults: faults.slice(0, 5), modelIds };
 }

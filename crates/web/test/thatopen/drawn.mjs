@@ -58,12 +58,6 @@ function labelling(material, model) {
 }
 
 /**
- * Kept, so that shaders are compiled once.
- * @type {THREE.Material[]}
- */
-const made = [];
-
-/**
  * @param {THREE.WebGLRenderer} renderer
  * @param {THREE.Object3D} scene
  * @param {THREE.Camera} camera
@@ -76,17 +70,20 @@ function render(renderer, scene, camera, models) {
     for (const tile of model.tiles.values()) {
       const own = [tile.material].flat();
       tiles.set(tile, own);
-      made.push(...(tile.material = own.map((material) => labelling(material, index + 1))));
+      tile.material = own.map((material) => labelling(material, index + 1));
     }
   }
   // The tools' handles, lines and overlays are no part of a model.
   /** @type {THREE.Object3D[]} */
   const others = [];
-  scene.traverseVisible((object) => "material" in object && !tiles.has(/** @type {THREE.Mesh} */ (object)) && others.push(object));
+  scene.traverseVisible((object) => {
+    if ("material" in object && !tiles.has(/** @type {THREE.Mesh} */ (object))) others.push(object);
+  });
   for (const object of others) object.visible = false;
 
   const { width, height } = renderer.domElement;
-  const [target, pixels] = [new THREE.WebGLRenderTarget(width, height, { type: THREE.FloatType }), new Float32Array(width * height * 4)];
+  const target = new THREE.WebGLRenderTarget(width, height, { type: THREE.FloatType });
+  const pixels = new Float32Array(width * height * 4);
   renderer.setRenderTarget(target);
   renderer.render(scene, camera);
   renderer.readRenderTargetPixels(target, 0, 0, width, height, pixels);

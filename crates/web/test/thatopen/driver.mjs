@@ -66,7 +66,9 @@ export class Driver {
    * @param {JSHandle<InPage>} module
    */
   constructor(t, page, module) {
-    [this.t, this.page, this.module] = [t, page, module];
+    this.t = t;
+    this.page = page;
+    this.module = module;
     page.on("console", (message) => message.text().startsWith("snappick:") && this.warnings.push(message.text()));
   }
 
@@ -131,7 +133,8 @@ export class Driver {
    */
   async step(name, work, argument) {
     await this.run(work, argument);
-    const { cursors, agreeing, onItems, changed, changedAgreeing, faults, modelIds } = await this.run(({ compare }) => compare());
+    const { faults, modelIds, ...counts } = await this.run(({ compare }) => compare());
+    const { cursors, agreeing, onItems, changed, changedAgreeing } = counts;
     const percent = (/** @type {number} */ share) => `${(100 * share).toFixed(2)} %`;
     const summary = `${name}: ${percent(agreeing / cursors)} of ${cursors} cursors, ${onItems} on items`;
     this.t.diagnostic(`${summary}; ${percent(changedAgreeing / changed)} of the ${changed} that changed`);

@@ -18,12 +18,13 @@ export function testFollowing(open) {
         for (const modelId of [...fragments.list.keys()]) await fragments.core.disposeModel(modelId);
         await draw();
       });
-      assert.deepEqual(await app.step(`loaded ${Object.keys(urls)}`, ({ load }, urls) => load(urls), urls), ["house", "office"]);
+      const drawn = await app.step(`loaded ${Object.keys(urls).join(" and ")}`, ({ load }, urls) => load(urls), urls);
+      assert.deepEqual(drawn, ["house", "office"]);
       offsets.push(await app.run(({ model }) => model("house").object.position.distanceTo(model().object.position)));
     }
     assert(offsets.every((offset) => offset > 7), `coordination has moved the models by only ${offsets}`);
-    await app.look([-8, 9, 24], [-8, 2, 0]);
-    assert.deepEqual(await app.step("disposed", ({ fragments, look }) => fragments.core.disposeModel("house").then(() => look([0, 9, 28], [0, 2, 0]))), ["office"]);
+    await app.look([4, 9, 20], [-6, 2, -3]);
+    assert.deepEqual(await app.step("disposed", ({ fragments }) => fragments.core.disposeModel("house")), ["office"]);
     assert.equal((await app.run(({ picking }) => picking.picker.models())).length, 1);
 
     await app.step("loaded without coordination", ({ fragments, load }, house) => {
@@ -41,7 +42,9 @@ export function testFollowing(open) {
       group.scale.set(-1.2, 1.5, 1);
       world.scene.three.add(group);
     });
-    for (const frame of [1, 2, 3]) await app.step(`frame ${frame}`, ({ model }) => void model().object.rotateY(0.2).translateY(-0.3));
+    for (const frame of [1, 2, 3]) {
+      await app.step(`frame ${frame}`, ({ model }) => void model().object.rotateY(0.2).translateY(-0.3));
+    }
     await app.step("in an orthographic view", async ({ world, model }) => {
       await world.camera.projection.set("Orthographic");
       model().useCamera(world.camera.three);
@@ -54,7 +57,7 @@ export function testFollowing(open) {
     await app.run(({ load }, house) => load({ house }), HOUSE);
     await app.look([22, 9, 24], [13, 2, 3]);
     await app.step("Hider.set", async ({ hider, named }) => hider.set(false, { office: new Set(await named(/wall|Glass/)) }));
-    await app.step("Hider.toggle", async ({ hider, named }) => hider.toggle({ office: new Set(await named(/East wall|slab/)) }));
+    await app.step("Hider.toggle", async ({ hider, named }) => hider.toggle({ office: new Set(await named(/East|slab/)) }));
     await app.step("Hider.isolate", async ({ hider, named }) => hider.isolate({ office: new Set(await named(/slab|Column/)) }));
     await app.step("resetVisible", ({ model }) => model("house").resetVisible());
     await app.step("all shown", ({ hider }) => hider.set(true));
@@ -91,7 +94,6 @@ export function testFollowing(open) {
       for (const material of fragments.core.models.materials.list.values()) material.side = THREE.FrontSide;
       model().getClippingPlanesEvent = () => [];
       clipper.deleteAll();
-      await model().setLodMode(1);
       clipper.localClippingPlanes = true;
       await load({ house });
       clipper.createFromNormalAndCoplanarPoint(world, new THREE.Vector3(0, 0, -1), new THREE.Vector3(0, 0, 100));
@@ -99,8 +101,10 @@ export function testFollowing(open) {
     await app.look([22, 9, 24], [13, 2, 3]);
     await app.step("a local plane that cuts one model", ({ renderer }) => void (renderer.clippingPlanes[0].constant = 4.3));
     await app.step("local planes that cut out a corner", ({ model, THREE }) => {
-      const clippingPlanes = [new THREE.Plane(new THREE.Vector3(-1, 0, 0), 5.3), new THREE.Plane(new THREE.Vector3(0, -1, 0), 4.3)];
-      for (const tile of model().tiles.values()) Object.assign([tile.material].flat()[0], { clippingPlanes, clipIntersection: true });
+      const clippingPlanes = [new THREE.Plane().setComponents(-1, 0, 0, 5.3), new THREE.Plane().setComponents(0, -1, 0, 4.3)];
+      for (const { material } of model().tiles.values()) {
+        Object.assign([material].flat()[0], { clippingPlanes, clipIntersection: true });
+      }
     });
     await app.step("local clipping off", ({ renderer }) => void (renderer.three.localClippingEnabled = false));
     await app.assertServed();
@@ -144,7 +148,7 @@ export function testFollowing(open) {
     const app = await open(t);
     // ThatOpen goes by the window's size. In so small a one, it leaves out items that are wider than an outline.
     await app.page.setViewportSize({ width: 60, height: 50 });
-    await app.run(({ model }) => model().setLodMode(1));
+    await app.run(({ model, FRAGS }) => model().setLodMode(FRAGS.LodMode.ALL_VISIBLE));
     await app.look([17, 8, 20], [4, 3, 0]);
     await app.step("the default mode", ({ model, FRAGS }) => model().setLodMode(FRAGS.LodMode.DEFAULT));
     await app.step("the best quality", ({ model }) => void (model().graphicsQuality = 1));

@@ -12,7 +12,8 @@ export function testLifetime(open) {
   test("to models that are loaded, hidden and edited, or still loading", async (t) => {
     const app = await open(t);
     await app.look([22, 9, 24], [13, 2, 3]);
-    const drawn = await app.step("attached late", async ({ picking, attach, components, world, fragments, hider, named, move }, url) => {
+    const drawn = await app.step("attached late", async (inPage, url) => {
+      const { picking, attach, components, world, fragments, hider, named, move } = inPage;
       picking.detach();
       await hider.set(false, { office: new Set(await named(/^East wall/)) });
       await move(/^Roof slab$/, [0, 0, 3]);
@@ -40,10 +41,12 @@ export function testLifetime(open) {
 
   test("detaching leaves nothing behind", async (t) => {
     const app = await open(t);
-    const outcome = await app.run(async ({ picking, attach, components, world, fragments, editor, caster, fastPicker, model, stock }) => {
-      const { onItemSet, onBeforeDelete } = fragments.list;
-      const events = [onItemSet, onBeforeDelete, fragments.core.onModelLoaded, editor.onEdit, fragments.onBeforeDispose, world.onDisposed];
-      const traces = () => JSON.stringify([[caster, fastPicker, model()].map(Object.keys), events.map((event) => Object(event).handlers.length)]);
+    const outcome = await app.run(async (inPage) => {
+      const { picking, attach, components, world, fragments, editor, caster, fastPicker, model, stock } = inPage;
+      const [{ list, core, onBeforeDispose }, { onDisposed }] = [fragments, world];
+      const events = [list.onItemSet, list.onBeforeDelete, core.onModelLoaded, editor.onEdit, onBeforeDispose, onDisposed];
+      const handlerCounts = () => events.map((event) => Object(event).handlers.length);
+      const traces = () => JSON.stringify([[caster, fastPicker, model()].map(Object.keys), handlerCounts()]);
       picking.detach();
       const [before, again] = [traces(), await attach(components, world)];
       const [during, inFlight] = [traces(), caster.castRay()];
@@ -56,12 +59,12 @@ export function testLifetime(open) {
       const [third, served] = [await attach(components, world), caster.castRay];
       const theirs = (caster.castRay = (data) => served(data));
       third.detach();
-      const answers = [await inFlight, stock.passes, (await caster.castRay())?.object.name, stock.passes > 0, caster.castRay === theirs];
-      return { isRestored, errors: await Promise.all(errors), answers };
+      const answers = [await inFlight, stock.passes, (await caster.castRay())?.object.name, stock.passes > 0];
+      return { isRestored, isKept: caster.castRay === theirs, errors: await Promise.all(errors), answers };
     });
-    assert(outcome.isRestored);
+    assert(outcome.isRestored && outcome.isKept);
     assert.match(outcome.errors.join("\n"), /has been detached.*\n.*has been disposed/);
-    assert.deepEqual(outcome.answers, [null, 0, "office", true, true]);
+    assert.deepEqual(outcome.answers, [null, 0, "office", true]);
   });
 
   test("models that go while they are copied, and a disposed app", async (t) => {
@@ -115,7 +118,8 @@ export function testLifetime(open) {
 
   test("what cannot be followed is said once", async (t) => {
     const app = await open(t);
-    const warnings = await app.run(async ({ picking, attach, components, world, fragments, caster, model, load, THREE }, house) => {
+    const warnings = await app.run(async (inPage, house) => {
+      const { picking, attach, components, world, fragments, caster, model, load, THREE } = inPage;
       /** @type {string[]} */
       const warnings = [];
       picking.detach();
@@ -134,7 +138,7 @@ export function testLifetime(open) {
       }
       return warnings;
     }, HOUSE);
-    const wanted = [/different clipping planes/, /does not cut it/, /does not follow the world's camera/, /"house" cannot be picked/];
+    const wanted = [/different clipping planes/, /does not cut it/, /world's camera/, /"house" cannot be picked/];
     assert.equal(warnings.length, wanted.length, warnings.join("\n"));
     for (const [i, pattern] of wanted.entries()) assert.match(warnings[i], pattern);
   });

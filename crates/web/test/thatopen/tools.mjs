@@ -22,12 +22,27 @@ async function faceDoor(app, tool) {
 }
 
 /**
- * Waits until a measuring tool has snapped to a point.
+ * Points at a corner, or some pixels from it, and double-clicks once the tool has snapped to it.
  * @param {Driver} app
- * @param {number[]} point
+ * @param {"lengths" | "areas"} tool
+ * @param {number[]} corner
+ * @param {[number, number]} offsetPx
  */
-const lengthsSnapTo = (app, point) =>
-  app.until(({ lengths, THREE }, point) => Object(lengths).lastPick?.point.distanceTo(new THREE.Vector3(...point)) < 1e-5, point);
+async function clickCorner(app, tool, corner, offsetPx) {
+  await untilIdle(app, tool);
+  await app.pointAt(corner, offsetPx);
+  await app.until((inPage, { tool, corner: [x, y, z] }) => {
+    return Object(inPage[tool]).lastPick?.point.distanceTo({ x, y, z }) < 1e-5;
+  }, { tool, corner });
+  await app.click(2);
+}
+
+/**
+ * A measuring tool ignores moves while it waits for an answer.
+ * @param {Driver} app
+ * @param {"lengths" | "areas"} tool
+ */
+const untilIdle = (app, tool) => app.until((inPage, tool) => !Object(inPage[tool])._markerRafScheduled, tool);
 
 /**
  * Asserts that the tool, when it next asks, is told that nothing is on the door.
@@ -58,7 +73,8 @@ export function testTools(open) {
   test("Highlighter and Hoverer, also on an edited item", async (t) => {
     const app = await open(t);
     await faceDoor(app, "Select");
-    const selection = () => app.run(({ highlighter }) => Object.entries(highlighter.selection.select).map(([id, ids]) => [id, ...ids]));
+    const selection = () =>
+      app.run(({ highlighter }) => Object.entries(highlighter.selection.select).map(([id, ids]) => [id, ...ids]));
     const hovered = () => app.run(({ hoverer }) => Object.values(Object(hoverer)._current ?? {}).slice(0, 2));
 
     await assertBlind(app, "getItemAt", () => app.pointAt(ON_DOOR));
@@ -120,16 +136,13 @@ export function testTools(open) {
 
     await assertBlind(app, "castRay", () => app.pointAt(TOP_LEFT));
     // Both cursors are also near edges, which the tool lists first. The first is not on the door.
-    for (const [corner, offsetPx] of [[TOP_LEFT, [-4, -3]], [BOTTOM_RIGHT, [-3, -4]]]) {
-      await app.until(({ lengths }) => !Object(lengths)._markerRafScheduled);
-      await app.pointAt(corner, [offsetPx[0], offsetPx[1]]);
-      await lengthsSnapTo(app, corner);
-      await app.click(2);
-    }
+    await clickCorner(app, "lengths", TOP_LEFT, [-4, -3]);
+    await clickCorner(app, "lengths", BOTTOM_RIGHT, [-3, -4]);
     await app.until(({ lengths }) => lengths.list.size === 1);
     near(await values(), [Math.hypot(0.9, 2.1)]);
 
     await app.run(({ lengths }) => void (lengths.mode = "edge"));
+    await untilIdle(app, "lengths");
     await app.pointAt([DOOR.left, 1.4, DOOR.z], [3, 0]);
     await app.until(({ lengths, FRAGS }) => Object(lengths).lastPick?.snappingClass === FRAGS.SnappingClass.LINE);
     await app.click(2);
@@ -154,10 +167,7 @@ export function testTools(open) {
 
     await app.run(({ areas }) => (areas.list.clear(), void (areas.mode = "free")));
     for (const [count, corner] of [TOP_LEFT, [DOOR.right, DOOR.top, DOOR.z], BOTTOM_RIGHT].entries()) {
-      await app.until(({ areas }) => !Object(areas)._markerRafScheduled);
-      await app.pointAt(corner);
-      await app.until(({ areas, THREE }, at) => Object(areas).lastPick?.point.distanceTo(new THREE.Vector3(...at)) < 1e-5, corner);
-      await app.click(2);
+      await clickCorner(app, "areas", corner, [0, -2]);
       await app.until(({ areas }, count) => Object(areas)._temp.area.points.size > count, count);
     }
     await app.run(({ areas }) => areas.endCreation());
@@ -171,14 +181,16 @@ export function testTools(open) {
     await app.pointAt(ON_DOOR);
     const { full, modelId, point, normal, eye, whenOff } = await app.run(async ({ fastPicker, world }) => {
       const full = await fastPicker.getFullPick();
-      const [modelId, point, normal] = await Promise.all([fastPicker.getModelAt(), fastPicker.getPointAt(), fastPicker.getNormalAt()]);
+      const modelId = await fastPicker.getModelAt();
+      const [point, normal] = [await fastPicker.getPointAt(), await fastPicker.getNormalAt()];
       fastPicker.enabled = false;
       const whenOff = await fastPicker.getItemAt();
       fastPicker.enabled = true;
       return { full, modelId, point, normal, eye: world.camera.three.position, whenOff };
     });
     assert(full && point && normal);
-    assert.deepEqual([modelId, full.modelId, full.localId, full.point, full.normal, whenOff], ["office", "office", DOOR.localId, point, normal, null]);
+    assert.deepEqual([modelId, full.modelId, full.localId, whenOff], ["office", "office", DOOR.localId, null]);
+    assert.deepEqual([full.point, full.normal], [point, normal]);
     near([point.z, normal.x, normal.y, normal.z], [DOOR.z, 0, 0, 1]);
     near([full.distance], [Math.hypot(point.x - eye.x, point.y - eye.y, point.z - eye.z)]);
 

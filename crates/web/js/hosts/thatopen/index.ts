@@ -39,7 +39,7 @@ export interface Picking {
 const attachedWorlds = new WeakSet<World>();
 
 function fragmentsOf(components: Components, world: World): FragmentsManager {
-  if (typeof components?.get !== "function" || !components.list) check.refuse("components", "ThatOpen's Components", components);
+  if (typeof components?.get !== "function") check.refuse("components", "ThatOpen's Components", components);
   if (!(world?.meshes instanceof Set)) check.refuse("world", "a world of ThatOpen's", world);
   if (attachedWorlds.has(world)) throw new Error("snappick is already attached to this world; detach it first");
   rendererOf(world);

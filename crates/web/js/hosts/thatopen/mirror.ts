@@ -79,7 +79,7 @@ export class Mirror {
         const cut = localCut(host, materials, renderer, this.#warn);
         look = { worldFromModel: host.object.matrixWorld, cut, lod: model.detail.lod };
         if (host.camera !== camera || host.frozen) {
-          this.#warn(`the model "${host.modelId}" does not follow the world's camera, so picks may find items that it leaves out`);
+          this.#warn(`the model "${host.modelId}" does not follow the world's camera; picks may find what it leaves out`);
         }
       }
       // The picker hands a change of a model on to its delta, which in ThatOpen has a look of its own.
@@ -117,7 +117,9 @@ export class Mirror {
 
   /** Oldest first. Not by `parentModelId`: `editor.save` gives that id to a new model, and leaves the old delta listed. */
   #deltasOf(parent: MirroredModel): MirroredModel[] {
-    return [...this.#models.values()].filter(({ host }) => host.isDeltaModel && host.object.parent === parent.host.object);
+    return [...this.#models.values()].filter(
+      ({ host, loadedUnder }) => loadedUnder === parent || (host.isDeltaModel && host.object.parent === parent.host.object),
+    );
   }
 
   /** In the picker a parent has one delta. Overlapping edits leave ThatOpen with more: the older ones then stand alone. */

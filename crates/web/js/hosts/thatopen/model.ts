@@ -22,6 +22,8 @@ export class MirroredModel {
   readonly detail: Detail;
   /** Its number in the picker, while it is there. */
   number: number | undefined;
+  /** The model whose delta it is there. */
+  loadedUnder: MirroredModel | undefined;
   /** Set if the picker could not take it. It is not tried again. */
   hasFailed = false;
 
@@ -59,7 +61,7 @@ export class MirroredModel {
     const broken = warnings.find(({ kind }) => kind !== "missingData");
     if (broken) this.#warn(`parts of the model "${this.host.modelId}" cannot be picked: ${broken.message}`);
 
-    this.number = models[0];
+    [this.number, this.loadedUnder] = [models[0], parent];
     // An item that is placed several times has several indices. The first stands for it.
     this.#itemIds = new Map(localIds.map((localId, itemId) => [localId, itemId] as const).reverse());
     [this.#hidden, this.#lookKey, this.visibility.isStale] = [new Set(), "", true];
@@ -98,7 +100,7 @@ export class MirroredModel {
 
   unload(): void {
     if (this.number !== undefined) this.#picker.sync.remove({ model: this.number });
-    this.number = undefined;
+    this.number = this.loadedUnder = undefined;
   }
 
   /** Stops following the model. */

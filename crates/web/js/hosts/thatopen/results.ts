@@ -42,5 +42,6 @@ export function faceFields({ faceOutline: [ring], normal }: SnapHit): Partial<Ra
  */
 export function objectOf({ object }: FragmentsModel): Object3D {
   const isUnturned = new Matrix3().setFromMatrix4(object.matrixWorld).equals(new Matrix3());
-  return isUnturned ? object : Object.create(object, { matrixWorld: { value: new Matrix4().copyPosition(object.matrixWorld) } });
+  if (isUnturned) return object;
+  return Object.create(object, { matrixWorld: { value: new Matrix4().copyPosition(object.matrixWorld) } });
 }
