@@ -35,7 +35,7 @@ export class Mirror {
   #world: World;
   #caps: boolean;
   #warn: Warn;
-  /** In the order of ThatOpen's list, so a delta comes after its parent and after any earlier delta. */
+  /** In the order of ThatOpen's list, so a delta comes after the parent from which it takes its names. */
   #models = new Map<FragmentsModel, MirroredModel>();
   #lastTurn = Promise.resolve();
 
@@ -50,18 +50,10 @@ export class Mirror {
     hooks.listen(core.editor.onEdit, () => void this.catchUp());
   }
 
-  /** Resolves once the picker has the models and the hidden items that ThatOpen had at the call. It never rejects. */
+  /** Resolves once the picker has the models and the hidden items that ThatOpen had at the call. */
   catchUp(): Promise<void> {
     return (this.#lastTurn = this.#lastTurn.then(async () => {
-      for (const model of this.#models.values()) {
-        if (model.hasFailed || !model.isSetUp) continue;
-        try {
-          if (model.number === undefined) await this.#load(model);
-          if (model.number !== undefined && model.visibility.isStale) await model.copyVisibility();
-        } catch (error) {
-          this.#giveUp(model, error);
-        }
-      }
+      for (const model of this.#models.values()) await model.catchUp();
     }));
   }
 
@@ -82,8 +74,7 @@ export class Mirror {
           this.#warn(`the model "${host.modelId}" does not follow the world's camera; picks may find what it leaves out`);
         }
       }
-      // The picker hands a change of a model on to its delta, which in ThatOpen has a look of its own.
-      if (model.setLook(look)) for (const delta of this.#deltasOf(model)) delta.forgetLook();
+      model.setLook(look);
     }
     // ThatOpen judges sizes on screen by the window, whatever the size of the canvas.
     const lod = { quality: 0, sizePx: Math.max(innerWidth, innerHeight) };
@@ -107,32 +98,7 @@ export class Mirror {
   }
 
   #remove(host: FragmentsModel): void {
-    const model = this.#models.get(host);
-    if (!model) return;
-    // In the picker a delta goes with its parent.
-    for (const delta of this.#deltasOf(model)) delta.unload();
-    model.release();
+    this.#models.get(host)?.release();
     this.#models.delete(host);
-  }
-
-  /** Oldest first. Not by `parentModelId`: `editor.save` gives that id to a new model, and leaves the old delta listed. */
-  #deltasOf(parent: MirroredModel): MirroredModel[] {
-    return [...this.#models.values()].filter(
-      ({ host, loadedUnder }) => loadedUnder === parent || (host.isDeltaModel && host.object.parent === parent.host.object),
-    );
-  }
-
-  /** In the picker a parent has one delta. Overlapping edits leave ThatOpen with more: the older ones then stand alone. */
-  #load(model: MirroredModel): Promise<void> {
-    const parent = [...this.#models.values()].find((other) => this.#deltasOf(other).at(-1) === model);
-    for (const delta of parent ? this.#deltasOf(parent) : []) delta.unload();
-    return model.load(parent);
-  }
-
-  #giveUp(model: MirroredModel, error: unknown): void {
-    model.hasFailed = true;
-    for (const gone of [...this.#deltasOf(model), model]) gone.unload();
-    if (!this.#models.has(model.host)) return;
-    this.#warn(`the model "${model.host.modelId}" cannot be picked: ${error instanceof Error ? error.message : error}`);
   }
 }

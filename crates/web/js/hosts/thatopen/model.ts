@@ -22,15 +22,12 @@ export class MirroredModel {
   readonly detail: Detail;
   /** Its number in the picker, while it is there. */
   number: number | undefined;
-  /** The model whose delta it is there. */
-  loadedUnder: MirroredModel | undefined;
-  /** Set if the picker could not take it. It is not tried again. */
-  hasFailed = false;
 
   #picker: Picker;
   #warn: Warn;
   #hooks = new Hooks();
-  #isListed = true;
+  /** Until ThatOpen disposes of it, or it turns out to be unreadable. */
+  #isFollowed = true;
   /** ThatOpen's index of each item that has geometry, by its local id. */
   #itemIds = new Map<number, number>();
   #hidden = new Set<number>();
@@ -43,32 +40,62 @@ export class MirroredModel {
     this.detail = new Detail(host, this.#hooks, age);
   }
 
-  /** A model is listed, and frozen, before its worker has it. One that the app has frozen since has tiles. */
-  get isSetUp(): boolean {
-    return !this.host.frozen || this.host.tiles.size > 0;
-  }
-
   itemIdOf(localId: number): number {
     return this.#itemIds.get(localId) ?? -1;
   }
 
-  /** Copies the geometry from ThatOpen's worker, which has taken the app's buffer. */
-  async load(parent: MirroredModel | undefined): Promise<void> {
-    const [bytes, localIds] = await Promise.all([this.host.getBuffer(true), this.host.getItemsIdsWithGeometry()]);
-    if (!this.#isListed) return;
-    const options = parent?.number === undefined ? { parent: null } : { parent: parent.number, hidesEdited: false };
-    const { models, warnings } = this.#picker.sync.load(bytes, options);
-    const broken = warnings.find(({ kind }) => kind !== "missingData");
-    if (broken) this.#warn(`parts of the model "${this.host.modelId}" cannot be picked: ${broken.message}`);
-
-    [this.number, this.loadedUnder] = [models[0], parent];
-    // An item that is placed several times has several indices. The first stands for it.
-    this.#itemIds = new Map(localIds.map((localId, itemId) => [localId, itemId] as const).reverse());
-    [this.#hidden, this.#lookKey, this.visibility.isStale] = [new Set(), "", true];
+  /** Copies from ThatOpen's worker what the picker lacks. */
+  async catchUp(): Promise<void> {
+    // A model is listed, and frozen, before its worker has it. One that the app has frozen since has tiles.
+    const isSetUp = !this.host.frozen || this.host.tiles.size > 0;
+    if (!this.#isFollowed || !isSetUp) return;
+    try {
+      if (this.number === undefined) await this.#copyGeometry();
+      if (this.#isFollowed && this.visibility.isStale) await this.#copyVisibility();
+    } catch (error) {
+      if (!this.#isFollowed) return;
+      this.release();
+      this.#warn(`the model "${this.host.modelId}" cannot be picked: ${error instanceof Error ? error.message : error}`);
+    }
   }
 
-  async copyVisibility(): Promise<void> {
-    const shown = await this.visibility.read(this.#itemIds.keys(), () => this.#isListed);
+  /** `null` is for a model that is not drawn. */
+  setLook(look: Look | null): void {
+    const key = JSON.stringify(look);
+    if (this.number === undefined || key === this.#lookKey) return;
+    const [{ sync }, subject] = [this.#picker, { model: this.number }];
+    sync.setVisible(subject, look !== null);
+    if (look) {
+      sync.setTransform(subject, look.worldFromModel);
+      sync.setClipPlanes(subject, look.cut.planes, look.cut.rule);
+      sync.setLod(this.number, look.lod);
+    }
+    this.#lookKey = key;
+  }
+
+  /** Stops following the model, and takes it out of the picker. */
+  release(): void {
+    this.#isFollowed = false;
+    this.#hooks.undo();
+    if (this.number !== undefined) this.#picker.sync.remove({ model: this.number });
+    this.number = undefined;
+  }
+
+  async #copyGeometry(): Promise<void> {
+    const [bytes, localIds] = await Promise.all([this.host.getBuffer(true), this.host.getItemsIdsWithGeometry()]);
+    if (!this.#isFollowed) return;
+    // A delta stands alone too, as it does in ThatOpen: it has its own flags, planes and level of detail, can outlive its
+    // parent, and does not keep the parent from drawing an edited item.
+    const { models, warnings } = this.#picker.sync.load(bytes, { parent: null });
+    this.number = models[0];
+    // An item that is placed several times has several indices. The first stands for it.
+    this.#itemIds = new Map(localIds.map((localId, itemId) => [localId, itemId] as const).reverse());
+    const broken = warnings.find(({ kind }) => kind !== "missingData");
+    if (broken) this.#warn(`parts of the model "${this.host.modelId}" cannot be picked: ${broken.message}`);
+  }
+
+  async #copyVisibility(): Promise<void> {
+    const shown = await this.visibility.read(this.#itemIds.keys(), () => this.#isFollowed);
     const model = this.number;
     if (model === undefined) return;
     const [before, now] = [this.#hidden, new Set([...this.#itemIds.keys()].filter((localId) => !shown.has(localId)))];
@@ -77,36 +104,5 @@ export class MirroredModel {
     this.#picker.sync.setVisible(onlyIn(now, before), false);
     this.#picker.sync.setVisible(onlyIn(before, now), true);
     this.#hidden = now;
-  }
-
-  /** `null` is for a model that is not drawn. Returns whether anything has changed. */
-  setLook(look: Look | null): boolean {
-    const key = JSON.stringify(look);
-    if (this.number === undefined || key === this.#lookKey) return false;
-    const [{ sync }, subject] = [this.#picker, { model: this.number }];
-    sync.setVisible(subject, look !== null);
-    if (look) {
-      sync.setTransform(subject, look.worldFromModel);
-      sync.setClipPlanes(subject, look.cut.planes, look.cut.rule);
-      sync.setLod(subject, look.lod);
-    }
-    this.#lookKey = key;
-    return true;
-  }
-
-  forgetLook(): void {
-    this.#lookKey = "";
-  }
-
-  unload(): void {
-    if (this.number !== undefined) this.#picker.sync.remove({ model: this.number });
-    this.number = this.loadedUnder = undefined;
-  }
-
-  /** Stops following the model. */
-  release(): void {
-    this.#isListed = false;
-    this.#hooks.undo();
-    this.unload();
   }
 }
