@@ -11,24 +11,34 @@ const [OFFICE, HOUSE] = ["/fixtures/building.frag", "/app/house.frag"];
 export function testFollowing(open) {
   test("loading at once in either order, and disposing", async (t) => {
     const app = await open(t);
-    await app.look([22, 9, 24], [13, 2, 3]);
-    const offsets = [];
-    for (const urls of [{ office: OFFICE, house: HOUSE }, { house: HOUSE, office: OFFICE }]) {
-      await app.run(async ({ fragments, draw }) => {
+    // ThatOpen leaves in place whichever model is ready first, and that need not be the first in its list.
+    for (const [urls, first] of /** @type {const} */ ([
+      [{ office: OFFICE, house: HOUSE }, "office"],
+      [{ office: OFFICE, house: HOUSE }, "house"],
+      [{ house: HOUSE, office: OFFICE }, "house"],
+      [{ house: HOUSE, office: OFFICE }, "office"],
+    ])) {
+      const name = `loaded ${Object.keys(urls).join(" and ")}, the ${first} ready first`;
+      const drawn = await app.step(name, async ({ fragments, draw, load, look, model }, { urls, first }) => {
         for (const modelId of [...fragments.list.keys()]) await fragments.core.disposeModel(modelId);
         await draw();
-      });
-      const drawn = await app.step(`loaded ${Object.keys(urls).join(" and ")}`, ({ load }, urls) => load(urls), urls);
+        await load(urls, first);
+        const { position } = model().object;
+        look([22 + position.x, 9, 24 + position.z], [13 + position.x, 2, 3 + position.z]);
+      }, { urls, first });
       assert.deepEqual(drawn, ["house", "office"]);
-      offsets.push(await app.run(({ model }) => model("house").object.position.distanceTo(model().object.position)));
+      for (const modelId of drawn) {
+        const offset = await app.run(({ model }, modelId) => model(modelId).object.position.length(), modelId);
+        assert(modelId === first ? offset === 0 : offset > 7, `coordination has moved the ${modelId} by ${offset} m`);
+      }
     }
-    assert(offsets.every((offset) => offset > 7), `coordination has moved the models by only ${offsets}`);
-    await app.look([4, 9, 20], [-6, 2, -3]);
     assert.deepEqual(await app.step("disposed", ({ fragments }) => fragments.core.disposeModel("house")), ["office"]);
     assert.equal((await app.run(({ picking }) => picking.picker.models())).length, 1);
 
-    await app.step("loaded without coordination", ({ fragments, load }, house) => {
+    await app.look([4, 9, 20], [0, 2, 0]);
+    await app.step("loaded without coordination", ({ fragments, load, model }, house) => {
       fragments.core.settings.autoCoordinate = false;
+      model().object.position.z = -16;
       return load({ house });
     }, HOUSE);
     await app.assertServed();
@@ -37,14 +47,18 @@ export function testFollowing(open) {
   test("moving and animating", async (t) => {
     const app = await open(t);
     await app.step("moved and turned", ({ model }) => void model().object.translateX(4).rotateY(0.6));
-    await app.step("in a group that is scaled and mirrored", ({ model, world, THREE }) => {
+    await app.step("in a group that is scaled", ({ model, world, THREE }) => {
       const group = new THREE.Group().add(model().object);
-      group.scale.set(-1.2, 1.5, 1);
+      group.scale.set(1.2, 1.5, 1);
       world.scene.three.add(group);
     });
     for (const frame of [1, 2, 3]) {
       await app.step(`frame ${frame}`, ({ model }) => void model().object.rotateY(0.2).translateY(-0.3));
     }
+    await app.step("mirrored", async ({ model, FRAGS }) => {
+      await model().setLodMode(FRAGS.LodMode.ALL_GEOMETRY);
+      model().object.scale.x = -1;
+    });
     await app.step("in an orthographic view", async ({ world, model }) => {
       await world.camera.projection.set("Orthographic");
       model().useCamera(world.camera.three);
@@ -139,8 +153,26 @@ export function testFollowing(open) {
     await app.step("all shown, which draws it twice", ({ hider, look }) => (look([6, 5, 12], [-3, 2, 7]), hider.set(true)));
     await app.step("the edited model moved", ({ model }) => void model().object.translateY(1));
     assert.deepEqual(await app.step("saved", ({ editor }) => editor.save("office").then(() => {})), ["office"]);
-    await app.step("edited after saving", ({ move }) => move(/^Crate$/, [2, 1, 0]));
+    await app.step("edited after saving", ({ move }) => move(/^South wall, first/, [0.5, 0, 1]));
     await app.step("reset, which leaves a gap", ({ editor }) => editor.reset("office"));
+    await app.assertServed();
+  });
+
+  test("editing an item whose index is the local id of another edited one, which ThatOpen confuses", async (t) => {
+    const app = await open(t);
+    await app.run(async ({ hider, model, named }) => {
+      const [[paving], [wall]] = [await named(/^Paving$/), await named(/^South corridor wall, first/)];
+      if ((await model().getItemsIdsWithGeometry())[paving] !== wall) throw new Error("choose another pair of items");
+      await hider.isolate({ office: new Set([paving, wall, ...(await named(/^Ground$/))]) });
+    });
+    await app.step("both moved", ({ move }) => move(/^Paving$|^South corridor wall, first/, [0, 4, 0]));
+    await app.step("setVisible, which shows one", async ({ model, named }) => {
+      await model().setVisible(await named(/^Paving$|^South corridor wall, first/), true);
+    });
+    await app.step("resetVisible, which shows both", async ({ model, named }) => {
+      await model().resetVisible();
+      await model().setVisible(await named(/^(?!Ground$|Paving$)/), false);
+    });
     await app.assertServed();
   });
 

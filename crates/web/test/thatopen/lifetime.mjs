@@ -130,6 +130,7 @@ export function testLifetime(open) {
         () => ([tile.material].flat()[0].clippingPlanes = [plane]),
         () => (model().getClippingPlanesEvent = () => [plane]),
         () => model().useCamera(new THREE.PerspectiveCamera()),
+        () => (model().object.scale.x = -1),
         () => load({ house }),
       ];
       for (const change of changes) {
@@ -138,7 +139,7 @@ export function testLifetime(open) {
       }
       return warnings;
     }, HOUSE);
-    const wanted = [/different clipping planes/, /does not cut it/, /world's camera/, /"house" cannot be picked/];
+    const wanted = [/different clipping planes/, /does not cut it/, /camera/, /mirrored/, /"house" cannot be picked/];
     assert.equal(warnings.length, wanted.length, warnings.join("\n"));
     for (const [i, pattern] of wanted.entries()) assert.match(warnings[i], pattern);
   });

@@ -40,10 +40,16 @@ export function model(modelId = "office") {
 /**
  * Loads files at once, in this order.
  * @param {Record<string, string>} urls By model id.
+ * @param {string} [first] The one that is to be ready first. The others are held back, as a slower worker would hold them.
  */
-export async function load(urls) {
+export async function load(urls, first = Object.keys(urls)[0]) {
   const files = await Promise.all(Object.values(urls).map(async (url) => (await fetch(url)).arrayBuffer()));
-  await Promise.all(Object.keys(urls).map((modelId, i) => fragments.core.load(files[i], { modelId })));
+  const loads = new Map(Object.keys(urls).map((modelId, i) => [modelId, fragments.core.load(files[i], { modelId })]));
+  for (const other of [...loads.keys()].filter((modelId) => modelId !== first).map(model)) {
+    const getCoordinates = other.getCoordinates.bind(other);
+    other.getCoordinates = async () => (await loads.get(first), getCoordinates());
+  }
+  await Promise.all(loads.values());
 }
 
 /**

@@ -1,10 +1,10 @@
 // The level of detail at which ThatOpen draws a model.
 
 import { type FragmentsModel, LodMode } from "@thatopen/fragments";
+import type { Camera } from "three";
+import type { Lod } from "../../types.js";
+import type { Warn } from "../warnings.js";
 import type { Hooks } from "./hooks.js";
-
-/** `false` is full detail. */
-export type Lod = { quality: number; wires: boolean } | false;
 
 function drawsWires(model: FragmentsModel): boolean {
   for (const { geometry } of model.tiles.values()) {
@@ -25,13 +25,22 @@ export class Detail {
     hooks.observe(model, "setLodMode", (mode) => (this.#mode = mode));
   }
 
-  get lod(): Lod {
+  /** `false` is full detail. */
+  lodFor(camera: Camera, warn: Warn): Lod | false {
     const model = this.#model;
+    if (model.camera !== camera || model.frozen) {
+      warn(`the model "${model.modelId}" does not follow the world's camera; picks may find what it leaves out`);
+    }
     // Only the default mode has wires. Until one shows, the modes differ by specks at most.
     if (this.#mode === undefined && drawsWires(model)) this.#mode = LodMode.DEFAULT;
     // Sizes on screen come from a field of view. Without one, no item counts as small.
     const hasFieldOfView = model.camera !== null && "isPerspectiveCamera" in model.camera;
     if (this.#mode === undefined || this.#mode === LodMode.ALL_VISIBLE || !hasFieldOfView) return false;
-    return { quality: model.graphicsQuality, wires: this.#mode === LodMode.DEFAULT };
+    const wires = this.#mode === LodMode.DEFAULT;
+    // Wires are made on the screen, so a mirror does not turn them over. Three takes it that it does, and culls them.
+    if (wires && model.object.matrixWorld.determinant() < 0) {
+      warn(`the model "${model.modelId}" is mirrored, so its wires are not drawn; picks still find them`);
+    }
+    return { quality: model.graphicsQuality, wires };
   }
 }

@@ -62,22 +62,19 @@ export class Mirror {
     const [renderer, camera, scene] = [rendererOf(this.#world), this.#world.camera.three, this.#world.scene.three];
     let twoSided = true;
     for (const model of this.#models.values()) {
-      const { host } = model;
-      let look = null;
-      if (host.tiles.size > 0 && isDrawnIn(scene, host.object)) {
-        const materials = materialsOf(host);
-        twoSided &&= [...materials.keys()].every(showsBothSides);
-        host.object.updateWorldMatrix(true, false);
-        const cut = localCut(host, materials, renderer, this.#warn);
-        look = { worldFromModel: host.object.matrixWorld, cut, lod: model.detail.lod };
-        if (host.camera !== camera || host.frozen) {
-          this.#warn(`the model "${host.modelId}" does not follow the world's camera; picks may find what it leaves out`);
-        }
+      const { host, detail } = model;
+      if (host.tiles.size === 0 || !isDrawnIn(scene, host.object)) {
+        model.setLook(null);
+        continue;
       }
-      model.setLook(look);
+      const materials = materialsOf(host);
+      twoSided &&= [...materials.keys()].every(showsBothSides);
+      host.object.updateWorldMatrix(true, false);
+      const cut = localCut(host, materials, renderer, this.#warn);
+      model.setLook({ worldFromModel: host.object.matrixWorld, cut, lod: detail.lodFor(camera, this.#warn) });
     }
     // ThatOpen judges sizes on screen by the window, whatever the size of the canvas.
-    const lod = { quality: 0, sizePx: Math.max(innerWidth, innerHeight) };
+    const lod = { sizePx: Math.max(innerWidth, innerHeight) };
     return { view: { ...viewFromThree(camera, renderer), lod, caps: this.#caps }, twoSided };
   }
 

@@ -3,8 +3,9 @@
 import type { FragmentsModel } from "@thatopen/fragments";
 import type { Matrix4 } from "three";
 import type { Picker } from "../../index.js";
+import type { Lod } from "../../types.js";
 import type { Warn } from "../warnings.js";
-import { Detail, type Lod } from "./detail.js";
+import { Detail } from "./detail.js";
 import { Hooks } from "./hooks.js";
 import type { Cut } from "./materials.js";
 import { Visibility } from "./visibility.js";
@@ -13,7 +14,7 @@ import { Visibility } from "./visibility.js";
 export interface Look {
   worldFromModel: Matrix4;
   cut: Cut;
-  lod: Lod;
+  lod: Lod | false;
 }
 
 export class MirroredModel {
