@@ -72,7 +72,7 @@ export function testFollowing(open) {
     await app.look([22, 9, 24], [13, 2, 3]);
     await app.step("Hider.set", async ({ hider, named }) => hider.set(false, { office: new Set(await named(/wall|Glass/)) }));
     await app.step("Hider.toggle", async ({ hider, named }) => hider.toggle({ office: new Set(await named(/East|slab/)) }));
-    await app.step("Hider.isolate", async ({ hider, named }) => hider.isolate({ office: new Set(await named(/slab|Column/)) }));
+    await app.step("Hider.isolate", async ({ hider, named }) => hider.isolate({ office: new Set(await named(/slab|Col/)) }));
     await app.step("resetVisible", ({ model }) => model("house").resetVisible());
     await app.step("all shown", ({ hider }) => hider.set(true));
     assert.deepEqual(await app.step("an invisible object", ({ model }) => void (model().object.visible = false)), ["house"]);

@@ -131,6 +131,8 @@ export function testLifetime(open) {
         () => (model().getClippingPlanesEvent = () => [plane]),
         () => model().useCamera(new THREE.PerspectiveCamera()),
         () => (model().object.scale.x = -1),
+        () => (model().graphicsQuality = 1.2),
+        () => load({ house }),
         () => load({ house }),
       ];
       for (const change of changes) {
@@ -139,7 +141,7 @@ export function testLifetime(open) {
       }
       return warnings;
     }, HOUSE);
-    const wanted = [/different clipping planes/, /does not cut it/, /camera/, /mirrored/, /"house" cannot be picked/];
+    const wanted = [/different clip/, /not cut it/, /camera/, /mirrored/, /Quality/, /"house" cannot be picked/, /two models/];
     assert.equal(warnings.length, wanted.length, warnings.join("\n"));
     for (const [i, pattern] of wanted.entries()) assert.match(warnings[i], pattern);
   });

@@ -207,6 +207,12 @@ export function testTools(open) {
       return [...names, (await caster.castRay({ items: [] }))?.object.name];
     });
     assert.deepEqual(nearest, ["office", "sheet", "office"]);
+
+    const whenNotShown = await app.run(({ renderer, fastPicker, THREE }) => {
+      renderer.three.domElement.style.display = "none";
+      return fastPicker.getItemAt(new THREE.Vector2());
+    });
+    assert.equal(whenNotShown, null);
     await app.assertServed();
   });
 

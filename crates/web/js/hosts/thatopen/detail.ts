@@ -41,6 +41,10 @@ export class Detail {
     if (wires && model.object.matrixWorld.determinant() < 0) {
       warn(`the model "${model.modelId}" is mirrored, so its wires are not drawn; picks still find them`);
     }
-    return { quality: model.graphicsQuality, wires };
+    const quality = Math.min(Math.max(model.graphicsQuality, 0), 1);
+    if (quality !== model.graphicsQuality) {
+      warn(`the graphicsQuality of the model "${model.modelId}" is not from 0 to 1; picks use ${quality}`);
+    }
+    return { quality, wires };
   }
 }

@@ -87,7 +87,8 @@ export async function attach(components: Components, world: World, options?: Att
 function pickingOf(mirror: Mirror, world: World, detach: () => void): Picking {
   const { picker } = mirror;
   const modelIdOf: Picking["modelIdOf"] = (answer) => mirror.modelOf(answer.model)?.host.modelId;
-  const named = <Answer extends Hit | AnySnapHit>(hit: Answer | null) => hit && Object.assign(hit, { modelId: modelIdOf(hit) });
+  const named = <Answer extends Hit | AnySnapHit>(hit: Answer | null) =>
+    hit && Object.assign(hit, { modelId: modelIdOf(hit) });
 
   /** Runs a query on what is drawn, with the sides that show unless its filter says otherwise. */
   async function ask<Options extends { filter?: Filter }, Answer>(

@@ -44,6 +44,7 @@ export class Mirror {
     const { list } = core.models;
     for (const host of list.values()) this.#add(host, "old");
     hooks.listen(list.onItemSet, ({ value }) => this.#add(value, "new"));
+    hooks.listen(list.onItemUpdated, ({ value }) => this.#replace(value));
     hooks.listen(list.onBeforeDelete, ({ value }) => this.#remove(value));
     // A query would catch up by itself, but would have to wait for the copy.
     hooks.listen(core.onModelLoaded, () => void this.catchUp());
@@ -52,9 +53,11 @@ export class Mirror {
 
   /** Resolves once the picker has the models and the hidden items that ThatOpen had at the call. */
   catchUp(): Promise<void> {
-    return (this.#lastTurn = this.#lastTurn.then(async () => {
+    const turn = async () => {
       for (const model of this.#models.values()) await model.catchUp();
-    }));
+    };
+    // A turn fails only if the app's `onWarning` throws, which must not end all later ones.
+    return (this.#lastTurn = this.#lastTurn.then(turn, turn));
   }
 
   /** Places and cuts each model as it is drawn now. */
@@ -73,8 +76,8 @@ export class Mirror {
       const cut = localCut(host, materials, renderer, this.#warn);
       model.setLook({ worldFromModel: host.object.matrixWorld, cut, lod: detail.lodFor(camera, this.#warn) });
     }
-    // ThatOpen judges sizes on screen by the window, whatever the size of the canvas.
-    const lod = { sizePx: Math.max(innerWidth, innerHeight) };
+    // ThatOpen judges sizes on screen by the window, whatever the size of the canvas. Each model has its own quality.
+    const lod = { quality: 0, sizePx: Math.max(innerWidth, innerHeight) };
     return { view: { ...viewFromThree(camera, renderer), lod, caps: this.#caps }, twoSided };
   }
 
@@ -92,6 +95,14 @@ export class Mirror {
     this.#models.set(host, new MirroredModel(host, age, this.picker, this.#warn));
     if (age === "old" || !host.isDeltaModel) return;
     for (const [{ modelId }, model] of this.#models) if (modelId === host.parentModelId) model.visibility.noteEdit();
+  }
+
+  /** A load under an id that is taken pushes the earlier model out of the list, with no event for that one. */
+  #replace(host: FragmentsModel): void {
+    if (this.#models.has(host)) return;
+    for (const other of this.#models.keys()) if (other.modelId === host.modelId) this.#remove(other);
+    this.#add(host, "new");
+    this.#warn(`two models were loaded as "${host.modelId}"; ThatOpen may draw parts of both, and picks find only the later`);
   }
 
   #remove(host: FragmentsModel): void {

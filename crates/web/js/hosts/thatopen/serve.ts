@@ -5,7 +5,7 @@ import type { SnappingClass } from "@thatopen/fragments";
 import type { Intersection, Vector2 } from "three";
 import type { Cursor, Filter, Hit, SnapHit, View } from "../../types.js";
 import type { Hooks } from "./hooks.js";
-import type { Mirror } from "./mirror.js";
+import { type Mirror, rendererOf } from "./mirror.js";
 import { faceFields, modesOf, objectOf, snapFields, vector } from "./results.js";
 
 interface Aim {
@@ -21,6 +21,9 @@ export function serve(components: Components, world: World, mirror: Mirror, hook
   /** `null` if there is to be no answer. The position is in normalised device coordinates. */
   function aimAt(position: Vector2): Aim | null {
     if (!fastPicker.enabled || mirror.isReleased) return null;
+    // A measuring tool asks as soon as it is enabled, even if the canvas is not shown.
+    const { clientWidth, clientHeight } = rendererOf(world).domElement;
+    if (clientWidth === 0 || clientHeight === 0) return null;
     const { view, twoSided } = mirror.frame();
     caster.three.setFromCamera(position, world.camera.three);
     const cursor: Cursor = [((1 + position.x) / 2) * view.viewport.width, ((1 - position.y) / 2) * view.viewport.height];
