@@ -57,7 +57,7 @@ export function testLifetime(open) {
 
       // Another library wraps what the adapter has put in place.
       const [third, served] = [await attach(components, world), caster.castRay];
-      const theirs = (caster.castRay = (data) => served(data));
+      const theirs = (caster.castRay = (data) => served.call(caster, data));
       third.detach();
       const answers = [await inFlight, stock.passes, (await caster.castRay())?.object.name, stock.passes > 0];
       return { isRestored, isKept: caster.castRay === theirs, errors: await Promise.all(errors), answers };

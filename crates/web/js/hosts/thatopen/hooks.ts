@@ -1,5 +1,7 @@
 // Wraps ThatOpen's methods and listens to its events, in a way that can be undone.
 
+import { wrap } from "../wrap.js";
+
 interface HostEvent<Handler> {
   add(handler: Handler): void;
   remove(handler: Handler): void;
@@ -17,17 +19,7 @@ export class Hooks {
 
   /** Puts `method` in the place of one object's own. */
   replace<Name extends string, Owner extends Record<Name, Method>>(owner: Owner, name: Name, method: Owner[Name]): void {
-    const [original, wasOwn] = [owner[name], Object.hasOwn(owner, name)];
-    let current = method;
-    const standIn = ((...args) => current.apply(owner, args)) as Owner[Name];
-    owner[name] = standIn;
-    this.#undos.push(() => {
-      // Whoever has wrapped the stand-in since keeps their wrapper, and reaches the original through it.
-      current = original;
-      if (owner[name] !== standIn) return;
-      if (wasOwn) owner[name] = original;
-      else delete owner[name];
-    });
+    this.#undos.push(wrap(owner, name, () => method));
   }
 
   /** Tells `observer` of each call, just before it is made. */

@@ -26,7 +26,8 @@ export function serve(components: Components, world: World, mirror: Mirror, hook
     if (clientWidth === 0 || clientHeight === 0) return null;
     const { view, twoSided } = mirror.frame();
     caster.three.setFromCamera(position, world.camera.three);
-    const cursor: Cursor = [((1 + position.x) / 2) * view.viewport.width, ((1 - position.y) / 2) * view.viewport.height];
+    const { x = 0, y = 0, width, height } = view.viewport;
+    const cursor: Cursor = [x + ((1 + position.x) / 2) * width, y + ((1 - position.y) / 2) * height];
     // The tools could make nothing of a mesh that the app has added to the picker.
     return { view, cursor, filter: { twoSided, include: { objects: [] } } };
   }
