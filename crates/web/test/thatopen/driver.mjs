@@ -115,6 +115,16 @@ export class Driver {
     await this.page.mouse.move(Math.round(clientX + rightPx), Math.round(clientY + downPx));
   }
 
+  /** ThatOpen goes by the window's size. In so small a one, it leaves out items that are wider than an outline. */
+  async shrinkWindow() {
+    // The screen would shrink too, and with it ThatOpen's memory budget. Over that, it loses updates of tiles by chance.
+    await this.page.evaluate(() => {
+      Object.defineProperties(screen, { width: { value: screen.width }, height: { value: screen.height } });
+    });
+    await this.page.setViewportSize({ width: 60, height: 50 });
+    await this.until(() => innerWidth === 60);
+  }
+
   /** Where the mouse is. */
   async click(clickCount = 1) {
     for (let count = 1; count <= clickCount; count++) {

@@ -178,8 +178,7 @@ export function testFollowing(open) {
 
   test("streaming at each level of detail", async (t) => {
     const app = await open(t);
-    // ThatOpen goes by the window's size. In so small a one, it leaves out items that are wider than an outline.
-    await app.page.setViewportSize({ width: 60, height: 50 });
+    await app.shrinkWindow();
     await app.run(({ model, FRAGS }) => model().setLodMode(FRAGS.LodMode.ALL_VISIBLE));
     await app.look([17, 8, 20], [4, 3, 0]);
     await app.step("the default mode", ({ model, FRAGS }) => model().setLodMode(FRAGS.LodMode.DEFAULT));

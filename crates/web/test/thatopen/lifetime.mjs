@@ -26,7 +26,7 @@ export function testLifetime(open) {
 
   test("to a model whose level of detail has been set", async (t) => {
     const app = await open(t);
-    await app.page.setViewportSize({ width: 60, height: 50 });
+    await app.shrinkWindow();
     await app.look([17, 8, 20], [4, 3, 0]);
     await app.run(({ picking }) => picking.detach());
     for (const mode of /** @type {const} */ (["ALL_VISIBLE", "DEFAULT"])) {
