@@ -11,7 +11,8 @@ import { checks, runCheck } from "./contract.mjs";
 import { building, installed, project } from "./installed.mjs";
 import { DOOR, ENTRANCE } from "./models.mjs";
 
-const MAX_GZIP_BYTES = 1_500_000;
+/** By module. The slim one's bound only keeps it from growing unnoticed. */
+const MAX_GZIP_BYTES = { snappick: 1_500_000, slim: 700_000 };
 const wasm = readFileSync(path.join(installed, "dist/wasm/snappick_bg.wasm"));
 
 /** @type {typeof import("./project/caller.js")} */
@@ -76,8 +77,15 @@ test("the build adds SIMD to a user's own flags", () => {
   assert.deepEqual(withSimd({ CARGO_ENCODED_RUSTFLAGS: "-g" }), { CARGO_ENCODED_RUSTFLAGS: `-g\x1f${flag}` });
 });
 
-test("the compressed module is small enough", (t) => {
-  const { length } = gzipSync(wasm);
-  t.diagnostic(`${length} bytes with gzip`);
-  assert(length <= MAX_GZIP_BYTES);
+test("the compressed modules are small enough", (t) => {
+  for (const [name, maxBytes] of Object.entries(MAX_GZIP_BYTES)) {
+    const { length } = gzipSync(readFileSync(path.join(installed, `dist/wasm/${name}_bg.wasm`)));
+    t.diagnostic(`${name}: ${length} bytes with gzip`);
+    assert(length <= maxBytes);
+  }
+});
+
+test("an app with any version of a host, or with none, can install the package", () => {
+  const { peerDependencies, peerDependenciesMeta } = JSON.parse(readFileSync(path.join(installed, "package.json"), "utf8"));
+  for (const [host, range] of Object.entries(peerDependencies)) assert.deepEqual([range, peerDependenciesMeta[host]], ["*", { optional: true }]);
 });

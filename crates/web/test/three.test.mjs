@@ -1,11 +1,9 @@
 // snappick/three, in its two examples.
 
 import assert from "node:assert/strict";
-import { cpSync } from "node:fs";
 import path from "node:path";
 import { after, test } from "node:test";
-import { bundle } from "../tools/bundle.mjs";
-import { crate } from "../tools/shell.mjs";
+import { buildExample } from "../tools/examples.mjs";
 import { installed, pages, project } from "./installed.mjs";
 
 /** @typedef {ReturnType<typeof import("./three/drawn.mjs").compare>} Tally */
@@ -13,12 +11,9 @@ import { installed, pages, project } from "./installed.mjs";
 const MIN_AGREEMENT = 0.995;
 
 const folders = { app: path.join(project, "three"), fiber: path.join(project, "fiber") };
-const source = (/** @type {string} */ file) => path.join(crate, file);
-const scripts = { main: source("examples/three/main.js"), steps: source("test/three/steps.mjs"), checks: source("test/three/checks.mjs") };
-await bundle(scripts, { snappick: installed, into: folders.app });
-await bundle({ main: source("examples/fiber/main.js") }, { snappick: installed, into: folders.fiber });
-cpSync(source("examples/three/index.html"), path.join(folders.app, "index.html"));
-cpSync(source("examples/fiber/index.html"), path.join(folders.fiber, "index.html"));
+const scripts = { steps: path.join(import.meta.dirname, "three/steps.mjs"), checks: path.join(import.meta.dirname, "three/checks.mjs") };
+await buildExample("three", { snappick: installed, into: folders.app, scripts });
+await buildExample("fiber", { snappick: installed, into: folders.fiber });
 const openPage = await pages({ after }, { webGpu: false, folders });
 
 /**

@@ -1,12 +1,18 @@
-// Serves the demo: `npm start -- [PORT]`, after a build.
+// Serves the demo and the examples: `npm start -- [PORT]`, after a build.
 
+import { rmSync } from "node:fs";
+import path from "node:path";
+import { ASSETS, buildExample, EXAMPLES } from "./examples.mjs";
 import { serve } from "./server.mjs";
-import { main } from "./shell.mjs";
+import { crate, main, targetDir } from "./shell.mjs";
 
 await main(async () => {
-  const port = process.argv[2] ?? "8080";
-  const { origin } = await serve(Number(port)).catch((error) => {
+  const [port, examples] = [process.argv[2] ?? "8080", path.join(targetDir, "examples")];
+  rmSync(examples, { recursive: true, force: true });
+  for (const name of EXAMPLES) await buildExample(name, { snappick: crate, into: path.join(examples, name) });
+  const { origin } = await serve(Number(port), { examples, ...ASSETS }).catch((error) => {
     throw new Error(`cannot serve on port ${port} (${error.code}); choose another`);
   });
-  console.log(`The demo is at ${origin}/ until you press Ctrl-C.`);
+  console.log(`The demo is at ${origin}/ until you press Ctrl-C. The examples are at`);
+  for (const name of EXAMPLES) console.log(`  ${origin}/examples/${name}/index.html`);
 });

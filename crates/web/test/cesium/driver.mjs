@@ -1,10 +1,8 @@
 // Opens the example in Chromium, on the installed package, and serves it the tilesets of the tests.
 
 import assert from "node:assert/strict";
-import { cpSync } from "node:fs";
 import path from "node:path";
-import { bundle } from "../../tools/bundle.mjs";
-import { crate } from "../../tools/shell.mjs";
+import { ASSETS, buildExample } from "../../tools/examples.mjs";
 import { installed, pages, project } from "../installed.mjs";
 import { files } from "./tilesets.mjs";
 
@@ -16,11 +14,9 @@ const percent = (/** @type {number} */ part, /** @type {number} */ whole) =>
 
 /** @param {{ after(hook: () => unknown): void }} suite */
 export async function examplePages(suite) {
-  const [example, into] = [path.join(crate, "examples/cesium"), path.join(project, "cesium")];
-  const scripts = { main: path.join(example, "main.js"), page: path.join(import.meta.dirname, "page.mjs") };
-  await bundle(scripts, { snappick: installed, into });
-  cpSync(path.join(example, "index.html"), path.join(into, "index.html"));
-  const folders = { example: into, cesium: path.join(crate, "node_modules/cesium/Build/Cesium") };
+  const into = path.join(project, "cesium");
+  await buildExample("cesium", { snappick: installed, into, scripts: { page: path.join(import.meta.dirname, "page.mjs") } });
+  const folders = { example: into, ...ASSETS };
   const open = await pages(suite, { webGpu: false, folders });
 
   return async (/** @type {import("node:test").TestContext} */ t) => {

@@ -1,10 +1,10 @@
 // Builds the example app, and drives it from Node.
 
 import assert from "node:assert/strict";
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { IfcImporter } from "@thatopen/fragments";
-import { bundle } from "../../tools/bundle.mjs";
+import { buildExample } from "../../tools/examples.mjs";
 import { crate, fixtures } from "../../tools/shell.mjs";
 import { installed, pages, project } from "../installed.mjs";
 
@@ -30,14 +30,8 @@ async function houseFrag() {
  * @returns {Promise<Open>} Opens the app for one test, once the office is drawn.
  */
 export async function start(suite) {
-  const [example, into] = [path.join(crate, "examples/thatopen"), path.join(project, "thatopen")];
-  const scripts = {
-    main: path.join(example, "main.js"),
-    worker: path.join(example, "worker.js"),
-    page: path.join(import.meta.dirname, "page.mjs"),
-  };
-  await bundle(scripts, { snappick: installed, into, alias: { three: "three-for-thatopen" } });
-  cpSync(path.join(example, "index.html"), path.join(into, "index.html"));
+  const into = path.join(project, "thatopen");
+  await buildExample("thatopen", { snappick: installed, into, scripts: { page: path.join(import.meta.dirname, "page.mjs") } });
   writeFileSync(path.join(into, "house.frag"), await houseFrag());
   const openPage = await pages(suite, { webGpu: false, folders: { app: into } });
 

@@ -16,15 +16,14 @@ export async function attach(scene: Scene, options?: AttachOptions): Promise<Pic
   if (!((scene as unknown) instanceof Scene)) {
     check.refuse("scene", "a Scene, such as `viewer.scene`, of the same copy of `cesium` that snappick imports", scene);
   }
-  const { onWarning } = check.fields(options ?? {}, "options", ["onWarning", "wasm"]);
-  if (onWarning != null && typeof onWarning !== "function") check.refuse("onWarning", "a function", onWarning);
+  const warn = warnOnce(check.fields(options ?? {}, "options", ["onWarning", "wasm"]));
 
   const picker = await Picker.create({ engine: "cpu", wasm: options?.wasm });
   if (scene.isDestroyed()) {
     picker.dispose();
     throw new Error("the scene has been destroyed");
   }
-  const mirror = new SceneMirror(scene as internals.Scene, picker, warnOnce(options ?? {}));
+  const mirror = new SceneMirror(scene as internals.Scene, picker, warn);
   let queries: Queries | undefined = new Queries(mirror);
   // With `requestRenderMode` no frame might come to tell exactly which tiles are drawn.
   scene.requestRender();

@@ -3,10 +3,10 @@
 import type { Cartesian2, Cartesian3, SceneSnapResult } from "cesium";
 import type { Picker } from "../../index.js";
 import type { Measure, Measurement, MeasureOptions, NoAnswer } from "../../measures.js";
-import type { AnySnapHit, AnySnapOptions, Filter, Hit, PickerOptions, Vec3Like } from "../../types.js";
+import type { AnySnapHit, AnySnapOptions, Filter, Hit, Vec3Like } from "../../types.js";
 import type { AdapterOptions } from "../warnings.js";
 
-export interface AttachOptions extends AdapterOptions, Pick<PickerOptions, "wasm"> {}
+export type AttachOptions = AdapterOptions;
 
 export interface PickResult {
   /** What `scene.pick` gives: a `Cesium3DTileFeature`, or else an object with the tileset as its `primitive`. */

@@ -5,13 +5,13 @@ import * as check from "../../check.js";
 import { Picker } from "../../index.js";
 import type { Measure, Measurement, MeasureOptions, NoAnswer, Spot } from "../../measures.js";
 import { fromThree, type Pointer } from "../../three.js";
-import type { AnySnapHit, AnySnapOptions, Filter, Hit, PickerOptions, View } from "../../types.js";
+import type { AnySnapHit, AnySnapOptions, Filter, Hit, View } from "../../types.js";
 import { type AdapterOptions, warnOnce } from "../warnings.js";
 import { Hooks } from "./hooks.js";
 import { Mirror, rendererOf } from "./mirror.js";
 import { serve } from "./serve.js";
 
-export interface AttachOptions extends AdapterOptions, Pick<PickerOptions, "wasm"> {
+export interface AttachOptions extends AdapterOptions {
   /** Picks the faces that close cut solids. For apps that draw them, as `ClipStyler` does with its fills. */
   caps?: boolean;
 }
@@ -59,16 +59,14 @@ function fragmentsOf(components: Components, world: World): FragmentsManager {
 export async function attach(components: Components, world: World, options?: AttachOptions): Promise<Picking> {
   const given = check.fields(options ?? {}, "options", ["caps", "onWarning", "wasm"]);
   const caps = check.flag(given.caps ?? false, "options.caps");
-  if (given.onWarning != null && typeof given.onWarning !== "function") {
-    check.refuse("options.onWarning", "a function", given.onWarning);
-  }
+  const warn = warnOnce(given);
   fragmentsOf(components, world);
   const picker = await Picker.create({ engine: "cpu", wasm: options?.wasm });
   // The world may have been disposed of, or attached to, while the module started.
   const fragments = fragmentsOf(components, world);
 
   const hooks = new Hooks();
-  const mirror = new Mirror(fragments.core, world, picker, hooks, { caps, warn: warnOnce(options ?? {}) });
+  const mirror = new Mirror(fragments.core, world, picker, hooks, { caps, warn });
   const picking = pickingOf(mirror, world, () => {
     if (mirror.isReleased) return;
     hooks.undo();

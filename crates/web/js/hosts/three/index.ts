@@ -6,7 +6,7 @@ import * as check from "../../check.js";
 import type { Measure, Measurement, MeasureOptions, NoAnswer, Spot } from "../../measures.js";
 import { Picker } from "../../slim.js";
 import type { Pointer } from "../../three.js";
-import type { AnySnapHit, AnySnapOptions, Cursor, Filter, Hit, PickerOptions, Target, View } from "../../types.js";
+import type { AnySnapHit, AnySnapOptions, Cursor, Filter, Hit, Target, View } from "../../types.js";
 import { type AdapterOptions, type Warn, warnOnce } from "../warnings.js";
 import { wrap } from "../wrap.js";
 import { Cameras, type Eye, type Renderer } from "./cameras.js";
@@ -15,7 +15,7 @@ import { Mirror, type Pass } from "./mirror.js";
 import { Raycasting } from "./raycasting.js";
 import type { Twin } from "./twin.js";
 
-export interface Options extends AdapterOptions, Pick<PickerOptions, "wasm"> {
+export interface AttachOptions extends AdapterOptions {
   scene: THREE.Scene;
   /** Or several, each of which draws into a viewport of its own. */
   camera: THREE.Camera | readonly THREE.Camera[];
@@ -31,7 +31,7 @@ export interface Picking {
   /** It has the scene's meshes, for the queries that are not here. */
   readonly picker: Picker;
   /** Set it when the app changes its camera. */
-  camera: Options["camera"];
+  camera: AttachOptions["camera"];
   /** What is drawn under a pointer; or with a `radius` in px, the best that is drawn near it. */
   pick(pointer: Pointer, options?: { filter?: Filter; radius?: number }): Picked | null;
   /** The nearest visible corner, edge or other target around a pointer. */
@@ -49,12 +49,13 @@ export interface Picking {
 }
 
 /** Mirrors a scene, and from then on answers for its meshes when a Raycaster asks. */
-export async function attach(options: Options): Promise<Picking> {
+export async function attach(options: AttachOptions): Promise<Picking> {
   const { scene, renderer } = check.fields(options, "options", ["scene", "camera", "renderer", "wasm", "onWarning"]);
   if (!Object(scene).isScene) check.refuse("scene", "a three.js Scene", scene);
   if (!(Object(renderer).domElement && Object(renderer).info)) check.refuse("renderer", "a three.js renderer", renderer);
   camerasOf(options.camera);
-  return new Adapter(await Picker.create({ wasm: options.wasm }), options);
+  const warn = warnOnce(options);
+  return new Adapter(await Picker.create({ wasm: options.wasm }), options, warn);
 }
 
 function camerasOf(value: unknown): THREE.Camera[] {
@@ -66,13 +67,13 @@ function camerasOf(value: unknown): THREE.Camera[] {
 /** What the mirror was last brought up to date for. */
 interface Followed {
   frame: number;
-  camera: Options["camera"];
+  camera: AttachOptions["camera"];
   eye: Eye;
   pass: Pass;
 }
 
 class Adapter implements Picking {
-  camera: Options["camera"];
+  camera: AttachOptions["camera"];
   readonly #scene: THREE.Scene;
   readonly #renderer: Renderer;
   readonly #warn: Warn;
@@ -84,10 +85,10 @@ class Adapter implements Picking {
 
   constructor(
     readonly picker: Picker,
-    options: Options,
+    { scene, camera, renderer }: AttachOptions,
+    warn: Warn,
   ) {
-    const { scene, camera, renderer } = options;
-    [this.#scene, this.camera, this.#renderer, this.#warn] = [scene, camera, renderer, warnOnce(options)];
+    [this.#scene, this.camera, this.#renderer, this.#warn] = [scene, camera, renderer, warn];
     this.#cameras = new Cameras(renderer);
     const follow = (twin: Twin) => this.#followOne(twin);
     this.#mirror = new Mirror(scene, picker.sync, new Raycasting(() => ({ renderer, mirror: this.#mirror, follow })));
