@@ -69,7 +69,7 @@ fn main() -> Result<()> {
         Task::Bench { args } => bench::run(&args),
         Task::Web { port } => web::serve(port),
         Task::TestWeb => web::test(),
-        Task::BenchWeb { peers, models } => web::bench(&peers, &models),
+        Task::BenchWeb { peers, models } => web::bench(peers.zip(models)),
     }
 }
 

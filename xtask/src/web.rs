@@ -1,6 +1,6 @@
 //! The npm package. The work is done by the npm scripts of `crates/web`.
 
-use std::path::{Path, absolute};
+use std::path::{PathBuf, absolute};
 use std::process::Command;
 
 use anyhow::{Context, Result};
@@ -40,8 +40,11 @@ pub(crate) fn test() -> Result<()> {
     run(npm(&["test"]).envs(shared_dir()?.map(|path| ("SNAPPICK_SHARED", path))))
 }
 
-pub(crate) fn bench(peers: &Path, models: &Path) -> Result<()> {
+/// `peers` is the harness that times ThatOpen, and the folder of its models.
+pub(crate) fn bench(peers: Option<(PathBuf, PathBuf)>) -> Result<()> {
     require_chromium()?;
     build()?;
+    run(&mut npm(&["run", "bench:three"]))?;
+    let Some((peers, models)) = peers else { return Ok(()) };
     run(npm(&["run", "bench", "--"]).args([absolute(peers)?, absolute(models)?]))
 }
