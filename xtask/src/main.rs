@@ -50,12 +50,13 @@ enum Task {
     },
     /// Test the packed npm package in Node and in headless Chromium
     TestWeb,
-    /// Measure the npm package beside ThatOpen in headless Chromium
+    /// Measure the npm package beside three-mesh-bvh in headless Chromium, and given a harness beside ThatOpen
     BenchWeb {
         /// The peer harness, after `npm install`
-        peers: PathBuf,
+        #[arg(requires = "models")]
+        peers: Option<PathBuf>,
         /// The folder of school_arq.frag and school_str.frag
-        models: PathBuf,
+        models: Option<PathBuf>,
     },
 }
 
