@@ -39,14 +39,15 @@ async function racePicks() {
   const [ours, theirs] = [new THREE.Mesh(knot(500_000)), new THREE.Mesh(knot(500_000))];
   theirs.geometry.boundsTree = new MeshBVH(theirs.geometry);
   theirs.raycast = acceleratedRaycast;
-  const picking = await attach({ scene: new THREE.Scene().add(ours), camera, renderer });
+  const [ourScene, theirScene] = [new THREE.Scene().add(ours), new THREE.Scene().add(theirs)];
+  const picking = await attach({ scene: ourScene, camera, renderer });
 
   const raycaster = Object.assign(new THREE.Raycaster(), { firstHitOnly: true });
   const pointer = new THREE.Vector2();
-  const cast = (/** @type {PointerEvent} */ { clientX, clientY }, mesh = theirs) => {
+  const cast = (/** @type {PointerEvent} */ { clientX, clientY }, scene = theirScene) => {
     const { left, top, width, height } = canvas.getBoundingClientRect();
     raycaster.setFromCamera(pointer.set((2 * (clientX - left)) / width - 1, 1 - (2 * (clientY - top)) / height), camera);
-    return raycaster.intersectObject(mesh, false)[0];
+    return raycaster.intersectObjects(scene.children, false)[0];
   };
   const events = Array.from({ length: 5000 }, (_, i) => new PointerEvent("pointermove", { clientX: (i * 193.7) % WIDTH, clientY: (i * 71.3) % HEIGHT }))
     .filter((event) => cast(event));
@@ -69,12 +70,26 @@ async function racePicks() {
     race("Pointer event to hit, 500,000 triangles", repeats, ...sides),
     race("… each after a new frame", repeats, ...sides.map((side) => after(() => nextFrame(0), side))),
     race("… in which the camera has moved", repeats, ...sides.map((side) => after((call) => nextFrame(1e-6 * call), side))),
-    race("… through a Raycaster", repeats, (call) => cast(event(call), ours), sides[1]),
+    race("… through a Raycaster", repeats, (call) => cast(event(call), ourScene), sides[1]),
   ];
   const { view, cursor } = picking.view(events[0]);
   const [{ sync }, prepared] = [picking.picker, prepareView(view)];
   const filter = prepareFilter({ exclude: { items: Array.from({ length: 100_000 }, (_, localId) => ({ model: 0, localId })) } });
   rows.push(race("A prepared filter of 100,000 items, over none", repeats, () => sync.pick(prepared, cursor, { filter }), () => sync.pick(prepared, cursor)));
+
+  const box = new THREE.BoxGeometry(0.05, 0.05, 0.05);
+  box.boundsTree = new MeshBVH(box);
+  for (const [scene, raycast] of /** @type {const} */ ([[ourScene, THREE.Mesh.prototype.raycast], [theirScene, acceleratedRaycast]])) {
+    for (let i = 0; i < 10_000; i++) {
+      scene.add(Object.assign(new THREE.Mesh(box), { raycast }).translateX((i % 100) / 10 - 5).translateY(Math.floor(i / 100) / 10 - 5).translateZ(-3));
+    }
+    scene.updateMatrixWorld();
+  }
+  picking.update();
+  rows.push(
+    race("Among 10,000 more meshes, each after a new frame", { calls: 30 }, ...sides.map((side) => after(() => nextFrame(0), side))),
+    race("… through a Raycaster", { calls: 30 }, after(() => nextFrame(0), (call) => cast(event(call), ourScene)), sides[1]),
+  );
   picking.detach();
   return rows;
 }

@@ -3,9 +3,8 @@
 use snappick::{Curve, Face, Measure, NoAnswer, Ruler, Surface};
 use wasm_bindgen::prelude::*;
 
-use crate::numbers::{self, take};
 use crate::results::{arc, list, points, record, target, vec3, with};
-use crate::{Result, World, heap};
+use crate::{Result, World, heap, numbers};
 
 impl World {
     fn ruler(&self) -> Ruler {
@@ -17,13 +16,14 @@ impl World {
 #[wasm_bindgen]
 impl World {
     /// A measurement, or the reason why there is none. `up` is empty for the scene's own.
-    pub fn measure(&mut self, measure: &str, mut spots: &[f64], mut up: &[f64]) -> Result<JsValue> {
+    pub fn measure(&mut self, measure: &str, mut spots: &[f64], up: &[f64]) -> Result<JsValue> {
         let (measure, mut given): (Measure, _) = (measure.parse()?, Vec::new());
         while !spots.is_empty() {
             given.push(numbers::spot(&mut spots)?);
         }
-        let up =
-            take::<3>(&mut up).map_or_else(|_| snappick::up_direction(&self.scene), Into::into);
+        let up = up
+            .first_chunk::<3>()
+            .map_or_else(|| snappick::up_direction(&self.scene), |&own| own.into());
         let ruler = self.ruler().with_up(up);
         match self.attempt_with(ruler, |ruler| ruler.measure(measure, given)).1 {
             Ok(own) => Ok(record([

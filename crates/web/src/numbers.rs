@@ -12,7 +12,7 @@ use crate::Result;
 /// Stands for the model of an object, the local id of a whole model, and the instance of a whole target.
 pub(crate) const NONE: f64 = -1.0;
 
-/// Splits the next `N` numbers off.
+/// Splits the next `N` numbers off. Its error has a stack trace, and so is too slow for numbers that may be absent.
 pub(crate) fn take<const N: usize>(numbers: &mut &[f64]) -> Result<[f64; N]> {
     let (head, rest) =
         numbers.split_first_chunk().ok_or_else(|| JsError::new("too few numbers"))?;

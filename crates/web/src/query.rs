@@ -99,13 +99,13 @@ impl World {
     pub fn cast(&self, mut ray: &[f64], all: bool) -> Result<JsValue> {
         let (origin, direction) = (take::<3>(&mut ray)?, take::<3>(&mut ray)?);
         let [near, far] = take(&mut ray)?;
-        let start = match take::<3>(&mut ray) {
-            Ok(normal) => {
+        let start = match ray.first_chunk::<3>() {
+            Some(&normal) => {
                 let mut face = Hit::new(Target::Nothing, HitOn::Surface, origin.into(), 0.0);
                 face.normal = DVec3::from(normal).try_normalize();
                 near.max(Ray::from_hit(&face, direction)?.range()[0])
             }
-            Err(_) => near,
+            None => near,
         };
         let ray = Ray::new(origin, direction)?.with_range(start, far)?;
         let (scene, filter) = (&self.scene, &self.filter);

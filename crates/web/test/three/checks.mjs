@@ -57,6 +57,7 @@ export const checks = {
     renderer.clippingPlanes = [new THREE.Plane(new THREE.Vector3(0, -1, 0), 2.5)];
     same(distance(), undefined);
     yard.house.visible = false;
+    render();
     same(distance(), 7);
   },
 

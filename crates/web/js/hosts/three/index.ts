@@ -90,8 +90,8 @@ class Adapter implements Picking {
   ) {
     [this.#scene, this.camera, this.#renderer, this.#warn] = [scene, camera, renderer, warn];
     this.#cameras = new Cameras(renderer);
-    const follow = (twin: Twin) => this.#followOne(twin);
-    this.#mirror = new Mirror(scene, picker.sync, new Raycasting(() => ({ renderer, mirror: this.#mirror, follow })));
+    this.#mirror = new Mirror(scene, picker.sync);
+    this.#mirror.listener = new Raycasting(this.#mirror, renderer, (twin) => this.#followOne(twin));
     this.#unwrap = wrap(scene, "onAfterRender", (own) => (...args) => {
       if ((args[0] as unknown) === renderer) this.#cameras.noteDrawn(args[2]);
       own.apply(scene, args);
@@ -160,7 +160,7 @@ class Adapter implements Picking {
   /** A Raycaster is also asked between frames, about objects that have just been moved. */
   #followOne(twin: Twin): void {
     const { pass } = this.#followFrame();
-    if (this.#mirror.hasChanged(twin, pass)) this.#mirror.update(pass);
+    if (twin.takesRays && twin.isStale) this.#mirror.update(pass);
   }
 
   #followFrame(): Followed {

@@ -10,7 +10,7 @@ const MAX_MOVED_SHARE = 0.1;
 export function watchInstances(watch: Watch, object: Drawable): Watch {
   if (object.isInstancedMesh) watch.see(object.instanceMatrix).see(object.instanceMatrix?.version).see(object.count);
   if (object.isBatchedMesh) watch.see(object._matricesTexture).see(object._matricesTexture?.version);
-  for (const { visible } of object._instanceInfo ?? []) watch.see(visible);
+  object._instanceInfo?.forEach(({ visible }) => watch.see(visible));
   return watch;
 }
 

@@ -21,6 +21,7 @@ export interface Listener {
 export class Mirror {
   /** Rises with every change of our scene. */
   version = 0;
+  listener: Listener | undefined;
   readonly meshes: Meshes<Part>;
   readonly #twins = new Map<THREE.Object3D, Twin>();
   #updates = 0;
@@ -28,7 +29,6 @@ export class Mirror {
   constructor(
     readonly root: THREE.Object3D,
     picker: SyncPicker,
-    readonly listener: Listener,
   ) {
     this.meshes = new Meshes(picker);
   }
@@ -36,14 +36,6 @@ export class Mirror {
   update(pass: Pass): void {
     this.#updates++;
     if (this.#visit(this.root, pass, true, NO_CUTS) < this.#twins.size) this.#removeUnseen();
-  }
-
-  /** Follows one object that may have changed since the last update, and says whether it has. */
-  hasChanged(twin: Twin, pass: Pass): boolean {
-    const lineage: THREE.Object3D[] = [];
-    for (let own: THREE.Object3D | null = twin.object; own; own = own.parent) lineage.push(own);
-    const cuts = pass.cutsByGroup ? lineage.reduceRight(cutsBelow, NO_CUTS) : NO_CUTS;
-    return this.#follow(twin, pass, lineage.every((own) => own.visible), cuts);
   }
 
   clear(): void {
@@ -59,22 +51,16 @@ export class Mirror {
       let twin = this.#twins.get(object);
       if (!twin) {
         this.#twins.set(object, (twin = new Twin(object, this.meshes)));
-        this.listener.added(twin);
+        this.listener?.added(twin);
       }
       twin.lastSeen = this.#updates;
-      this.#follow(twin, pass, isVisible, cuts);
+      const isShown = isVisible && pass.layers.every((layers) => object.layers.test(layers));
+      const isToggled = twin.show(isShown);
+      if ((isShown && twin.follow(pass, cuts)) || isToggled) this.version++;
       found++;
     }
     for (const child of object.children) found += this.#visit(child, pass, isVisible, cuts);
     return found;
-  }
-
-  #follow(twin: Twin, pass: Pass, isVisible: boolean, cuts: Cuts): boolean {
-    const isShown = isVisible && pass.layers.every((layers) => twin.object.layers.test(layers));
-    const isToggled = twin.show(isShown);
-    const hasChanged = (isShown && twin.follow(pass, cuts)) || isToggled;
-    if (hasChanged) this.version++;
-    return hasChanged;
   }
 
   #removeUnseen(): void {
@@ -82,7 +68,7 @@ export class Mirror {
       if (twin.lastSeen === this.#updates) continue;
       twin.remove();
       this.#twins.delete(object);
-      this.listener.removed(twin);
+      this.listener?.removed(twin);
       this.version++;
     }
   }

@@ -62,7 +62,7 @@ export function watchPieces(watch: Watch, { geometry, material, _instanceInfo }:
   } else {
     watchMaterial(watch, material);
   }
-  for (const { active, geometryIndex } of _instanceInfo ?? []) watch.see(active && geometryIndex);
+  _instanceInfo?.forEach(({ active, geometryIndex }) => watch.see(active && geometryIndex));
   return watch;
 }
 

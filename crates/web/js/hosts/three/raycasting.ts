@@ -1,6 +1,6 @@
 // Answers three.js's Raycaster, which asks each object in turn. The scene is cast once for each ray.
 
-import { BatchedMesh, InstancedMesh, Mesh, SkinnedMesh } from "three";
+import { BatchedMesh, InstancedMesh, Mesh, Ray, SkinnedMesh } from "three";
 import type * as THREE from "three";
 import { prepareFilter } from "../../filter.js";
 import type { Hit } from "../../types.js";
@@ -9,31 +9,29 @@ import type { Renderer } from "./cameras.js";
 import { intersection } from "./intersections.js";
 import type { Mirror } from "./mirror.js";
 import type { Twin } from "./twin.js";
-import { Watch } from "./watch.js";
 
 const EACH_INSTANCE = { filter: /* @__PURE__ */ prepareFilter({ eachInstance: true }) };
 
-export interface Host {
-  renderer: Renderer;
-  mirror: Mirror;
-  /** Brings the mirror up to date, if an object or the frame has changed. */
-  follow(twin: Twin): void;
-}
-
 export class Raycasting {
   readonly #restorers = new Map<Twin, () => void>();
-  readonly #lastRay = new Watch();
+  /** What was last cast, in which version of the mirror, and what it met. */
+  readonly #last = { ray: new Ray(), near: NaN, far: NaN, version: NaN };
   readonly #hits = new Map<THREE.Object3D, Hit[]>();
 
-  constructor(readonly host: () => Host) {}
+  /** @param follow Brings the mirror up to date, if an object or the frame has changed. */
+  constructor(
+    readonly mirror: Mirror,
+    readonly renderer: Renderer,
+    readonly follow: (twin: Twin) => void,
+  ) {}
 
   added(twin: Twin): void {
     const { object } = twin;
     // Lines and points have thresholds in the world, and a `raycast` of the app's own is its choice.
     if (![Mesh, InstancedMesh, SkinnedMesh, BatchedMesh].some(({ prototype }) => prototype.raycast === object.raycast)) return;
     const restore = wrap(object, "raycast", (own) => (raycaster: THREE.Raycaster, found: THREE.Intersection[]) => {
-      this.host().follow(twin);
-      if (twin.takesRays) this.#cast(object, raycaster, found);
+      this.follow(twin);
+      if (twin.takesRays) this.#answer(object, raycaster, found);
       else own.call(object, raycaster, found);
     });
     this.#restorers.set(twin, restore);
@@ -44,19 +42,26 @@ export class Raycasting {
     this.#restorers.delete(twin);
   }
 
-  #cast(object: THREE.Object3D, { ray, near, far }: THREE.Raycaster, found: THREE.Intersection[]): void {
-    const [{ mirror, renderer }, { origin, direction }] = [this.host(), ray];
-    const range = keptRange(ray, near, far, renderer.clippingPlanes ?? []);
-    const watch = this.#lastRay.see(mirror.version).seeEach(range);
-    if (watch.see(origin.x).see(origin.y).see(origin.z).see(direction.x).see(direction.y).see(direction.z).changed()) {
-      this.#hits.clear();
-      const isCastable = range[0] <= range[1] && Number.isFinite(origin.lengthSq() + 1 / direction.lengthSq() + direction.lengthSq());
-      for (const hit of isCastable ? mirror.meshes.picker.castAll({ origin, direction, near: range[0], far: range[1] }, EACH_INSTANCE) : []) {
-        const { object } = mirror.meshes.sourceOf(hit.object)!;
-        if (!this.#hits.get(object)?.push(hit)) this.#hits.set(object, [hit]);
-      }
+  #answer(object: THREE.Object3D, { ray, near, far }: THREE.Raycaster, found: THREE.Intersection[]): void {
+    const [last, planes] = [this.#last, this.renderer.clippingPlanes];
+    if (planes?.length) [near, far] = keptRange(ray, near, far, planes);
+    if (!(last.version === this.mirror.version && last.near === near && last.far === far && last.ray.equals(ray))) this.#cast(ray, near, far);
+    const hits = this.#hits.get(object);
+    if (hits) for (const hit of hits) found.push(intersection(this.mirror.meshes.sourceOf(hit.object)!, hit, ray.origin));
+  }
+
+  #cast(ray: THREE.Ray, near: number, far: number): void {
+    const [{ meshes, version }, { origin, direction }] = [this.mirror, ray];
+    Object.assign(this.#last, { near, far, version }).ray.copy(ray);
+    this.#hits.clear();
+    // A Raycaster meets nothing with such a ray, where the picker would refuse it.
+    const isUsable = near <= far && direction.lengthSq() > 0 && Number.isFinite(origin.lengthSq() + direction.lengthSq());
+    if (!isUsable) return;
+    for (const hit of meshes.picker.castAll({ origin, direction, near, far }, EACH_INSTANCE)) {
+      // The app may have added meshes of its own to the picker.
+      const object = meshes.sourceOf(hit.object)?.object;
+      if (object && !this.#hits.get(object)?.push(hit)) this.#hits.set(object, [hit]);
     }
-    for (const hit of this.#hits.get(object) ?? []) found.push(intersection(mirror.meshes.sourceOf(hit.object)!, hit, origin));
   }
 }
 

@@ -28,11 +28,14 @@ export class Twin {
   lastSeen = 0;
   #parts: Part[] = [];
   #isShown = true;
+  #isRefused = false;
   readonly #pieces = new Watch();
   readonly #styles = new Watch();
   readonly #pose = new Watch();
   readonly #instances = new Watch();
-  readonly #place = new Watch();
+  /** Apart from the watches, since it is compared for every object and every ray. */
+  readonly #place = new Float64Array(16).fill(NaN);
+  #hasSurfaces = false;
   readonly #cuts = new Watch();
 
   constructor(
@@ -42,7 +45,18 @@ export class Twin {
 
   /** Whether a ray of ours finds all that three.js's own would. */
   get takesRays(): boolean {
-    return this.#isShown && this.#parts.length > 0 && this.#parts.every((part) => hasSurface(this.object, part));
+    return this.#isShown && this.#hasSurfaces;
+  }
+
+  /** A quick look for what apps change between frames and then cast a ray at: places, vertices and instances. */
+  get isStale(): boolean {
+    return this.#hasMoved || watchPose(this.#pose, this.object).wouldChange() || watchInstances(this.#instances, this.object).wouldChange();
+  }
+
+  get #hasMoved(): boolean {
+    const { elements } = this.object.matrixWorld;
+    for (let i = 0; i < 16; i++) if (elements[i] !== this.#place[i]) return true;
+    return false;
   }
 
   /** What is hidden is not followed until it is shown. Says whether anything has changed. */
@@ -62,11 +76,15 @@ export class Twin {
     } catch (error) {
       frame.warn(`the ${this.object.type} ${JSON.stringify(this.object.name)} is not picked: ${(error as Error).message}`);
       this.remove();
+      this.#isRefused = true;
+      // A matrix with NaN in it never equals itself, and so is tried again with each frame.
+      this.#place.set(this.object.matrixWorld.elements);
       return true;
     }
   }
 
   remove(): void {
+    this.#hasSurfaces = false;
     for (const { id } of this.#parts.splice(0)) if (id !== undefined) this.meshes.remove(id);
   }
 
@@ -74,12 +92,15 @@ export class Twin {
     const { object } = this;
     const hasNewPose = watchPose(this.#pose, object).changed();
     const hasNewInstances = watchInstances(this.#instances, object).changed();
-    // The geometries of a batch can be replaced in place, and an object that was refused may have been mended.
-    const isNew = watchPieces(this.#pieces, object).changed() || (hasNewPose && (object.isBatchedMesh || this.#parts.length === 0));
+    const mayBeMended = this.#isRefused && (hasNewPose || hasNewInstances || this.#hasMoved);
+    // The geometries of a batch are replaced in place.
+    const isNew = watchPieces(this.#pieces, object).changed() || mayBeMended || (hasNewPose && object.isBatchedMesh);
     if (isNew) {
       this.remove();
+      this.#isRefused = false;
       const pieces = canMirror(object, warn) ? piecesOf(object) : [];
       this.#parts = pieces.map((piece) => ({ ...piece, object, style: {} }));
+      this.#hasSurfaces = pieces.length > 0 && pieces.every((piece) => hasSurface(object, piece));
     }
     for (const part of this.#parts) {
       part.material = materialOf(object, part);
@@ -104,7 +125,7 @@ export class Twin {
     part.matrices = matricesOf(object, part);
     const placing = { instances: part.matrices, twoSided: isTwoSided(part), glass: part.material.transparent };
     part.id = this.meshes.put(part.id, part, this.#keyOf(part), () => geometryOf(object, part, part.style), placing);
-    this.#place.forget();
+    this.#place.fill(NaN);
     this.#cuts.forget();
   }
 
@@ -128,7 +149,8 @@ export class Twin {
 
   #followPlace(): boolean {
     const { matrixWorld } = this.object;
-    if (!this.#place.seeEach(matrixWorld.elements).changed()) return false;
+    if (!this.#hasMoved) return false;
+    this.#place.set(matrixWorld.elements);
     for (const { id } of this.#parts) this.meshes.picker.setTransform({ object: id! }, matrixWorld);
     return true;
   }

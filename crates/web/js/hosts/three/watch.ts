@@ -7,7 +7,9 @@ export class Watch {
   #hasChanged = true;
 
   see(value: unknown): this {
-    if (!Object.is(this.#values[this.#position], value)) {
+    const last = this.#values[this.#position];
+    // The first test is far quicker, and the second is for NaN.
+    if (last !== value && !Object.is(last, value)) {
       this.#values[this.#position] = value;
       this.#hasChanged = true;
     }
@@ -27,6 +29,11 @@ export class Watch {
     this.#position = 0;
     this.#hasChanged = false;
     return hasChanged;
+  }
+
+  /** Likewise, but a change is still one at the next look. */
+  wouldChange(): boolean {
+    return (this.#hasChanged = this.changed());
   }
 
   /** Makes the next look count as a change. */
