@@ -2,7 +2,7 @@
 //! request chooses asks first, and is refused if the answer is no.
 //!
 //! A wasm module outlives its abort, and its allocator then frees what the broken call took. So whatever
-//! a call stores in something older than itself goes through [`lasting`], or is a [`Memo`].
+//! a call stores in something older than itself goes through [`make_lasting`] or [`lasting`], or is a [`Memo`].
 
 use std::sync::OnceLock;
 
@@ -29,20 +29,44 @@ pub const fn mebibytes(bytes: u64) -> u64 {
     bytes.div_ceil(1 << 20)
 }
 
-/// Runs a store for [`lasting`], exactly once.
-pub type Keeper = fn(&mut dyn FnMut());
+/// An allocator that has to know what outlasts a call.
+#[derive(Clone, Copy, Debug)]
+pub struct Keeper {
+    /// Rises with each block that the present call allocates.
+    pub mark: fn() -> u32,
+    /// Keeps the blocks from a mark on. Then it runs a store, once and with memory to spare, and keeps all that this allocates.
+    pub keep: fn(u32, &mut dyn FnMut()),
+}
 
-/// Set by an allocator that has to know what outlasts a call.
+/// Only the npm package has one.
 pub static KEEPER: OnceLock<Keeper> = OnceLock::new();
 
-/// Runs a short piece of work that stores something beyond the present call.
+#[inline]
+fn keeper() -> Option<&'static Keeper> {
+    if cfg!(target_arch = "wasm32") { KEEPER.get() } else { None }
+}
+
+/// Makes a value, and stores it beyond the present call. The value must own only what `make` has allocated.
+///
+/// `store` must not stop halfway, so it may allocate little: it has a reserve of some megabytes.
+#[inline]
+pub fn make_lasting<T, R>(make: impl FnOnce() -> T, store: impl FnOnce(T) -> R) -> R {
+    let mark = keeper().map_or(0, |keeper| (keeper.mark)());
+    let made = make();
+    keep_from(mark, || store(made))
+}
+
+/// Likewise for a store that may take anything that the present call has allocated.
 #[inline]
 pub fn lasting<R>(store: impl FnOnce() -> R) -> R {
-    let Some(keeper) = KEEPER.get().filter(|_| cfg!(target_arch = "wasm32")) else {
-        return store();
-    };
+    keep_from(0, store)
+}
+
+#[inline]
+fn keep_from<R>(mark: u32, store: impl FnOnce() -> R) -> R {
+    let Some(keeper) = keeper() else { return store() };
     let (mut store, mut stored) = (Some(store), None);
-    keeper(&mut || stored = store.take().map(|store| store()));
+    (keeper.keep)(mark, &mut || stored = store.take().map(|store| store()));
     stored.expect("a keeper runs its store once")
 }
 
@@ -63,11 +87,7 @@ impl<T> Memo<T> {
     /// The value.
     #[inline]
     pub fn get(&self, make: impl FnOnce() -> T) -> &T {
-        self.0.get().unwrap_or_else(|| {
-            let made = make();
-            let store = || self.0.get_or_init(|| made);
-            if std::mem::needs_drop::<T>() { lasting(store) } else { store() }
-        })
+        self.0.get().unwrap_or_else(|| make_lasting(make, |made| self.0.get_or_init(|| made)))
     }
 
     /// Makes the value of a memo that is itself no older than the present call.

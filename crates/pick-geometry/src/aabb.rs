@@ -1,4 +1,4 @@
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DVec3, Vec3, Vec3A};
 use pick_core::Plane;
 
 /// An axis-aligned box.
@@ -39,8 +39,8 @@ impl Aabb {
 
     /// Likewise around f32 vertices, four numbers at a time.
     #[doc(hidden)]
-    pub fn around_vertices(vertices: &[glam::Vec3]) -> Self {
-        let (min, max) = crate::bvh::corners_of(vertices);
+    pub fn around_vertices(vertices: &[Vec3]) -> Self {
+        let (min, max) = corners_of(vertices);
         Self { min: min.as_dvec3(), max: max.as_dvec3() }
     }
 
@@ -151,4 +151,11 @@ impl Aabb {
     pub fn non_empty(self) -> Option<Self> {
         (!self.is_empty()).then_some(self)
     }
+}
+
+/// The least and the greatest corner of the box around some vertices.
+#[inline]
+pub(crate) fn corners_of(vertices: &[Vec3]) -> (Vec3A, Vec3A) {
+    let nothing = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
+    vertices.iter().fold(nothing, |(min, max), &own| (min.min(own.into()), max.max(own.into())))
 }

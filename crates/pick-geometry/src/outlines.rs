@@ -1,9 +1,9 @@
 //! The last few outlines of a mesh's large flat faces, so that a hover does not trace one again.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use glam::DVec3;
-use pick_core::memory::lasting;
+use pick_core::memory::make_lasting;
 
 use crate::clip::Clip;
 
@@ -16,7 +16,7 @@ const MAX_OUTLINES: usize = 8;
 pub type Rings = Vec<Vec<DVec3>>;
 
 /// All that says which triangles of a mesh make faces together.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct FaceRule {
     pub(crate) normal: DVec3,
     pub(crate) clip: Clip,
@@ -27,7 +27,7 @@ struct Outline {
     rule: FaceRule,
     /// A bit for each triangle, the lowest first. Under that rule each in the face gives these rings.
     is_in_face: Vec<u32>,
-    rings: Rings,
+    rings: Arc<Rings>,
 }
 
 impl Outline {
@@ -47,21 +47,25 @@ impl Outlines {
         let mut outlines = self.lock();
         let found = outlines.iter().position(|own| own.holds(seed) && own.rule == *rule)?;
         outlines[..=found].rotate_right(1);
-        // So that the lock is not left held for want of memory.
-        Some(lasting(|| outlines[0].rings.clone()))
+        let rings = Arc::clone(&outlines[0].rings);
+        // The copy may run out of memory, which must not leave the lock held.
+        drop(outlines);
+        Some(Rings::clone(&rings))
     }
 
     pub(crate) fn remember(&self, rule: FaceRule, triangles: &[u32], rings: &Rings) {
         if triangles.len() < MIN_TRIANGLES {
             return;
         }
-        let mut is_in_face =
-            vec![0; triangles.iter().max().map_or(0, |&last| last as usize / 32 + 1)];
-        for &triangle in triangles {
-            is_in_face[triangle as usize / 32] |= 1 << (triangle % 32);
-        }
-        let outline = Outline { rule, is_in_face, rings: rings.clone() };
-        lasting(|| {
+        let make = || {
+            let mut is_in_face =
+                vec![0; triangles.iter().max().map_or(0, |&last| last as usize / 32 + 1)];
+            for &triangle in triangles {
+                is_in_face[triangle as usize / 32] |= 1 << (triangle % 32);
+            }
+            Outline { rule: rule.clone(), is_in_face, rings: Arc::new(rings.clone()) }
+        };
+        make_lasting(make, |outline| {
             let mut outlines = self.lock();
             outlines.truncate(MAX_OUTLINES - 1);
             outlines.insert(0, outline);

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use glam::DMat3;
 use pick_core::Plane;
-use pick_core::memory::lasting;
+use pick_core::memory::make_lasting;
 use pick_geometry::parts::Parts;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -160,12 +160,13 @@ impl FeatureCache {
 
     /// `owner` is the model or object for which it is wanted.
     pub(crate) fn get(&self, owner: OwnerId, key: &Key, trace: impl FnOnce() -> Traced) -> Traced {
-        let known = lasting(|| self.lock().get(owner, key));
+        let known = make_lasting(|| (), |()| self.lock().get(owner, key));
+        // It is traced without the lock, so that other threads' snaps go on.
         known.unwrap_or_else(|| {
-            // Without the lock, so that other threads' snaps go on.
-            let traced = trace();
-            lasting(|| self.lock().insert(owner, key.clone(), traced.clone()));
-            traced
+            make_lasting(trace, |traced| {
+                self.lock().insert(owner, key.clone(), traced.clone());
+                traced
+            })
         })
     }
 
@@ -180,9 +181,11 @@ impl FeatureCache {
         contents.trim();
     }
 
-    pub(crate) fn clear(&self) {
-        let mut contents = self.lock();
+    /// Says `false`, and does nothing, if it is locked.
+    pub(crate) fn try_clear(&self) -> bool {
+        let Ok(mut contents) = self.0.try_lock() else { return false };
         *contents = Contents { budget_bytes: contents.budget_bytes, ..Contents::default() };
+        true
     }
 
     pub(crate) fn bytes(&self) -> usize {

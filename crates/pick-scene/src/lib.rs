@@ -46,6 +46,7 @@ mod transform;
 mod tube;
 mod warm;
 mod warning;
+mod wireframe;
 
 #[doc(hidden)]
 pub use alpha_mask::{AlphaMask, AlphaTexture, MaskedTriangle, Wrap};

@@ -103,12 +103,12 @@ pub struct LodView {
 impl LodView {
     /// `None` when everything is drawn in full: with LOD off, and in orthographic views.
     pub fn new(view: &View, model_from_world: &DAffine3) -> Option<Self> {
-        Self::of(view, view.lod(), model_from_world)
+        Self::of(view, view.lod()?, model_from_world)
     }
 
     /// Likewise with a model's own level of detail.
-    pub(crate) fn of(view: &View, own: Option<Lod>, model_from_world: &DAffine3) -> Option<Self> {
-        let (of_view, lod) = view.lod().zip(own).filter(|_| view.is_perspective())?;
+    pub(crate) fn of(view: &View, lod: Lod, model_from_world: &DAffine3) -> Option<Self> {
+        let of_view = view.lod().filter(|_| view.is_perspective())?;
         let size_px = view.viewport().size_px();
         let tan_half_fov = view.world_per_px(1.0) * size_px.y / 2.0;
         Some(Self {

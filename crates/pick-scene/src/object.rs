@@ -161,13 +161,22 @@ impl Object {
         Self { defers_edges: true, ..self }
     }
 
+    /// `None` if it has no mesh.
+    pub(crate) fn material_of_mesh(&self) -> Option<Material> {
+        self.mesh.is_some().then_some(self.material)
+    }
+
     /// Inside a scene an object is a model of one item.
     pub(crate) fn to_model(&self) -> Result<Model, SceneError> {
         let mut builder = ModelBuilder::new();
         let item = builder.add_item(LocalId(0), ItemInfo::default());
         if let Some(mesh) = &self.mesh {
             for &transform in &self.instances {
-                builder.add_object_instance(mesh, Placement::new(transform)?, self.material)?;
+                builder.add_object_instance(
+                    mesh,
+                    Placement::new(transform, mesh.stroke_size().is_some())?,
+                    self.material,
+                )?;
             }
         } else if let Some(Callback { bounds, .. }) = &self.callback {
             if bounds.is_empty() || check_range(bounds).is_err() {

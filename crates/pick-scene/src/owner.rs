@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 use crate::object::Callback;
 use crate::state::{self, States};
 use crate::transform::{Placement, check_range};
-use crate::{Aabb, Detail, Instance, LodView, Model, SceneError};
+use crate::{Aabb, Detail, Instance, LodView, Material, Mesh, Model, SceneError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum OwnerId {
@@ -36,6 +36,36 @@ pub(crate) struct Cut {
     pub(crate) rule: ClipRule,
 }
 
+/// Some features of an item, and what they leave of its meshes. Those are copied before any edit, which must not need much memory.
+pub(crate) struct HiddenFeatures {
+    item: ItemIndex,
+    ids: FxHashSet<u32>,
+    /// By a mesh's key; `None` if it has none of them.
+    left_of_mesh: FxHashMap<u64, Option<Arc<Mesh>>>,
+}
+
+impl HiddenFeatures {
+    pub(crate) fn of(model: &Model, item: ItemIndex, ids: FxHashSet<u32>) -> Self {
+        let mut left_of_mesh = FxHashMap::default();
+        let instances =
+            model.instances_of(item).iter().map(|&index| &model.instances()[index as usize]);
+        for mesh in instances.filter(|own| own.own_feature_id().is_none()).map(Instance::mesh) {
+            left_of_mesh
+                .entry(mesh.key)
+                .or_insert_with(|| mesh.without_features(&ids).map(Arc::new));
+        }
+        Self { item, ids, left_of_mesh }
+    }
+}
+
+/// A model's level of detail, in the views that have one.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum OwnLod {
+    AsView,
+    Full,
+    Own(Lod),
+}
+
 /// Every large field is shared with older versions until it is edited.
 #[derive(Clone, Debug)]
 pub(crate) struct Owner {
@@ -45,8 +75,9 @@ pub(crate) struct Owner {
     pub(crate) model_from_world: DAffine3,
     pub(crate) state: u8,
     pub(crate) is_on_top: bool,
-    /// What stands in place of a view's level of detail, if anything does.
-    pub(crate) lod: Option<Option<Lod>>,
+    pub(crate) lod: OwnLod,
+    /// That of an object which was made from a mesh.
+    pub(crate) material: Option<Material>,
     pub(crate) cut: Cut,
     pub(crate) item_cuts: Arc<FxHashMap<ItemIndex, Cut>>,
     pub(crate) item_states: States,
@@ -75,7 +106,8 @@ impl Owner {
             model_from_world: world_from_model.inverse(),
             state: 0,
             is_on_top: false,
-            lod: None,
+            lod: OwnLod::AsView,
+            material: None,
             cut: Cut::default(),
             item_cuts: Arc::default(),
             moves: Arc::default(),
@@ -95,9 +127,6 @@ impl Owner {
             self.placements = Arc::default();
             (0..self.model.instances().len() as u32)
                 .for_each(|index| self.instance_states.set(index, state::MOVED, false));
-        }
-        if !self.hidden_features.is_empty() {
-            self.set_features_visible(ItemIndex(0), std::iter::empty(), false);
         }
     }
 
@@ -176,36 +205,32 @@ impl Owner {
         }
     }
 
-    pub(crate) fn set_features_visible(
+    /// The features of an item that are hidden.
+    pub(crate) fn hidden_features(&self, item: ItemIndex) -> FxHashSet<u32> {
+        self.hidden_features.get(&item).cloned().unwrap_or_default()
+    }
+
+    pub(crate) fn hide_features(
         &mut self,
-        item: ItemIndex,
-        features: impl Iterator<Item = u32>,
-        visible: bool,
+        HiddenFeatures { item, ids, left_of_mesh }: HiddenFeatures,
     ) {
-        let hidden = Arc::make_mut(&mut self.hidden_features).entry(item).or_default();
-        if visible {
-            features.for_each(|feature| _ = hidden.remove(&feature));
-        } else {
-            hidden.extend(features);
-        }
-        let is_partial = !hidden.is_empty();
-        let (partial, mut left_of_mesh) = (Arc::make_mut(&mut self.partial), FxHashMap::default());
+        let partial = Arc::make_mut(&mut self.partial);
         for &index in self.model.instances_of(item) {
             let whole = &self.model.instances()[index as usize];
-            let own_id = whole.own_feature_id();
-            if !is_partial || own_id.is_some_and(|id| hidden.contains(&id)) {
+            if ids.is_empty() || whole.own_feature_id().is_some_and(|id| ids.contains(&id)) {
                 partial.remove(&index);
-            } else if own_id.is_some() {
-                partial.insert(index, whole.clone());
             } else {
-                let mesh = whole.mesh();
-                let left = left_of_mesh.entry(mesh.key).or_insert_with(|| {
-                    mesh.without_features(hidden).map_or_else(|| Arc::clone(mesh), Arc::new)
-                });
-                partial.insert(index, whole.with_mesh(left));
+                let left = left_of_mesh
+                    .get(&whole.mesh().key)
+                    .filter(|_| whole.own_feature_id().is_none());
+                partial.insert(
+                    index,
+                    whole.with_mesh(left.and_then(Option::as_ref).unwrap_or(whole.mesh())),
+                );
             }
         }
-        self.item_states.set(item.0, state::PARTIAL, is_partial);
+        self.item_states.set(item.0, state::PARTIAL, !ids.is_empty());
+        Arc::make_mut(&mut self.hidden_features).insert(item, ids);
     }
 
     pub(crate) fn show_all(&mut self) {
@@ -223,6 +248,11 @@ impl Owner {
             Extent::Instance(index) => (self.placements.get(&index).copied())
                 .unwrap_or_else(|| self.model.instances()[index as usize].model_from_mesh()),
         }
+    }
+
+    /// Whether it has only lines or points, which are drawn even when they are pressed onto a line.
+    pub(crate) fn has_only_strokes(&self) -> bool {
+        self.model.0.reach_px > 0.0 && self.model.triangle_count() == 0
     }
 
     /// Whether a transform would leave all of an extent in range.
@@ -300,7 +330,12 @@ impl Owner {
 
     #[inline]
     pub(crate) fn lod_view(&self, view: &View) -> Option<LodView> {
-        LodView::of(view, self.lod.unwrap_or(Some(view.lod()?)), &self.model_from_world)
+        let own = match self.lod {
+            OwnLod::AsView => view.lod()?,
+            OwnLod::Full => return None,
+            OwnLod::Own(own) => own,
+        };
+        LodView::of(view, own, &self.model_from_world)
     }
 
     #[inline]

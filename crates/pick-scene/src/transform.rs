@@ -1,6 +1,6 @@
 //! Checks on the transforms and coordinates that hosts and files supply.
 
-use glam::{DAffine3, DMat3, Vec3};
+use glam::{DAffine3, DMat3, DVec3, Vec3};
 use pick_core::{IntoMatrix, is_affine};
 
 use crate::{Aabb, SceneError};
@@ -28,26 +28,44 @@ pub(crate) fn affine(matrix: impl IntoMatrix) -> Result<DAffine3, SceneError> {
 pub(crate) struct Placement {
     /// It has an inverse, unless it is collapsed.
     pub(crate) transform: DAffine3,
-    /// Whether it leaves no area: at least two of its scales are zero.
+    /// Whether a scale of zero leaves nothing to draw.
     pub(crate) is_collapsed: bool,
 }
 
 impl Placement {
-    /// What is pressed flat is still drawn, and rays need an inverse. So it keeps a trace of thickness.
-    pub(crate) fn new(matrix: impl IntoMatrix) -> Result<Self, SceneError> {
-        let mut transform = affine(matrix)?;
-        if !is_invertible(&transform) {
-            // Of a matrix that flattens, the cofactors take the lost direction to the plane's normal.
-            let DMat3 { x_axis: x, y_axis: y, z_axis: z } = transform.matrix3;
-            let cofactors = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
-            let thickness = FLAT_THICKNESS_SHARE * largest(transform.matrix3);
-            let thickened = transform.matrix3 + cofactors * (thickness / largest(cofactors));
-            if is_invertible(&DAffine3::from_mat3(thickened)) {
-                transform.matrix3 = thickened;
-            }
+    /// What is pressed flat is still drawn, as are strokes that are pressed onto a line. Rays need an inverse, so
+    /// these keep a trace of thickness.
+    pub(crate) fn new(matrix: impl IntoMatrix, is_of_strokes: bool) -> Result<Self, SceneError> {
+        let given = affine(matrix)?;
+        if is_invertible(&given) {
+            return Ok(Self { transform: given, is_collapsed: false });
         }
-        Ok(Self { transform, is_collapsed: !is_invertible(&transform) })
+        let thickness = FLAT_THICKNESS_SHARE * largest(given.matrix3);
+        let thickened = |lost: DMat3| {
+            let matrix3 = given.matrix3 + lost * (thickness / largest(lost));
+            Some(DAffine3 { matrix3, ..given }).filter(is_invertible)
+        };
+        let as_line = || thickened(across_line(given.matrix3).filter(|_| is_of_strokes)?);
+        let drawn = thickened(across_plane(given.matrix3)).or_else(as_line);
+        Ok(Self { transform: drawn.unwrap_or(given), is_collapsed: drawn.is_none() })
     }
+}
+
+/// Of a matrix that presses all onto a plane, the cofactors take the lost direction to the plane's normal.
+fn across_plane(DMat3 { x_axis: x, y_axis: y, z_axis: z }: DMat3) -> DMat3 {
+    DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y))
+}
+
+/// Of one that presses all onto a line: what takes the two lost directions to two that are square to the line.
+fn across_line(matrix: DMat3) -> Option<DMat3> {
+    let square_to = |own: DMat3| {
+        let longest = [own.y_axis, own.z_axis]
+            .into_iter()
+            .fold(own.x_axis, |a, b| if b.length() > a.length() { b } else { a });
+        let (first, second) = longest.try_normalize()?.any_orthonormal_pair();
+        Some(DMat3::from_cols(first, second, DVec3::ZERO))
+    };
+    Some(square_to(matrix)? * square_to(matrix.transpose())?.transpose())
 }
 
 fn largest(matrix: DMat3) -> f64 {
@@ -61,7 +79,7 @@ pub(crate) fn is_invertible(transform: &DAffine3) -> bool {
 }
 
 pub(crate) fn check_range(bounds: &Aabb) -> Result<(), SceneError> {
-    let within = |corner: glam::DVec3| corner.abs().cmple(glam::DVec3::splat(MAX_COORDINATE)).all();
+    let within = |corner: DVec3| corner.abs().cmple(DVec3::splat(MAX_COORDINATE)).all();
     if *bounds == Aabb::EMPTY || within(bounds.min) && within(bounds.max) {
         Ok(())
     } else {

@@ -60,10 +60,12 @@ impl Scene {
         self.0.features.set_budget_bytes(bytes);
     }
 
-    /// Frees all cached feature edges.
+    /// Frees all cached feature edges, after a call that has stopped halfway. If that was changing the cache, it is given up.
     #[doc(hidden)]
-    pub fn clear_edge_cache(&self) {
-        self.0.features.clear();
+    pub fn reset_edge_cache(&mut self) {
+        if !self.0.features.try_clear() {
+            std::mem::forget(std::mem::take(&mut std::sync::Arc::make_mut(&mut self.0).features));
+        }
     }
 
     /// The memory that cached feature edges take now.

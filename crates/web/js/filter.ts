@@ -1,6 +1,7 @@
 // Filters, as the module takes them.
 
 import * as check from "./check.js";
+import { lend } from "./inputs.js";
 import type { Filter, FilterLists } from "./types.js";
 import type { World } from "./wasm/snappick.js";
 
@@ -11,33 +12,25 @@ const LISTS = ["items", "models", "categories", "storeys", "objects"];
 /** @internal Makes a checked filter that of a world's next query. */
 export type PackedFilter = (world: World) => void;
 
-function packLists(include: boolean, value: unknown, name: string): PackedFilter {
-  const given = check.fields(value, name, LISTS);
-  const list = <T>(kind: string, read: (value: unknown, name: string) => T) =>
-    given[kind] === undefined ? undefined : check.each(given[kind], `${name}.${kind}`, read);
-  const [items, models, objects] = [list("items", check.item), list("models", check.whole), list("objects", check.objectId)];
-  const [categories, storeys] = [list("categories", check.text), list("storeys", check.text)];
-  const pairs = items && new Float64Array(items.flat());
-  return (world) => {
-    if (pairs) world.filter_items(include, pairs);
-    if (models) world.filter_models(include, new Uint32Array(models));
-    if (categories) world.filter_categories(include, categories);
-    if (storeys) world.filter_storeys(include, storeys);
-    if (objects) world.filter_objects(include, new Float64Array(objects));
-  };
+/** The lists of one side as `src/filter.rs` reads them. Their names are added to `names`. */
+function packLists(value: unknown, side: string, names: string[]): number[][] {
+  const given = check.fields(value ?? {}, side, LISTS);
+  const named = (entry: unknown, name: string) => names.push(check.text(entry, name)) - 1;
+  const readers: ((entry: unknown, name: string) => number | number[])[] = [check.item, check.whole, named, named, check.objectId];
+  return LISTS.flatMap((kind, i) => {
+    const list = given[kind] === undefined ? null : check.each(given[kind], `${side}.${kind}`, readers[i]).flat();
+    return list ? [[list.length], list] : [[check.NONE]];
+  });
 }
 
 /** @internal */
 export function packFilter(value: unknown): PackedFilter {
   const filter = check.fields(value, "filter", FILTER);
   const [twoSided, throughGlass, eachInstance] = FLAGS.map((flag) => check.flag(filter[flag] ?? false, `filter.${flag}`));
-  const include = filter.include == null ? null : packLists(true, filter.include, "filter.include");
-  const exclude = filter.exclude == null ? null : packLists(false, filter.exclude, "filter.exclude");
-  return (world) => {
-    world.set_filter(twoSided, throughGlass, eachInstance);
-    include?.(world);
-    exclude?.(world);
-  };
+  const names: string[] = [];
+  const sides = filter.include == null && filter.exclude == null ? [] : ["include", "exclude"];
+  const numbers = sides.flatMap((side) => packLists(filter[side], `filter.${side}`, names)).flat();
+  return (world) => lend({ numbers }, () => world.set_filter(twoSided, throughGlass, eachInstance, names));
 }
 
 /** @internal The filters that {@link prepareFilter} has made. */

@@ -2,6 +2,7 @@
 
 import * as check from "./check.js";
 import { fetchAll, fetcher, type File } from "./fetching.js";
+import { lend } from "./inputs.js";
 import type { Module } from "./module.js";
 import type { Session } from "./session.js";
 import type { Loaded } from "./types.js";
@@ -52,8 +53,8 @@ function loadingFor(module: Module, { limits, tiles, parent, deleted }: Record<s
 export function load(session: Session, bytes: unknown, options: unknown): Loaded {
   const given = check.fields(options ?? {}, "options", OPTIONS);
   if (given.fetch != null) throw new TypeError("`fetch` takes time, so it is not for `sync.load`; give `files`");
-  const [top, files] = [check.bytes(bytes, "bytes"), filesByPath(given.files ?? {})];
-  return session.run((world) => world.load(top, files, loadingFor(session.module, given)));
+  const [file, files] = [check.bytes(bytes, "bytes"), filesByPath(given.files ?? {})];
+  return session.run((world) => lend({ file, files }, () => world.load(loadingFor(session.module, given))));
 }
 
 /** What a file refers to is known only once it is there, so this goes in rounds. */
@@ -64,7 +65,7 @@ export async function loadFetching(session: Session, bytes: unknown, options: un
   const [copy, fetch, fetched] = [check.bytes(bytes, "bytes").slice(), fetcher(given.fetch), new Map<string, File>()];
   const loading = session.run(() => loadingFor(session.module, given));
   for (;;) {
-    const outcome: Loaded | string[] = session.run((world) => world.load_fetched(copy, fetched, loading));
+    const outcome: Loaded | string[] = session.run((world) => lend({ file: copy, files: fetched }, () => world.load_fetched(loading)));
     if (!Array.isArray(outcome)) return outcome;
     await fetchAll(outcome, fetch, fetched);
   }

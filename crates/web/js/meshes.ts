@@ -1,6 +1,7 @@
 // The host's own meshes into a scene.
 
 import * as check from "./check.js";
+import { lend } from "./inputs.js";
 import type { World } from "./wasm/snappick.js";
 
 const PLACING = ["transform", "instances", "twoSided", "glass"];
@@ -78,22 +79,20 @@ function edgesOf(value: unknown, vertexCount: number): Uint32Array {
   return edges;
 }
 
-/** The `Geometry` of `src/mesh.rs`. */
-function geometryOf(mesh: Record<string, unknown>): object {
+function addGeometry(world: World, object: number, mesh: Record<string, unknown>, twoSided: boolean, glass: boolean): void {
   const kind = check.oneOf(mesh.kind ?? "triangles", "kind", KINDS);
   const positions = positionsOf(mesh.positions);
   const size = mesh.size ?? 1;
   const hasTwoSizes = typeof size !== "number" && (kind === "sprites" || kind === "worldSprites");
   const [width, height = width] = hasTwoSizes ? check.numbers(size, "size", 2) : [check.finite(size, "size")];
-  return {
-    kind: kind.startsWith("line") ? "lines" : kind,
+  const inputs = {
     positions,
     indices: indicesOf(mesh.indices, kind, positions.length / 3),
     edges: edgesOf(mesh.edges, positions.length / 3),
     featureIds: mesh.featureIds == null ? undefined : check.wholes(mesh.featureIds, "featureIds"),
-    width,
-    height,
+    numbers: matricesOf(mesh),
   };
+  lend(inputs, () => world.add_object(object, kind.startsWith("line") ? "lines" : kind, width, height, twoSided, glass));
 }
 
 /** The transform, and then that of each instance. */
@@ -111,8 +110,13 @@ export function addMesh(world: World, id: unknown, value: unknown): number {
   const object = check.objectId(id, "id");
   const isCopy = "copyOf" in check.fields(value, "mesh");
   const mesh = check.fields(value, "mesh", isCopy ? ["copyOf", ...PLACING] : MESH);
-  const original = isCopy ? check.objectId(mesh.copyOf, "copyOf") : check.NONE;
   const [twoSided, glass] = ["twoSided", "glass"].map((name) => check.flag(mesh[name] ?? false, name));
-  world.add_object(object, isCopy ? undefined : geometryOf(mesh), original, matricesOf(mesh), twoSided, glass);
+  if (isCopy) lend({ numbers: matricesOf(mesh) }, () => world.add_copy(object, check.objectId(mesh.copyOf, "copyOf"), twoSided, glass));
+  else addGeometry(world, object, mesh, twoSided, glass);
   return object;
+}
+
+export function updateMesh(world: World, id: unknown, mesh: unknown): void {
+  const positions = positionsOf(check.fields(mesh, "mesh", ["positions"]).positions);
+  lend({ positions }, () => world.move_vertices(check.objectId(id, "id")));
 }

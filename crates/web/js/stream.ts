@@ -2,9 +2,10 @@
 
 import * as check from "./check.js";
 import { fetcher, MAX_IN_FLIGHT } from "./fetching.js";
+import { lend } from "./inputs.js";
 import { DEFAULT_SCREEN_SPACE_ERROR_PX, limitValues, withReaders } from "./load.js";
 import { abandon, Interruption, type Session } from "./session.js";
-import type { TileStream, TileUpdate } from "./types.js";
+import type { ModelInfo, TileStream, TileUpdate } from "./types.js";
 import { packView } from "./view.js";
 import type { Stream, World } from "./wasm/snappick.js";
 
@@ -19,11 +20,17 @@ export function openStream(session: Session, uri: unknown, options: unknown): Ti
   );
   const inFlight = new Map<string, Promise<void>>();
   const shown = new Set<number>();
+  /** What has ended the stream while nothing waited for it. */
+  let failure: unknown;
 
   async function request(uri: string) {
     const file = await fetch(uri);
     inFlight.delete(uri);
-    if (stream && session.isOpen) use((stream) => stream.supply(uri, file));
+    try {
+      if (stream && session.isOpen) use((stream) => lend({ files: new Map([[uri, file]]) }, () => stream.supply(uri)));
+    } catch (error) {
+      failure = error;
+    }
   }
 
   /** A stream that has run out of memory is in no known state, so that ends it. */
@@ -36,13 +43,18 @@ export function openStream(session: Session, uri: unknown, options: unknown): Ti
       if (error instanceof Interruption) {
         abandon(own);
         stream = null;
-        session.run((world) => world.remove(check.subjects([...shown].map((model) => ({ model })))));
+        session.run((world) => {
+          // The app may have removed some itself.
+          const left = (world.models() as ModelInfo[]).filter(({ model }) => shown.has(model));
+          world.remove(check.subjects(left));
+        });
       }
       throw error;
     }
   }
 
   async function update(view: unknown): Promise<TileUpdate> {
+    if (failure) throw failure;
     const done: TileUpdate = use((stream, world) => stream.update(world, packView(view)));
     done.removed.forEach((model) => shown.delete(model));
     done.added.forEach((model) => shown.add(model));

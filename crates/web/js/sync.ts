@@ -2,9 +2,10 @@
 
 import * as check from "./check.js";
 import type { Engines } from "./engines.js";
+import { lend } from "./inputs.js";
 import { load, withReaders } from "./load.js";
 import type * as M from "./measures.js";
-import { addMesh, positionsOf } from "./meshes.js";
+import { addMesh, updateMesh } from "./meshes.js";
 import { packRay, SNAP_OPTIONS, snapRequest } from "./requests.js";
 import type { Session } from "./session.js";
 import { spot } from "./spots.js";
@@ -50,8 +51,7 @@ export class SyncPicker {
 
   /** Moves the vertices of a mesh, which is many times quicker than adding it anew. All that was set for it stays. */
   updateMesh(id: number, mesh: Pick<T.Mesh, "positions">): void {
-    const positions = positionsOf(check.fields(mesh, "mesh", ["positions"]).positions);
-    this.#session.run((world) => world.move_vertices(check.objectId(id, "id"), positions));
+    this.#session.run((world) => updateMesh(world, id, mesh));
   }
 
   /** Hides or shows. What is hidden neither answers nor blocks. */
@@ -137,8 +137,8 @@ export class SyncPicker {
 
   /** {@link pick} for each cursor, in order. */
   pickMany(view: T.View, cursors: Iterable<T.CursorLike>, options?: T.QueryOptions): (T.Hit | null)[] {
-    const [{ filter, engine }, list] = [optionsOf(options, "engine"), check.each(cursors, "cursors", check.cursor).flat()];
-    return this.#session.ask(view, filter, (world) => world.pick_many(new Float64Array(list), this.#route("pickMany", engine)));
+    const [{ filter, engine }, numbers] = [optionsOf(options, "engine"), check.each(cursors, "cursors", check.cursor).flat()];
+    return this.#session.ask(view, filter, (world) => lend({ numbers }, () => world.pick_many(this.#route("pickMany", engine))));
   }
 
   /** What shows within `radius` px of a cursor, best first, each once. For touch, and for thin things. */

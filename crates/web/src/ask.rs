@@ -21,12 +21,12 @@ impl World {
         query: impl FnOnce(Filter) -> Q,
         to_js: impl FnOnce(&Scene, Q::Answer) -> JsValue + 'static,
     ) -> Result<JsValue> {
-        let (view, query) = (self.view()?, query(self.filter.clone()));
+        let (view, query) = (self.view()?, || query(self.filter.clone()));
         match route {
             #[cfg(feature = "full")]
-            Some(Route(picker)) => crate::gpu::request(&picker, &self.scene, view, &query, to_js),
+            Some(Route(picker)) => crate::gpu::request(&picker, &self.scene, view, &query(), to_js),
             _ => heap::attempt(|| {
-                Ok(to_js(&self.scene, Picker::cpu().query_now(&self.scene, view, &query)?))
+                Ok(to_js(&self.scene, Picker::cpu().query_now(&self.scene, view, &query())?))
             }),
         }
     }

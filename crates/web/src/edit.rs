@@ -5,7 +5,7 @@ use snappick::{SceneError, Subject, Target};
 use wasm_bindgen::prelude::*;
 
 use crate::numbers::{self, take};
-use crate::{Result, World};
+use crate::{Result, World, heap};
 
 type Edited = std::result::Result<(), SceneError>;
 
@@ -44,7 +44,7 @@ impl World {
         visible: bool,
     ) -> Result<()> {
         let target = numbers::target(take(&mut pair)?);
-        Ok(self.scene.set_features_visible(target, ids.iter().copied(), visible)?)
+        Ok(heap::attempt(|| self.scene.set_features_visible(target, ids.iter().copied(), visible))?)
     }
 
     /// Shows everything.

@@ -1,30 +1,65 @@
 //! The filter of the next query.
 
-use std::mem::take;
-
-use snappick::{Filter, ModelId};
+use snappick::{Filter, ModelId, ObjectId};
 use wasm_bindgen::prelude::*;
 
-use crate::{World, numbers};
+use crate::inputs::Input;
+use crate::{World, heap, numbers};
 
 /// A filter that is used again.
 #[wasm_bindgen]
 pub struct KeptFilter(Filter);
 
-/// Adds to one of the filter's two lists for a kind of id.
-macro_rules! list {
-    ($world:ident, $is_included:ident, $include:ident, $exclude:ident, $ids:expr) => {{
-        let filter = take(&mut $world.filter);
-        $world.filter = if $is_included { filter.$include($ids) } else { filter.$exclude($ids) };
-    }};
+/// Splits off a list that begins with its length, or has only [`numbers::NONE`] if it was not given.
+fn next_list<'a>(numbers: &mut &'a [f64]) -> Option<&'a [f64]> {
+    let length = numbers.split_off_first().filter(|&&length| length != numbers::NONE)?;
+    numbers.split_off(..*length as usize)
+}
+
+/// Reads the lists to include and then those to exclude, each in the order of `LISTS` in `js/filter.ts`. Those
+/// of names hold positions in `names`.
+fn with_lists(mut filter: Filter, mut numbers: &[f64], names: &[String]) -> Filter {
+    macro_rules! read {
+        ($add:ident, $ids:expr) => {
+            if let Some(list) = next_list(&mut numbers) {
+                filter = filter.$add($ids(list));
+            }
+        };
+    }
+    let items = |pairs: &[f64]| {
+        Vec::from_iter(pairs.as_chunks().0.iter().filter_map(|&pair| numbers::target(pair).item()))
+    };
+    let models = |ids: &[f64]| Vec::from_iter(ids.iter().map(|&id| ModelId(id as u32)));
+    let objects = |ids: &[f64]| Vec::from_iter(ids.iter().map(|&id| ObjectId(id as u64)));
+    let named = |positions: &[f64]| {
+        Vec::from_iter(positions.iter().map(|&position| &names[position as usize]))
+    };
+    read!(include_items, items);
+    read!(include_models, models);
+    read!(include_categories, named);
+    read!(include_storeys, named);
+    read!(include_objects, objects);
+    read!(exclude_items, items);
+    read!(exclude_models, models);
+    read!(exclude_categories, named);
+    read!(exclude_storeys, named);
+    read!(exclude_objects, objects);
+    filter
 }
 
 #[wasm_bindgen]
 impl World {
-    /// Begins a filter that has no lists.
-    pub fn set_filter(&mut self, two_sided: bool, through_glass: bool, each_instance: bool) {
+    /// Sets a filter, whose lists are the numbers that are lent.
+    pub fn set_filter(
+        &mut self,
+        two_sided: bool,
+        through_glass: bool,
+        each_instance: bool,
+        names: Vec<String>,
+    ) {
         let filter = Filter::default().with_two_sided(two_sided).with_through_glass(through_glass);
-        self.filter = filter.with_each_instance(each_instance);
+        let filter = filter.with_each_instance(each_instance);
+        self.filter = heap::attempt(|| with_lists(filter, &Input::Numbers.wide(), &names));
     }
 
     /// The filter as it is now.
@@ -35,32 +70,5 @@ impl World {
     /// Goes back to one that was kept.
     pub fn use_filter(&mut self, kept: &KeptFilter) {
         self.filter = kept.0.clone();
-    }
-
-    /// Includes or excludes items, given as pairs of a model and a local id.
-    pub fn filter_items(&mut self, include: bool, pairs: &[f64]) {
-        let items = pairs.as_chunks().0.iter().filter_map(|&pair| numbers::target(pair).item());
-        list!(self, include, include_items, exclude_items, items);
-    }
-
-    /// Includes or excludes models.
-    pub fn filter_models(&mut self, include: bool, ids: &[u32]) {
-        list!(self, include, include_models, exclude_models, ids.iter().copied().map(ModelId));
-    }
-
-    /// Includes or excludes categories.
-    pub fn filter_categories(&mut self, include: bool, names: Vec<String>) {
-        list!(self, include, include_categories, exclude_categories, names);
-    }
-
-    /// Includes or excludes storeys.
-    pub fn filter_storeys(&mut self, include: bool, names: Vec<String>) {
-        list!(self, include, include_storeys, exclude_storeys, names);
-    }
-
-    /// Includes or excludes objects.
-    pub fn filter_objects(&mut self, include: bool, ids: &[f64]) {
-        let objects = ids.iter().map(|&id| snappick::ObjectId(id as u64));
-        list!(self, include, include_objects, exclude_objects, objects);
     }
 }

@@ -1,11 +1,11 @@
 //! An allocator that can take back all that a call took, if that call runs out of memory.
 //!
 //! WebAssembly cannot unwind, so such a call stops where it is and drops nothing. Each block therefore has
-//! a header, by which those of the open [`attempt`] form a ring. The library says when it stores something
-//! in what is older ([`memory::lasting`]), and all blocks so far then leave the ring. Nothing outside
-//! the broken call can point to the rest.
+//! a header, by which those of the open [`attempt`] form a ring, the newest first. The library says when it
+//! stores something in what is older ([`memory::make_lasting`]), and the blocks of that leave the ring. Nothing
+//! outside the broken call can point to the rest.
 //!
-//! What runs outside an attempt must not stop halfway, so it may use up a reserve.
+//! Such a store, and what runs outside an attempt, must not stop halfway, so they may use up a reserve.
 #![expect(unsafe_code, reason = "an allocator is unsafe to implement")]
 
 use std::alloc::{GlobalAlloc, Layout, System};
@@ -15,7 +15,9 @@ use std::ptr;
 use snappick::memory;
 
 /// Enough to edit a scene of some 100,000 objects. Its pages are never touched.
-const RESERVE: Layout = Layout::new::<[u8; 16 << 20]>();
+const RESERVE_BYTES: usize = 16 << 20;
+/// What will do where memory is in small pieces.
+const MIN_RESERVE_BYTES: usize = 1 << 20;
 
 /// Stands right before a block. One that is in no ring is its own neighbour.
 struct Header {
@@ -23,6 +25,8 @@ struct Header {
     next: Cell<*const Header>,
     /// Of the block, without the header.
     layout: Layout,
+    /// How many blocks its attempt had allocated before.
+    mark: u32,
 }
 
 impl Header {
@@ -43,7 +47,8 @@ struct Heap {
     /// Where the ring of the open attempt begins.
     ring: Header,
     is_attempting: Cell<bool>,
-    reserve: Cell<*mut u8>,
+    mark: Cell<u32>,
+    reserve: Cell<Option<(*mut u8, Layout)>>,
 }
 
 // SAFETY: the module has one thread.
@@ -55,9 +60,11 @@ static HEAP: Heap = Heap {
         previous: Cell::new(&raw const HEAP.ring),
         next: Cell::new(&raw const HEAP.ring),
         layout: Layout::new::<()>(),
+        mark: 0,
     },
     is_attempting: Cell::new(false),
-    reserve: Cell::new(ptr::null_mut()),
+    mark: Cell::new(0),
+    reserve: Cell::new(None),
 };
 
 /// The layout of a block with its header, and where in that the block starts.
@@ -66,26 +73,59 @@ fn with_header(block: Layout) -> Option<(Layout, usize)> {
 }
 
 impl Heap {
-    /// What `allocate` gives, if need be and allowed once the reserve is freed.
-    fn obtain(&self, allocate: impl Fn() -> *mut u8) -> *mut u8 {
+    /// Takes a reserve if it has none, and says whether it has one now.
+    fn has_reserve(&self) -> bool {
+        let mut bytes = RESERVE_BYTES;
+        while self.reserve.get().is_none() && bytes >= MIN_RESERVE_BYTES {
+            let layout = Layout::array::<u8>(bytes).expect("it is small");
+            // SAFETY: the layout has a size.
+            self.reserve.set(
+                Some((unsafe { System.alloc(layout) }, layout)).filter(|(own, _)| !own.is_null()),
+            );
+            bytes /= 2;
+        }
+        self.reserve.get().is_some()
+    }
+
+    /// What `allocate` gives. For a block that no attempt can take back, the reserve is freed if need be.
+    fn obtain(&self, is_lasting: bool, allocate: impl Fn() -> *mut u8) -> *mut u8 {
         let found = allocate();
-        if !found.is_null() || self.is_attempting.get() || self.reserve.get().is_null() {
+        if !found.is_null() || !is_lasting {
             return found;
         }
+        let Some((reserve, layout)) = self.reserve.take() else { return found };
         // SAFETY: the reserve came from `System` with this layout.
-        unsafe { System.dealloc(self.reserve.replace(ptr::null_mut()), RESERVE) };
+        unsafe { System.dealloc(reserve, layout) };
         allocate()
+    }
+
+    /// The newest block of the open attempt.
+    fn newest(&self) -> Option<&Header> {
+        // SAFETY: a header leaves its ring before it is freed.
+        Some(unsafe { &*self.ring.next.get() }).filter(|header| !ptr::eq(*header, &self.ring))
+    }
+
+    /// Takes the blocks from a mark on out of the ring.
+    fn keep_from(&self, mark: u32) {
+        while let Some(header) = self.newest().filter(|header| header.mark >= mark) {
+            header.leave();
+        }
     }
 
     /// Writes a block's header, and puts it in the ring after another header or else in none.
     ///
     /// # Safety
     /// There is room for a header before the block.
-    unsafe fn enlist(block: *mut u8, layout: Layout, after: Option<&Header>) -> *mut u8 {
+    unsafe fn enlist(block: *mut u8, layout: Layout, mark: u32, after: Option<&Header>) -> *mut u8 {
         // SAFETY: as the caller says; and the neighbours of a header are alive.
         unsafe {
             let place = block.cast::<Header>().sub(1);
-            place.write(Header { previous: Cell::new(place), next: Cell::new(place), layout });
+            place.write(Header {
+                previous: Cell::new(place),
+                next: Cell::new(place),
+                layout,
+                mark,
+            });
             if let Some(after) = after {
                 Header::link(&*place, &*after.next.get());
                 Header::link(after, &*place);
@@ -102,9 +142,14 @@ unsafe impl GlobalAlloc for Heap {
         let Some((whole, offset)) = with_header(layout) else { return ptr::null_mut() };
         // SAFETY: `whole` has a size, and a header's before `offset`.
         unsafe {
-            let start = self.obtain(|| System.alloc(whole));
             let ring = self.is_attempting.get().then_some(&self.ring);
-            if start.is_null() { start } else { Self::enlist(start.add(offset), layout, ring) }
+            let start = self.obtain(ring.is_none(), || System.alloc(whole));
+            let mark = self.mark.replace(self.mark.get().saturating_add(1));
+            if start.is_null() {
+                start
+            } else {
+                Self::enlist(start.add(offset), layout, mark, ring)
+            }
         }
     }
 
@@ -129,40 +174,60 @@ unsafe impl GlobalAlloc for Heap {
             let header = block.cast::<Header>().sub(1).cast_const();
             let after =
                 Some((*header).previous.get()).filter(|&own| own != header).map(|own| &*own);
+            let mark = (*header).mark;
             (*header).leave();
-            let start = self.obtain(|| System.realloc(block.sub(offset), whole, new_whole.size()));
+            let start = self.obtain(after.is_none(), || {
+                System.realloc(block.sub(offset), whole, new_whole.size())
+            });
             if start.is_null() {
-                Self::enlist(block, layout, after);
+                Self::enlist(block, layout, mark, after);
                 return start;
             }
-            Self::enlist(start.add(offset), new_layout, after)
+            Self::enlist(start.add(offset), new_layout, mark, after)
         }
     }
 }
 
 /// Has the library tell of all that it keeps.
 pub(crate) fn start() {
-    _ = memory::KEEPER.set(|store| {
-        HEAP.ring.leave();
-        let was_attempting = HEAP.is_attempting.replace(false);
-        store();
-        HEAP.is_attempting.set(was_attempting);
-    });
+    _ = memory::KEEPER.set(memory::Keeper { mark: || HEAP.mark.get(), keep });
+}
+
+fn keep(mark: u32, store: &mut dyn FnMut()) {
+    // An attempt had better stop before its store than within it.
+    if HEAP.is_attempting.get() && !HEAP.has_reserve() {
+        std::process::abort();
+    }
+    HEAP.keep_from(mark);
+    let was_attempting = HEAP.is_attempting.replace(false);
+    store();
+    HEAP.is_attempting.set(was_attempting);
 }
 
 /// Runs some work that may run out of memory. It must change nothing that is older than itself, but by way of
-/// [`memory::lasting`].
+/// [`memory`]. A trap would also leak any value of JavaScript that it holds, so it takes arrays from [`crate::inputs`].
 #[inline]
 pub(crate) fn attempt<R>(work: impl FnOnce() -> R) -> R {
-    if HEAP.reserve.get().is_null() {
-        // SAFETY: the layout has a size.
-        HEAP.reserve.set(unsafe { System.alloc(RESERVE) });
-    }
+    HEAP.has_reserve();
+    HEAP.mark.set(0);
     HEAP.is_attempting.set(true);
     let outcome = work();
     HEAP.is_attempting.set(false);
+    // The rest stay linked to each other, in a ring that nothing walks.
     HEAP.ring.leave();
     outcome
+}
+
+/// For work that takes shares in what is older, since rolling back cannot give those up.
+pub(crate) fn require_room(bytes: u64) -> crate::Result<()> {
+    // As an attempt, so that asking does not use up the reserve.
+    if attempt(|| memory::has_room_for(bytes)) {
+        return Ok(());
+    }
+    let mebibytes = memory::mebibytes(bytes);
+    Err(wasm_bindgen::JsError::new(&format!(
+        "there is no memory for the {mebibytes} MiB that this takes; remove something"
+    )))
 }
 
 /// Frees what an attempt that has trapped still holds.

@@ -14,6 +14,7 @@ mod filter;
 #[cfg(feature = "full")]
 mod gpu;
 mod heap;
+mod inputs;
 mod inspect;
 mod measure;
 mod mesh;
@@ -34,7 +35,7 @@ fn start() {
     heap::start();
     // Without this a panic would reach the caller as `unreachable`.
     std::panic::set_hook(Box::new(|panic| results::record_panic(&panic.to_string())));
-    // The first value makes wasm-bindgen's table of them, which no attempt may take back.
+    // wasm-bindgen's table of values must not be made within an attempt, which could take it back.
     drop(js_sys::Object::new());
 }
 

@@ -1,42 +1,22 @@
-//! The host's own meshes. Their arrays are copied in within an attempt, so that a failed one leaves no copy.
+//! The host's own meshes.
 
 use std::rc::Rc;
 use std::sync::Arc;
 
-use js_sys::{Float32Array, Float64Array, Uint32Array};
 use snappick::glam::{DMat4, DVec3, Vec3};
 use snappick::{Aabb, Material, Mesh, Object, ObjectId, SceneError, SpriteSize, Subject, Target};
 use wasm_bindgen::prelude::*;
 
+use crate::heap::{self, require_room};
+use crate::inputs::{Input, is_narrow};
 use crate::numbers::take;
-use crate::{Result, World, heap};
+use crate::{Result, World};
 
-#[wasm_bindgen]
-extern "C" {
-    /// A checked mesh, as `js/meshes.ts` makes it.
-    pub type Geometry;
-
-    /// `triangles`, `lines`, `points`, `sprites` or `worldSprites`.
-    #[wasm_bindgen(method, getter)]
-    fn kind(this: &Geometry) -> String;
-    /// Of f32 or of f64.
-    #[wasm_bindgen(method, getter)]
-    fn positions(this: &Geometry) -> JsValue;
-    /// The vertices of each primitive in turn.
-    #[wasm_bindgen(method, getter)]
-    fn indices(this: &Geometry) -> Uint32Array;
-    /// Pairs of indices.
-    #[wasm_bindgen(method, getter)]
-    fn edges(this: &Geometry) -> Uint32Array;
-    #[wasm_bindgen(method, getter, js_name = featureIds)]
-    fn feature_ids(this: &Geometry) -> Option<Uint32Array>;
-    #[wasm_bindgen(method, getter)]
-    fn width(this: &Geometry) -> f32;
-    #[wasm_bindgen(method, getter)]
-    fn height(this: &Geometry) -> f32;
-}
+/// Generous: what an instance takes while its object is indexed.
+const INSTANCE_BYTES: u64 = 512;
 
 /// A mesh, with what it takes to move its vertices.
+#[derive(Clone)]
 pub(crate) struct Shape {
     mesh: Arc<Mesh>,
     /// The point that its vertices are relative to.
@@ -55,14 +35,12 @@ fn origin_of(points: &[[f64; 3]]) -> DVec3 {
     DVec3::select(is_far, centre, DVec3::ZERO)
 }
 
-/// The numbers of an array, relative to an origin that is given or else chosen, and that origin.
-fn relative(positions: JsValue, origin: Option<DVec3>) -> (Vec<f32>, DVec3) {
-    if origin.is_none_or(|origin| origin == DVec3::ZERO)
-        && let Some(narrow) = positions.dyn_ref::<Float32Array>()
-    {
-        return (narrow.to_vec(), DVec3::ZERO);
+/// The positions that are lent, relative to an origin that is given or else chosen, and that origin.
+fn relative_positions(origin: Option<DVec3>) -> (Vec<f32>, DVec3) {
+    if origin.is_none_or(|origin| origin == DVec3::ZERO) && is_narrow(Input::Positions) {
+        return (Input::Positions.narrow(), DVec3::ZERO);
     }
-    let wide = Float64Array::new(&positions).to_vec();
+    let wide = Input::Positions.wide();
     let points = wide.as_chunks().0;
     let origin = origin.unwrap_or_else(|| origin_of(points));
     let moved = points.iter().map(|&point| (DVec3::from(point) - origin).as_vec3().to_array());
@@ -79,20 +57,20 @@ fn with_edges(mesh: Mesh, points: &[[f32; 3]], edges: &[u32]) -> Mesh {
 }
 
 impl Shape {
-    fn new(geometry: &Geometry) -> Result<Self> {
-        let (numbers, origin) = relative(geometry.positions(), None);
+    /// Of the arrays that are lent.
+    fn new(kind: &str, size: [f32; 2]) -> Result<Self> {
+        let (numbers, origin) = relative_positions(None);
         let points: &[[f32; 3]] = numbers.as_chunks().0;
-        let (indices, edges) = (geometry.indices().to_vec(), geometry.edges().to_vec());
-        let size = [geometry.width(), geometry.height()];
-        let mut mesh = match &*geometry.kind() {
+        let (indices, edges) = (Input::Indices.wholes(), Input::Edges.wholes());
+        let mut mesh = match kind {
             "triangles" => Mesh::triangles(points, indices.as_chunks().0),
             "lines" => Mesh::lines(points, indices.as_chunks().0, size[0]),
             "points" => Mesh::points(points, size[0]),
             "sprites" => Mesh::sprites(points, SpriteSize::Pixels(size)),
             _ => Mesh::sprites(points, SpriteSize::World(size)),
         }?;
-        if let Some(ids) = geometry.feature_ids() {
-            mesh = mesh.with_feature_ids(ids.to_vec())?;
+        if Input::FeatureIds.len().is_some() {
+            mesh = mesh.with_feature_ids(Input::FeatureIds.wholes())?;
         }
         let mesh = Arc::new(with_edges(mesh, points, &edges));
         Ok(Self {
@@ -104,25 +82,32 @@ impl Shape {
         })
     }
 
-    fn moved(&self, positions: JsValue) -> Result<Self> {
-        let (numbers, origin) = relative(positions, Some(self.origin));
-        let (points, vertex_count): (&[[f32; 3]], _) = (numbers.as_chunks().0, self.vertex_count);
-        if points.len() != vertex_count {
-            let given = points.len();
+    /// Its mesh at the positions that are lent.
+    fn moved_mesh(&self) -> Result<Arc<Mesh>> {
+        let (numbers, _) = relative_positions(Some(self.origin));
+        let points: &[[f32; 3]] = numbers.as_chunks().0;
+        let (given, own) = (points.len(), self.vertex_count);
+        if given != own {
             let message = format!(
-                "there are {given} vertices, and the mesh has {vertex_count}; use `addMesh` for another shape"
+                "there are {given} vertices, and the mesh has {own}; use `addMesh` for another shape"
             );
             return Err(JsError::new(&message));
         }
-        let mesh =
-            Arc::new(with_edges(self.mesh.refitted(points, &self.indices)?, points, &self.edges));
-        Ok(Self {
-            mesh,
-            origin,
-            vertex_count,
-            indices: self.indices.clone(),
-            edges: self.edges.clone(),
-        })
+        Ok(Arc::new(with_edges(self.mesh.refitted(points, &self.indices)?, points, &self.edges)))
+    }
+
+    /// Its mesh, placed by the numbers that are lent: the object's transform, and then that of each instance.
+    fn object(&self, two_sided: bool, glass: bool) -> Result<Object> {
+        let matrices = &mut &*Input::Numbers.wide();
+        let world_from_object = take::<16>(matrices)?;
+        let given_from_stored = DMat4::from_translation(self.origin);
+        let instances = matrices.as_chunks().0.iter().map(DMat4::from_cols_array);
+        let material = Material::new([128, 128, 128, if glass { 128 } else { 255 }]);
+        Ok(Object::new(Arc::clone(&self.mesh))
+            .with_transform(world_from_object)
+            .with_instances(instances.map(|object_from_mesh| object_from_mesh * given_from_stored))
+            .with_material(material.with_two_sided(two_sided))
+            .with_edges_deferred())
     }
 }
 
@@ -141,50 +126,48 @@ impl World {
 
 #[wasm_bindgen]
 impl World {
-    /// Adds an object, in place of any with this id. Without a geometry it shares that of `original`.
-    /// `matrices` is its transform, and then that of each instance.
+    /// Adds an object of the arrays that are lent, in place of any with this id. `kind` is `triangles`, `lines`, `points`,
+    /// `sprites` or `worldSprites`.
     pub fn add_object(
         &mut self,
         id: f64,
-        geometry: Option<Geometry>,
-        original: f64,
-        matrices: &Float64Array,
+        kind: &str,
+        width: f32,
+        height: f32,
         two_sided: bool,
         glass: bool,
     ) -> Result<()> {
         let id = ObjectId(id as u64);
-        let shape = heap::attempt(|| -> Result<Rc<Shape>> {
-            let shape = match geometry {
-                Some(geometry) => Rc::new(Shape::new(&geometry)?),
-                None => Rc::clone(self.shape(original)?),
-            };
-            let matrices = &mut &*matrices.to_vec();
-            let world_from_object = take::<16>(matrices)?;
-            let given_from_stored = DMat4::from_translation(shape.origin);
-            let instances = matrices.as_chunks().0.iter().map(DMat4::from_cols_array);
-            let material = Material::new([128, 128, 128, if glass { 128 } else { 255 }]);
-            let object = Object::new(Arc::clone(&shape.mesh))
-                .with_transform(world_from_object)
-                .with_instances(
-                    instances.map(|object_from_mesh| object_from_mesh * given_from_stored),
-                )
-                .with_material(material.with_two_sided(two_sided))
-                .with_edges_deferred();
-            self.scene.add_object(id, object)?;
+        let shape = heap::attempt(|| -> Result<Shape> {
+            let shape = Shape::new(kind, [width, height])?;
+            self.scene.add_object(id, shape.object(two_sided, glass)?)?;
             Ok(shape)
+        })?;
+        self.shapes.insert(id, Rc::new(shape));
+        Ok(())
+    }
+
+    /// Likewise one that shares the mesh of another.
+    pub fn add_copy(&mut self, id: f64, original: f64, two_sided: bool, glass: bool) -> Result<()> {
+        // Each instance holds the mesh, and those of an attempt that traps would do so for ever.
+        require_room(Input::Numbers.len().unwrap_or(0) as u64 / 16 * INSTANCE_BYTES)?;
+        let (id, shape) = (ObjectId(id as u64), Rc::clone(self.shape(original)?));
+        heap::attempt(|| -> Result<()> {
+            Ok(self.scene.add_object(id, shape.object(two_sided, glass)?)?)
         })?;
         self.shapes.insert(id, shape);
         Ok(())
     }
 
-    /// Moves the vertices of an object.
-    pub fn move_vertices(&mut self, id: f64, positions: JsValue) -> Result<()> {
+    /// Moves the vertices of an object to the positions that are lent.
+    pub fn move_vertices(&mut self, id: f64) -> Result<()> {
         let object = ObjectId(id as u64);
-        let shape = heap::attempt(|| -> Result<Shape> {
-            let shape = self.shape(id)?.moved(positions)?;
-            self.scene.set_mesh(object, Arc::clone(&shape.mesh))?;
-            Ok(shape)
+        let mesh = heap::attempt(|| -> Result<Arc<Mesh>> {
+            let mesh = self.shape(id)?.moved_mesh()?;
+            self.scene.set_mesh(object, Arc::clone(&mesh))?;
+            Ok(mesh)
         })?;
+        let shape = Shape { mesh, ..Shape::clone(self.shape(id)?) };
         self.shapes.insert(object, Rc::new(shape));
         Ok(())
     }

@@ -8,6 +8,7 @@ use snappick::{
 use wasm_bindgen::prelude::*;
 
 use crate::ask::Route;
+use crate::inputs::Input;
 use crate::numbers::take;
 use crate::snap_request::SnapRequest;
 use crate::{Result, World, heap, results};
@@ -20,10 +21,12 @@ impl World {
         self.ask(route, query, results::hit_or_null)
     }
 
-    /// A hit or `null` for each cursor.
-    pub fn pick_many(&self, cursors: &[f64], route: Option<Route>) -> Result<JsValue> {
-        let cursors = cursors.as_chunks::<2>().0.iter().copied();
-        let query = |filter| PickBatch::at(cursors).with_filter(filter);
+    /// A hit or `null` for each cursor that is lent.
+    pub fn pick_many(&self, route: Option<Route>) -> Result<JsValue> {
+        let query = |filter| {
+            PickBatch::at(Input::Numbers.wide().as_chunks::<2>().0.iter().copied())
+                .with_filter(filter)
+        };
         self.ask(route, query, |scene, hits| {
             results::list(hits, |hit| results::hit_or_null(scene, hit))
         })

@@ -82,7 +82,7 @@ impl World {
         let mut world =
             Self(unsafe { Box::from_raw(std::ptr::with_exposed_provenance_mut(address)) });
         world.held = None;
-        world.scene.clear_edge_cache();
+        world.scene.reset_edge_cache();
         world
     }
 

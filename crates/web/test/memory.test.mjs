@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setFlagsFromString } from "node:v8";
 import { building, importInstalled } from "./installed.mjs";
-import { DOOR, ENTRANCE, TRIANGLE } from "./models.mjs";
+import { DOOR, ENTRANCE, signTiles, TRIANGLE } from "./models.mjs";
 
 const MEBIBYTE = 1 << 20;
 setFlagsFromString(`--wasm-max-mem-pages=${(192 * MEBIBYTE) / 65536}`);
@@ -74,6 +74,29 @@ test("a mesh that is too large takes nothing, however often it is tried", async 
   assert(await hasRoomFor(130));
 });
 
+test("hundreds of failures in a module that is full leave it usable", async (t) => {
+  const [picker, small] = [await withBuilding(t), terrain(100)];
+  let [added, failures] = [0, 0];
+  while (failures < 1500) await picker.addMesh(added, small).then(() => added++, () => failures++);
+  await assert.rejects(picker.snap(FROM_ABOVE, [400, 300], { exhaustive: true }).then(() => picker.warmEdgeCache()), OUT_OF_MEMORY);
+  await picker.remove(Array.from({ length: added }, (_, object) => ({ object })));
+  await assertUsable(picker);
+  assert(await hasRoomFor(130));
+});
+
+test("an edit that would copy a mesh, or share it too often, changes nothing", async (t) => {
+  const [picker, large] = [await withBuilding(t), terrain(580)];
+  await picker.addMesh(1, { ...large, featureIds: new Uint32Array(large.indices.length / 3).map((_, i) => Math.min(i, 2)) });
+  await picker.setFeaturesVisible({ object: 1 }, [0], false);
+  const before = await picker.pick(FROM_ABOVE, [400, 300]);
+  const lifted = large.positions.map((number, i) => (i % 3 === 1 ? number + 9 : number));
+  await assert.rejects(picker.updateMesh(1, { positions: lifted }), OUT_OF_MEMORY);
+  await assert.rejects(picker.addMesh(2, { copyOf: 1, instances: new Float32Array(16e6) }), /no memory for/);
+  assert.deepEqual([await picker.pick(FROM_ABOVE, [400, 300]), before?.featureId], [before, 2]);
+  await picker.remove({ object: 1 });
+  assert(await hasRoomFor(130));
+});
+
 test("after a snap, a measure or a picture that is too large, edits work and removing frees", async (t) => {
   const picker = await withBuilding(t);
   await picker.addMesh(1, terrain(640));
@@ -87,6 +110,27 @@ test("after a snap, a measure or a picture that is too large, edits work and rem
   await assertUsable(picker);
   await picker.remove({ object: 1 });
   assert(await hasRoomFor(130));
+});
+
+test("too many cursors, or too long a filter, take nothing", async (t) => {
+  const picker = await withBuilding(t);
+  const [cursors, objects] = [new Array(1.5e6).fill([400, 300]), Array.from({ length: 8e6 }, (_, id) => id)];
+  for (let round = 0; round < 2; round++) {
+    await assert.rejects(picker.pickMany(ENTRANCE, cursors), OUT_OF_MEMORY);
+    await assert.rejects(picker.pick(ENTRANCE, cursors[0], { filter: { exclude: { objects } } }), OUT_OF_MEMORY);
+  }
+  await assertUsable(picker);
+  assert(await hasRoomFor(130));
+});
+
+test("a stream that runs out is closed, and leaves no tile behind", async (t) => {
+  const picker = await withBuilding(t);
+  const { fetch } = signTiles();
+  const stream = await picker.stream("tileset.json", { fetch: (uri) => (uri === "gone.glb" ? new Uint8Array(400 * MEBIBYTE) : fetch(uri)) });
+  await assert.rejects(stream.settle(ENTRANCE), OUT_OF_MEMORY);
+  assert.equal((await picker.models()).length, 1);
+  await stream.close();
+  await assertUsable(picker);
 });
 
 test("a file that is too large takes nothing", async (t) => {

@@ -74,13 +74,14 @@ test("three.js: the example names the corner under the mouse", async (t) => {
 test("react-three-fiber: each click is answered, and by snappick", async (t) => {
   const page = await open(t, "fiber");
   await page.evaluate('import("/fiber/main.js").then(({ app }) => (window.app = app))');
-  await page.waitForFunction("app.picking && app.state.gl.info.render.frame > 1");
+  await page.waitForFunction("app.attached && app.gl.info.render.frame > 1");
+  await page.evaluate("app.attached.then(() => {})");
   // With three.js's own ray test broken, only ours can answer.
-  await page.evaluate("void (Object.getPrototypeOf(app.state.scene.getObjectByProperty('isMesh', true))._computeIntersections = null)");
+  await page.evaluate("void (Object.getPrototypeOf(app.scene.getObjectByProperty('isMesh', true))._computeIntersections = null)");
   for (const x of [-2.5, 0, 2.5]) {
     // The knot's curve starts 0.9 to the right of its centre.
     const [clientX, clientY] = /** @type {number[]} */ (
-      await page.evaluate(`{ const p = app.state.camera.position.clone().set(${x + 0.9}, 0, 0).project(app.state.camera); [200 * (1 + p.x), 150 * (1 - p.y)] }`)
+      await page.evaluate(`{ const p = app.camera.position.clone().set(${x + 0.9}, 0, 0).project(app.camera); [200 * (1 + p.x), 150 * (1 - p.y)] }`)
     );
     await page.mouse.click(clientX, clientY);
     assert.match(String(await page.textContent("output")), new RegExp(`^knot at ${x}: triangle \\d+, u [01]\\.\\d+$`));

@@ -32,7 +32,6 @@ pub use line::Line;
 pub use near::Near;
 pub use pairs::{Within, overlaps};
 pub use plane::OnPlane;
-pub(crate) use primitives::corners_of;
 pub use primitives::first_non_finite;
 pub use probe::Probe;
 pub use subtree::Subtree;

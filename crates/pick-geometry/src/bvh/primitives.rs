@@ -1,6 +1,6 @@
 //! The tree of a mesh, from its unindexed vertices.
 
-use glam::{DMat3, Vec3, Vec3A};
+use glam::{DMat3, Vec3};
 
 use super::tree::Bvh;
 use super::turn::snug_turn;
@@ -42,13 +42,6 @@ impl Bvh {
             |corners: &[Vec3]| Aabb::around(corners.iter().map(|own| *turn * own.as_dvec3()));
         Self::over_runs(vertices.chunks_exact(stride).map(around))
     }
-}
-
-/// The least and the greatest corner of the box around some vertices.
-#[inline]
-pub(crate) fn corners_of(vertices: &[Vec3]) -> (Vec3A, Vec3A) {
-    let nothing = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
-    vertices.iter().fold(nothing, |(min, max), &own| (min.min(own.into()), max.max(own.into())))
 }
 
 /// The position of the first vertex that is NaN or infinite.

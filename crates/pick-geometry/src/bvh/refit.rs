@@ -4,8 +4,8 @@
 use glam::{DVec3, Vec3};
 
 use super::node::{Child, Node};
-use super::primitives::corners_of;
 use super::tree::Bvh;
+use crate::aabb::corners_of;
 
 impl Bvh {
     /// The same tree over runs of primitives, of `stride` vertices each and grown by `margin`.

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use glam::DAffine3;
-use pick_core::{LocalId, ModelId, ObjectId};
+use pick_core::{ItemIndex, LocalId, ModelId, ObjectId};
 
-use crate::owner::{Extent, Owner, OwnerId};
+use crate::owner::{Extent, HiddenFeatures, Owner, OwnerId};
 use crate::transform::{Placement, check_range};
 use crate::{Mesh, Model, Object, Scene, SceneError, Subject, state};
 
@@ -96,11 +96,11 @@ impl Scene {
     /// # Errors
     /// If a transform or the bounds of the object are unusable.
     pub fn add_object(&mut self, id: ObjectId, object: Object) -> Result<(), SceneError> {
-        let placement = Placement::new(object.world_from_object)?;
         let mut owner = Owner::new(OwnerId::Object(id), object.to_model()?, DAffine3::IDENTITY);
+        let placement = Placement::new(object.world_from_object, owner.has_only_strokes())?;
         owner.check_place(Extent::Whole, placement.transform)?;
         owner.place(Extent::Whole, placement);
-        owner.callback = object.callback;
+        (owner.material, owner.callback) = (object.material_of_mesh(), object.callback);
         self.edit(|version| {
             version.take(owner.id);
             version.insert(owner);
@@ -130,14 +130,17 @@ impl Scene {
     pub fn set_mesh(&mut self, id: ObjectId, mesh: impl Into<Arc<Mesh>>) -> Result<(), SceneError> {
         let (slot, owner, _) = self.0.find(id.into())?;
         let indices = 0..owner.model.instances().len() as u32;
-        let first = owner.model.instances().first().filter(|_| owner.callback.is_none());
-        let material = first.ok_or(SceneError::NoMesh(id))?.material();
+        let material = owner.material.ok_or(SceneError::NoMesh(id))?;
         let placements = indices.map(|index| owner.transform_of(Extent::Instance(index)));
         let object = Object::new(mesh).with_instances(placements).with_material(material);
         let model = object.with_edges_deferred().to_model()?;
         check_range(&model.0.tree.bounds().transformed(&owner.world_from_model))?;
+        let ids = Some(owner.hidden_features(ItemIndex(0))).filter(|ids| !ids.is_empty());
+        let hidden = ids.map(|ids| HiddenFeatures::of(&model, ItemIndex(0), ids));
         self.edit(|version| {
-            version.owner_mut(slot).set_model(model);
+            let owner = version.owner_mut(slot);
+            owner.set_model(model);
+            hidden.into_iter().for_each(|hidden| owner.hide_features(hidden));
             version.features.release(OwnerId::Object(id));
             version.reindex(slot);
         });

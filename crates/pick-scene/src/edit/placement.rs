@@ -10,8 +10,8 @@ impl Scene {
     /// it was built. An instance takes the transform in place of the one that it was made with.
     /// Transforms replace each other; they do not add up.
     ///
-    /// A scale of zero hides the subject until its next transform. If it is along one axis only, what
-    /// is left is flat, and is picked as it is drawn.
+    /// A scale of zero hides the subject until its next transform. What it only presses flat is picked
+    /// as it is drawn, and so are lines and points that it presses onto a line.
     ///
     /// ```
     #[doc = include_str!("../example_scene.txt")]
@@ -28,8 +28,8 @@ impl Scene {
         subject: impl Into<Subject>,
         transform: impl IntoMatrix,
     ) -> Result<(), SceneError> {
-        let placement = Placement::new(transform)?;
         let (slot, owner, extent) = self.0.find(subject.into())?;
+        let placement = Placement::new(transform, owner.has_only_strokes())?;
         owner.check_place(extent, placement.transform)?;
         self.edit(|version| {
             version.edit_at(slot, extent, &|owner| owner.place(extent, placement));

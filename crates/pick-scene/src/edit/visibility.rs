@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use pick_core::{Lod, ModelId, ObjectId, Target};
 
-use crate::owner::{Extent, Owner, OwnerId};
+use crate::owner::{Extent, HiddenFeatures, OwnLod, Owner, OwnerId};
 use crate::{Scene, SceneError, Subject, state};
 
 impl Scene {
@@ -48,8 +48,13 @@ impl Scene {
         visible: bool,
     ) -> Result<(), SceneError> {
         let (slot, owner, extent) = self.0.find(target.into().into())?;
-        let (item, ids) = (owner.item_of(extent), feature_ids.into_iter());
-        self.edit(|version| version.owner_mut(slot).set_features_visible(item, ids, visible));
+        let item = owner.item_of(extent);
+        let mut ids = owner.hidden_features(item);
+        for id in feature_ids {
+            _ = if visible { ids.remove(&id) } else { ids.insert(id) };
+        }
+        let hidden = HiddenFeatures::of(&owner.model, item, ids);
+        self.edit(|version| version.owner_mut(slot).hide_features(hidden));
         Ok(())
     }
 
@@ -69,6 +74,8 @@ impl Scene {
     }
 
     /// Shows some subjects, and hides all else. [`Scene::show_all`] undoes it.
+    ///
+    /// Models are hidden item by item, so that any item can then be shown alone. To bring a whole model back, list it.
     ///
     /// ```
     #[doc = include_str!("../example_scene.txt")]
@@ -134,7 +141,7 @@ impl Scene {
         lod: impl Into<Option<Lod>>,
     ) -> Result<(), SceneError> {
         let ((slot, ..), lod) = (self.0.find(model.into())?, lod.into());
-        self.edit(|version| version.owner_mut(slot).lod = Some(lod));
+        self.edit(|version| version.owner_mut(slot).lod = lod.map_or(OwnLod::Full, OwnLod::Own));
         Ok(())
     }
 
@@ -177,7 +184,7 @@ fn set_items_hidden(owner: &mut Owner, hidden: bool) {
     }
 }
 
-/// Shows an extent of an owner, after [`hide_all`].
+/// Shows an extent of an owner, after [`hide_all`]. It hides nothing that an earlier call has shown.
 fn show_only(owner: &mut Owner, extent: Extent) {
     let item = owner.item_of(extent);
     let own_item =

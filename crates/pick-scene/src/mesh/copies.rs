@@ -1,9 +1,9 @@
-//! Meshes that are made from another: moved, thinned or flattened.
+//! Meshes that are made from another: moved, thinned, flattened or outlined.
 
 use glam::{DAffine3, DVec3, Vec3};
 use rustc_hash::FxHashSet;
 
-use super::{Extras, Mesh, gather, margin_of};
+use super::{Extras, Mesh, MeshKind, SpriteSize, gather, margin_of};
 use crate::SceneError;
 
 impl Mesh {
@@ -69,6 +69,18 @@ impl Mesh {
         let tree = self.tree.thinned(|position| kept_before[position] as usize);
         let left = Self::of_sorted(self.kind, vertices, sources.into(), tree, self.size);
         Some(Self { magnitude: self.magnitude, lod: self.lod.clone(), extras, ..left })
+    }
+
+    /// Lines between some ends, each with the number and the feature of one of its own triangles.
+    pub(crate) fn lines_beside(&self, ends: &[Vec3], triangles: &[u32]) -> Self {
+        let lines = Self::new(MeshKind::Lines, ends, SpriteSize::Pixels([1.0; 2]))
+            .expect("there are no more edges than an id pixel can name");
+        let beside: Vec<u32> =
+            lines.source_index.iter().map(|line| triangles[line as usize]).collect();
+        let extras = self.extras.as_deref().map(|own| {
+            Box::new(Extras { feature_ids: own.feature_ids.clone(), ..Extras::default() })
+        });
+        Self { source_index: beside.into(), extras, ..lines }
     }
 
     /// A copy with `transform` applied to the vertices, for transforms that have no inverse.

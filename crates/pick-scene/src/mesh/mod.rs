@@ -4,7 +4,6 @@
 //! of memory and 32 neighbours are a cluster to upload.
 
 mod copies;
-mod wireframe;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -130,7 +129,7 @@ pub struct Mesh {
     /// Found when it is first capped or measured.
     pub(crate) solid: Memo<Box<Solid>>,
     /// Made when a wireframe view first reaches it.
-    wireframe: Memo<Box<Mesh>>,
+    pub(crate) wireframe: Memo<Box<Mesh>>,
 }
 
 impl Mesh {

@@ -39,7 +39,8 @@ pub struct Placed<'a> {
     pub(super) world_from_mesh: DAffine3,
     /// Whether the wires of a low level of detail stand in for it.
     pub(super) is_wire: bool,
-    pub(super) is_wireframe: bool,
+    /// Whether a wireframe view has put its feature edges in place of its mesh.
+    pub(super) shows_edges_only: bool,
     pub(super) two_sided: bool,
 }
 

@@ -76,7 +76,7 @@ impl Stroke {
         (hit.instance, hit.primitive) =
             (placed.key().instance, placed.source_index(self.primitive));
         hit.feature_id = placed.feature_id(Some(self.primitive));
-        if !placed.is_wire() && !placed.is_wireframe {
+        if !placed.is_wire() && !placed.shows_edges_only {
             hit.barycentrics = Some(DVec3::new(1.0 - share, share, 0.0));
         }
         hit
@@ -102,7 +102,7 @@ impl<'s> Strokes<'s> {
             _ if placed.is_wire() => {
                 (Kind::Wire, SpriteSize::Pixels([placed.owner.model.lod_rule()?.wire_width_px; 2]))
             }
-            _ if placed.is_wireframe => {
+            _ if placed.shows_edges_only => {
                 (Kind::Line, SpriteSize::Pixels([window.view().wireframe_px()?; 2]))
             }
             MeshKind::Triangles => return None,

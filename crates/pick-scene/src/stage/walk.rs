@@ -213,16 +213,16 @@ impl<'a> Stage<'a> {
         let detail = owner.detail(instance, &model_from_mesh, lod);
         let has_faces =
             || instance.mesh().kind() == MeshKind::Triangles && owner.callback.is_none();
-        let is_wireframe = self.wireframe_px.is_some() && detail == Detail::Full && has_faces();
+        let shows_edges_only = self.wireframe_px.is_some() && detail == Detail::Full && has_faces();
         (detail != Detail::Nothing).then(|| Placed {
             key: InstanceKey { slot, instance: index },
             owner,
             instance,
-            mesh: if is_wireframe { instance.mesh().wireframe() } else { instance.mesh() },
+            mesh: if shows_edges_only { instance.mesh().wireframe() } else { instance.mesh() },
             view: self.view,
             world_from_mesh: owner.world_from_model * model_from_mesh,
             is_wire: detail == Detail::Wire,
-            is_wireframe,
+            shows_edges_only,
             two_sided: self.filter.is_two_sided(instance.material()),
         })
     }

@@ -1,18 +1,8 @@
 //! A `.frag` file: a model of its own, a subset of one, or the edits of one.
 
-use super::{Loaded, Loader, not_read};
+use super::{Loaded, Loader, Parent, not_read};
 use crate::fragments::{FragError, FragFile, is_subset_of};
 use crate::{Error, LocalId, Model, ModelId, Scene, SceneError, Warning, WarningKind};
-
-/// What the host has said of a file's parent.
-#[derive(Clone, Debug, Default)]
-pub(super) enum Parent {
-    #[default]
-    Unsaid,
-    None,
-    /// With the items that the edits have deleted.
-    Named(ModelId, Vec<LocalId>),
-}
 
 impl Loader {
     /// Reads a `.frag` as the delta of a model, in place of its earlier one. This is the only way for the empty

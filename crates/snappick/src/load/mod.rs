@@ -33,11 +33,22 @@ pub struct Loader {
     limits: Limits,
     progress: Option<Progress>,
     #[cfg(feature = "fragments")]
-    parent: frag::Parent,
+    parent: Parent,
     #[cfg(feature = "gltf")]
     tiles: TilesetOptions,
     #[cfg(feature = "gltf")]
     outside_allowed: bool,
+}
+
+/// What the host has said of a file's parent.
+#[cfg(feature = "fragments")]
+#[derive(Clone, Debug, Default)]
+enum Parent {
+    #[default]
+    Unsaid,
+    None,
+    /// With the items that the edits have deleted.
+    Named(ModelId, Vec<crate::LocalId>),
 }
 
 type OnProgress = Box<dyn Fn(f64) + Send + Sync>;
@@ -186,7 +197,7 @@ impl Loader {
     #[cfg(any(feature = "gltf", feature = "ifc"))]
     fn require_no_parent(&self) -> Result<(), Error> {
         #[cfg(feature = "fragments")]
-        if let frag::Parent::Named(..) = self.parent {
+        if let Parent::Named(..) = self.parent {
             let fault = "is only for a .frag delta, and this file is of another format".to_owned();
             return Err(Error::Invalid { field: "parent".to_owned(), fault });
         }

@@ -163,6 +163,16 @@ fn what_is_pressed_flat_is_picked_as_it_is_drawn() {
 }
 
 #[test]
+fn a_line_that_is_pressed_onto_itself_is_still_drawn() {
+    let (mut scene, view) = (Scene::new(), front_ortho().view());
+    let pressed = DAffine3::from_rotation_z(std::f64::consts::FRAC_PI_2)
+        * DAffine3::from_scale(DVec3::X * 2.0);
+    let line = Mesh::line_strip(&[[0.0; 3], [1.0, 0.5, 0.0]], 4.0).unwrap();
+    scene.add_object(ObjectId(1), Object::new(line).with_instances([pressed])).unwrap();
+    assert_near(hit(&scene, &view, &Pick::at([501.0, 350.0])).unwrap().point, [0.0, 1.5, 0.0]);
+}
+
+#[test]
 fn isolating_shows_a_list_and_hides_all_else() {
     let ((mut scene, targets), view) = (layers(), front_ortho().view());
     let drilled = |scene: &Scene| {

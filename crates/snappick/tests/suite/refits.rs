@@ -97,6 +97,11 @@ fn what_does_not_fit_is_refused() {
     assert_eq!(refusal(&[0, 1, 3]), "vertex 3 is not finite");
     assert_eq!(refusal(&[0, 1, 4]), "primitive 0 uses vertex 4, but there are only 4 vertices");
     let mut scene = Scene::new();
+    let mesh = Arc::new(mesh);
+    scene
+        .add_object(ID, Object::new(mesh.clone()).with_instances([DAffine3::IDENTITY; 0]))
+        .unwrap();
+    scene.set_mesh(ID, mesh.clone()).unwrap();
     scene.add_object(ID, Object::drawn_by_host()).unwrap();
     assert_eq!(scene.set_mesh(ID, mesh), Err(SceneError::NoMesh(ID)));
 }

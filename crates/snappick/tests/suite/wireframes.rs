@@ -75,3 +75,19 @@ fn an_edge_has_the_feature_of_a_triangle_beside_it() {
     scene.set_features_visible(ObjectId(1), [4], false).unwrap();
     assert_eq!(features(&scene), [None, Some(6)]);
 }
+
+#[test]
+fn a_feature_that_shares_all_its_edges_is_selected_too() {
+    let triangles = cuboid([-1.0; 3], [1.0; 3]);
+    let side_of = |&[a, b, c]: &[glam::Vec3; 3]| {
+        (b - a).cross(c - a).normalize().dot([1.0, 2.0, 3.0].into()) + 3.0
+    };
+    let ids = triangles.iter().map(|own| side_of(own).round() as u32).collect();
+    let mut scene = Scene::new();
+    scene
+        .add_object(ObjectId(1), Object::new(soup(&triangles).with_feature_ids(ids).unwrap()))
+        .unwrap();
+    let all =
+        SelectFeatures(Select::marquee([0.0; 2], [1000.0; 2]).with_mode(SelectMode::Crossing));
+    assert_eq!(ask(&scene, &wireframe(), &all).len(), 6);
+}

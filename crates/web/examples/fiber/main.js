@@ -1,14 +1,14 @@
-// An ordinary react-three-fiber app, without JSX so that it needs no compiler. The two marked lines give its events to snappick.
+// An ordinary react-three-fiber app, without JSX so that it needs no compiler. The marked lines give its events to snappick.
 
-import { Canvas } from "@react-three/fiber";
-import { createElement as element, useState } from "react";
+import { Canvas, useThree } from "@react-three/fiber";
+import { createElement as element, useEffect, useState } from "react";
 import { createRoot } from "react-dom/client";
 import { attach } from "snappick/three"; // 1
 
-/** @import { RootState, ThreeEvent } from "@react-three/fiber" */
+/** @import { ThreeEvent } from "@react-three/fiber" */
 
 const output = document.getElementsByTagName("output")[0];
-/** @type {{ state?: RootState, picking?: import("snappick/three").Picking }} */
+/** @type {Record<string, unknown>} */
 export const app = {};
 
 /** @param {{ x: number }} props */
@@ -26,12 +26,17 @@ function Knot({ x }) {
   );
 }
 
-async function onCreated(/** @type {RootState} */ state) {
-  const picking = await attach({ scene: state.scene, camera: state.camera, renderer: state.gl }); // 2
-  Object.assign(app, { state, picking });
+function Picking() {
+  const { scene, camera, gl } = useThree();
+  useEffect(() => {
+    const attached = attach({ scene, camera, renderer: gl }); // 2
+    Object.assign(app, { scene, camera, gl, attached });
+    return () => void attached.then((picking) => picking.detach()); // 3
+  }, [scene, camera, gl]);
+  return null;
 }
 
 const knots = [-2.5, 0, 2.5].map((x) => element(Knot, { x, key: x }));
 createRoot(document.getElementsByTagName("main")[0]).render(
-  element(Canvas, { onCreated }, element("hemisphereLight", { args: [0xffffff, 0x445566, 3] }), knots),
+  element(Canvas, null, element(Picking), element("hemisphereLight", { args: [0xffffff, 0x445566, 3] }), knots),
 );

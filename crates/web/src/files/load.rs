@@ -3,13 +3,12 @@
 use std::io;
 use std::sync::Mutex;
 
-use js_sys::{Map, Uint8Array};
 use snappick::gltf::{Resolver, TilesetOptions};
 use snappick::{Limits, Loaded, Loader, LocalId, ModelId};
 use wasm_bindgen::prelude::*;
 
 use super::results;
-use crate::{Result, World, heap, numbers};
+use crate::{Result, World, heap, inputs, numbers};
 
 /// In the order of `LIMITS` in `js/load.ts`. NaN keeps the default.
 pub(super) fn limits(numbers: &[f64]) -> Limits {
@@ -28,32 +27,25 @@ pub(super) fn limits(numbers: &[f64]) -> Limits {
     limits
 }
 
-/// The files that `js/load.ts` has fetched, by URI: their bytes, or why they have none.
-struct Fetched<'a> {
-    files: &'a Map,
+/// The files that `js/load.ts` has fetched, by URI.
+#[derive(Default)]
+struct Fetched {
     /// Those that were asked for and are not among them.
     lacking: Mutex<Vec<String>>,
 }
 
-impl Resolver for Fetched<'_> {
+impl Resolver for Fetched {
     fn read(&self, uri: &str) -> io::Result<Vec<u8>> {
-        let file = self.files.get(&uri.into());
-        if file.is_undefined() {
+        let file = inputs::file(uri);
+        if file.as_ref().is_err_and(String::is_empty) {
             self.lacking.lock().expect("a panic stops the module").push(uri.to_owned());
         }
-        bytes_of(file).map_err(io::Error::other)
+        file.map_err(io::Error::other)
     }
 
     fn takes_uris(&self) -> bool {
         true
     }
-}
-
-/// Of an array, or else the text that says why there is none.
-pub(super) fn bytes_of(file: JsValue) -> std::result::Result<Vec<u8>, String> {
-    file.dyn_into::<Uint8Array>()
-        .map(|bytes| bytes.to_vec())
-        .map_err(|cause| cause.as_string().unwrap_or_default())
 }
 
 /// How to load.
@@ -86,27 +78,26 @@ impl Loading {
 
 #[wasm_bindgen]
 impl World {
-    /// Only those of `files` that are referred to are copied in.
-    pub fn load(&mut self, bytes: &Uint8Array, files: &Map, loading: &Loading) -> Result<JsValue> {
+    /// Adds the file that is lent. Of the others, only those that it refers to are copied in.
+    pub fn load(&mut self, loading: &Loading) -> Result<JsValue> {
         let absent = |_| {
             io::Error::other("it is not in `files`; add its bytes under that path, or give `fetch`")
         };
-        let resolver = |path: &str| bytes_of(files.get(&path.into())).map_err(absent);
+        let resolver = |path: &str| inputs::file(path).map_err(absent);
         heap::attempt(|| {
-            Ok(loaded(&loading.0.add_bytes_with(&mut self.scene, &bytes.to_vec(), &resolver)?))
+            Ok(loaded(&loading.0.add_bytes_with(
+                &mut self.scene,
+                &inputs::top_file(),
+                &resolver,
+            )?))
         })
     }
 
     /// Likewise with files by URI. While some are still to be fetched, it gives their list and adds nothing.
-    pub fn load_fetched(
-        &mut self,
-        bytes: &Uint8Array,
-        files: &Map,
-        loading: &Loading,
-    ) -> Result<JsValue> {
-        let (draft, fetched) = (self.scene.clone(), Fetched { files, lacking: Mutex::default() });
+    pub fn load_fetched(&mut self, loading: &Loading) -> Result<JsValue> {
+        let (draft, fetched) = (self.scene.clone(), Fetched::default());
         let (scene, outcome) = self.attempt_with(draft, |draft| {
-            loading.0.add_bytes_with(draft, &bytes.to_vec(), &fetched)
+            loading.0.add_bytes_with(draft, &inputs::top_file(), &fetched)
         });
         let lacking = fetched.lacking.into_inner()?;
         if !lacking.is_empty() {

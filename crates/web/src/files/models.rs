@@ -13,6 +13,9 @@ use super::results;
 use crate::numbers::{self, take};
 use crate::{Result, World, heap};
 
+/// Its corners, its id and its colour, and as much again while they are put together.
+const TILE_BYTES_PER_TRIANGLE: u64 = 88;
+
 /// A number of JavaScript would round them.
 fn quote_long_integers(value: &mut Value) {
     const MAX_SAFE_INTEGER: u128 = (1 << 53) - 1;
@@ -118,6 +121,7 @@ impl World {
         let camera =
             snappick::Camera::orthographic([0.0, 0.0, 1.0], [0.0; 3], [0.0, 1.0, 0.0], 1.0);
         let view = View::new(camera, [1.0; 2])?;
+        heap::require_room(model.triangle_count() * TILE_BYTES_PER_TRIANGLE)?;
         let tiles = heap::attempt(|| TileSet::new().update(&self.scene, id, &view).added);
         Ok(results::list(tiles, |tile| {
             let kind = match tile.kind() {

@@ -3,9 +3,9 @@
 use snappick::gltf::TileStream;
 use wasm_bindgen::prelude::*;
 
-use super::load::{bytes_of, limits};
+use super::load::limits;
 use super::results;
-use crate::{Result, World, heap, numbers};
+use crate::{Result, World, heap, inputs, numbers};
 
 /// A tileset that is kept open.
 #[wasm_bindgen]
@@ -29,15 +29,19 @@ impl Stream {
         })
     }
 
-    /// A file's bytes, or the text that says why it has none.
-    pub fn supply(&mut self, uri: &str, file: JsValue) {
-        self.0.supply(uri, bytes_of(file));
+    /// Takes a file that is lent.
+    pub fn supply(&mut self, uri: &str) {
+        self.0.supply(uri, heap::attempt(|| inputs::file(uri)));
     }
 
     /// The fields of a `TileUpdate` in `js/types.ts`. If it traps, the stream must never be used or freed again.
     pub fn update(&mut self, world: &mut World, view: &[f64]) -> Result<JsValue> {
         let view = numbers::view(view)?;
-        let update = heap::attempt(|| self.0.update(&mut world.scene, &view))?;
+        // On a draft, so that a trap leaves none of its tiles in the scene unannounced.
+        let (scene, update) =
+            world.attempt_with(world.scene.clone(), |draft| self.0.update(draft, &view));
+        world.scene = scene;
+        let update = update?;
         Ok(results::record([
             ("wanted", results::list(update.wanted, |request| request.uri.into())),
             ("added", results::model_ids(&update.added)),

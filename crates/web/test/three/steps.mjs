@@ -97,12 +97,17 @@ const STEPS = {
     gizmo.position.set(0, -2, 0);
     gizmo.renderOrder = 1;
     label.position.set(-1, 3, 3);
-    label.scale.set(2, 1, 1);
+    label.scale.set(2, 1, 0);
     root.add(ball, gizmo, label, ...[0, 1, 2].map((i) => Object.assign(mesh(shared).translateX(2 * i - 2).translateY(3.5), { name: "torus" })));
     root.remove(balloon);
     stones.deleteInstance(2);
   },
+  "adding a backdrop"() {
+    const sky = mesh(new THREE.SphereGeometry(15), { side: THREE.BackSide, depthTest: false });
+    root.add(Object.assign(sky, { name: "sky", renderOrder: -1 }));
+  },
   "editing a geometry that three objects share"() {
+    root.getObjectByName("sky")?.removeFromParent();
     /** @type {THREE.Mesh} */ (root.getObjectByName("torus")).geometry.scale(1.3, 2, 1);
   },
   "drawing into a viewport": () => renderer.setViewport(40, 90, 260, 180),

@@ -1,5 +1,6 @@
 // `snappick/cesium`: picks, snaps and measures on the 3D Tiles that a CesiumJS scene draws.
 
+import * as cesium from "cesium";
 import { Scene } from "cesium";
 import * as check from "../../check.js";
 import { Picker } from "../../index.js";
@@ -11,10 +12,17 @@ import type { AttachOptions, Picking } from "./types.js";
 
 export type * from "./types.js";
 
+const LEAST_VERSION = "1.148";
+
 /** Follows every tileset of a scene, present or added later. It resolves once the tiles that are drawn can be picked. */
 export async function attach(scene: Scene, options?: AttachOptions): Promise<Picking> {
   if (!((scene as unknown) instanceof Scene)) {
     check.refuse("scene", "a Scene, such as `viewer.scene`, of the same copy of `cesium` that snappick imports", scene);
+  }
+  // An older one lacks private members that are read here, and would fail in mid-frame. Its types leave the version out.
+  const version = (cesium as unknown as { VERSION: string }).VERSION;
+  if (version.localeCompare(LEAST_VERSION, "en", { numeric: true }) < 0) {
+    throw new Error(`snappick needs CesiumJS ${LEAST_VERSION} or later, and this is ${version}`);
   }
   const warn = warnOnce(check.fields(options ?? {}, "options", ["onWarning", "wasm"]));
 

@@ -63,6 +63,7 @@ export class Eye {
       halfHeight: 1 / elements[5],
       stretch: (elements[0] * this.shares.width * width) / (elements[5] * this.shares.height * height),
       isPerspective: elements[11] !== 0,
+      sizesPoints: !this.renderer.isWebGPURenderer,
     };
   }
 }
@@ -74,14 +75,19 @@ export class Cameras {
   #latest = 0;
   /** What takes as long to ask the page as a pick does. It is asked again when the canvas has been resized. */
   #layout: { isInset: boolean; cssWidth: number } | undefined;
-  readonly #resizes = new ResizeObserver(() => (this.#layout = undefined));
+  readonly #observers: ResizeObserver[];
 
   constructor(readonly renderer: Renderer) {
-    this.#resizes.observe(renderer.domElement);
+    // A border or padding changes one of the two boxes.
+    this.#observers = (["content-box", "border-box"] as const).map((box) => {
+      const observer = new ResizeObserver(() => (this.#layout = undefined));
+      observer.observe(renderer.domElement, { box });
+      return observer;
+    });
   }
 
   close(): void {
-    this.#resizes.disconnect();
+    for (const observer of this.#observers) observer.disconnect();
   }
 
   lensOf(eye: Eye): Lens {

@@ -3,6 +3,7 @@
 import { Vector3 } from "three";
 import type * as THREE from "three";
 import type { Mesh } from "../../types.js";
+import type { Warn } from "../warnings.js";
 import { type AnyMaterial, type Drawable, isInsideOut, type Piece } from "./pieces.js";
 import type { Watch } from "./watch.js";
 
@@ -17,6 +18,8 @@ export interface Lens {
   /** How much wider than high the camera draws a square, which is 1 if its aspect is the viewport's. */
   stretch: number;
   isPerspective: boolean;
+  /** WebGPURenderer draws every point as one pixel. */
+  sizesPoints: boolean;
 }
 
 type Attribute = THREE.BufferAttribute | THREE.InterleavedBufferAttribute;
@@ -115,22 +118,28 @@ export type Style = Pick<Mesh, "kind" | "size">;
 
 const TRIANGLES: Style = { kind: "triangles" };
 
-export function styleOf(object: Drawable, material: AnyMaterial, lens: Lens): Style {
+export function styleOf(object: Drawable, material: AnyMaterial, lens: Lens, warn: Warn): Style {
   if (object.isMesh && !material.wireframe) return TRIANGLES;
   // Browsers draw every line one physical pixel wide, and no point smaller.
   const leastPx = 1 / lens.pixelRatio;
   if (!object.isPoints && !object.isSprite) return { kind: "lines", size: leastPx };
   const { size = 1, sizeAttenuation } = material;
-  if (object.isPoints && !(sizeAttenuation && lens.isPerspective)) return { kind: "points", size: Math.max(size, leastPx) };
-  const scale = vertex.setFromMatrixScale(object.matrixWorld);
-  // Points shrink by the height of the whole canvas, whatever the viewport and the field of view.
-  const pointSide = (size * lens.halfHeight) / lens.heightShare;
-  const sides = object.isPoints ? [pointSide, pointSide] : [scale.x * lens.stretch, scale.y];
-  // Our sprites in the world are scaled by the least scale of their transform. Rounding keeps a turn from counting as a change.
-  const isInPx = lens.isPerspective && !sizeAttenuation;
-  const factor = isInPx ? lens.heightPx / 2 / lens.halfHeight : 1 / (Math.min(scale.x, scale.y, scale.z) || 1);
-  const [width, height] = sides.map((side) => Math.fround(side * factor) || Number.EPSILON);
-  return { kind: isInPx ? "sprites" : "worldSprites", size: [width, height] };
+  const { x, y, z } = vertex.setFromMatrixScale(object.matrixWorld);
+  // Rounding keeps a turn from counting as a change of size.
+  const sides = (width: number, height: number) => [Math.fround(width) || Number.EPSILON, Math.fround(height) || Number.EPSILON] as const;
+  if (object.isSprite) {
+    const isInPx = lens.isPerspective && !sizeAttenuation;
+    const unit = isInPx ? lens.heightPx / 2 / lens.halfHeight : 1;
+    return { kind: isInPx ? "sprites" : "worldSprites", size: sides(x * lens.stretch * unit, y * unit) };
+  }
+  if (!lens.sizesPoints) return { kind: "points", size: leastPx };
+  if (!(sizeAttenuation && lens.isPerspective)) return { kind: "points", size: Math.max(size, leastPx) };
+  // Points shrink by the height of the whole canvas, whatever the viewport and the field of view. Ours take their
+  // transform's least scale too.
+  const side = (size * lens.halfHeight) / lens.heightShare / Math.min(x, y, z);
+  if (Number.isFinite(side)) return { kind: "worldSprites", size: sides(side, side) };
+  if (x + y + z > 0) warn("points that have `sizeAttenuation` and a scale of zero are picked as one pixel wide");
+  return { kind: "points", size: leastPx };
 }
 
 export function geometryOf(object: Drawable, piece: Piece, style: Style): Mesh {

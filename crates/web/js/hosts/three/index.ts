@@ -6,14 +6,13 @@ import * as check from "../../check.js";
 import type { Measure, Measurement, MeasureOptions, NoAnswer, Spot } from "../../measures.js";
 import { Picker } from "../../slim.js";
 import type { Pointer } from "../../three.js";
-import type { AnySnapHit, AnySnapOptions, Cursor, Filter, Hit, Target, View } from "../../types.js";
+import type { AnySnapHit, AnySnapOptions, Cursor, Filter, Hit, View } from "../../types.js";
 import { type AdapterOptions, type Warn, warnOnce } from "../warnings.js";
 import { wrap } from "../wrap.js";
 import { Cameras, type Eye, type Renderer } from "./cameras.js";
 import { intersection, locate, type Located } from "./intersections.js";
 import { Mirror, type Pass } from "./mirror.js";
 import { Raycasting } from "./raycasting.js";
-import type { Twin } from "./twin.js";
 
 export interface AttachOptions extends AdapterOptions {
   scene: THREE.Scene;
@@ -26,6 +25,8 @@ export interface AttachOptions extends AdapterOptions {
 export type Picked = THREE.Intersection & { hit: Hit };
 /** One that has found only its lock has no object. */
 export type Snapped = Partial<Located> & { kind: AnySnapHit["kind"]; point: THREE.Vector3; hit: AnySnapHit };
+
+type Answer = { object?: number | undefined; instance?: number };
 
 export interface Picking {
   /** It has the scene's meshes, for the queries that are not here. */
@@ -41,10 +42,10 @@ export interface Picking {
   /** The view under a pointer and the cursor in it, for the picker's own queries, which it brings up to date. */
   view(pointer: Pointer): { view: View; cursor: Cursor };
   /** What one of the picker's answers is of. */
-  locate(answer: Target & { instance?: number }): Located | undefined;
+  locate(answer: Answer): Located | undefined;
   /** Follows the scene now. That happens by itself at the first query after each frame. */
   update(): void;
-  /** Gives every object its own `raycast` back, and frees the picker. */
+  /** Gives meshes their own `raycast` back, and frees the picker. */
   detach(): void;
 }
 
@@ -79,6 +80,7 @@ class Adapter implements Picking {
   readonly #warn: Warn;
   readonly #cameras: Cameras;
   readonly #mirror: Mirror;
+  readonly #raycasting: Raycasting;
   readonly #unwrap: () => void;
   #followed: Followed | undefined;
   #isDetached = false;
@@ -91,12 +93,13 @@ class Adapter implements Picking {
     [this.#scene, this.camera, this.#renderer, this.#warn] = [scene, camera, renderer, warn];
     this.#cameras = new Cameras(renderer);
     this.#mirror = new Mirror(scene, picker.sync);
-    this.#mirror.listener = new Raycasting(this.#mirror, renderer, (twin) => this.#followOne(twin));
+    this.update();
+    const isMirrored = (object: THREE.Object3D) => this.#mirror.takesRays(object, this.#followFrame().pass);
+    this.#raycasting = new Raycasting(this.#mirror, renderer, isMirrored);
     this.#unwrap = wrap(scene, "onAfterRender", (own) => (...args) => {
       if ((args[0] as unknown) === renderer) this.#cameras.noteDrawn(args[2]);
       own.apply(scene, args);
     });
-    this.update();
   }
 
   pick(pointer: Pointer, options?: { filter?: Filter; radius?: number }): Picked | null {
@@ -114,7 +117,7 @@ class Adapter implements Picking {
   snap(pointer: Pointer, options?: AnySnapOptions): Snapped | null {
     const { view, cursor } = this.#under(pointer);
     const hit = this.picker.sync.snap(view, cursor, options);
-    return hit && { ...this.locate(hit as Target), kind: hit.kind, point: new Vector3(...hit.point), hit };
+    return hit && { ...this.locate(hit), kind: hit.kind, point: new Vector3(...hit.point), hit };
   }
 
   measure(measure: Measure, spots: Iterable<Picked | Snapped | Spot>, options?: MeasureOptions): Measurement | NoAnswer {
@@ -127,7 +130,7 @@ class Adapter implements Picking {
     return { view, cursor };
   }
 
-  locate({ object, instance = 0 }: Target & { instance?: number }): Located | undefined {
+  locate({ object, instance = 0 }: Answer): Located | undefined {
     const part = this.#mirror.meshes.sourceOf(object);
     return part && locate(part, { instance });
   }
@@ -144,7 +147,7 @@ class Adapter implements Picking {
     this.#isDetached = true;
     this.#unwrap();
     this.#cameras.close();
-    this.#mirror.clear();
+    this.#raycasting.close();
     this.picker.dispose();
   }
 
@@ -155,12 +158,6 @@ class Adapter implements Picking {
     // Each camera may have layers of its own.
     if (under.eye !== followed.eye) this.#follow(under.eye);
     return under;
-  }
-
-  /** A Raycaster is also asked between frames, about objects that have just been moved. */
-  #followOne(twin: Twin): void {
-    const { pass } = this.#followFrame();
-    if (twin.takesRays && twin.isStale) this.#mirror.update(pass);
   }
 
   #followFrame(): Followed {

@@ -16,12 +16,14 @@ export function watchInstances(watch: Watch, object: Drawable): Watch {
 
 /** One after another, unless the object has no instances. One that is hidden has a scale of zero. */
 export function matricesOf(object: Drawable, { batch }: Piece): Float32Array | undefined {
-  if (!batch) return object.instanceMatrix && new Float32Array(object.instanceMatrix.array.subarray(0, 16 * object.count!));
-  const [all, own] = [object._matricesTexture!.image.data as Float32Array, new Float32Array(16 * batch.ids.length)];
-  batch.ids.forEach((id, i) => {
-    if (object._instanceInfo![id].visible) own.set(all.subarray(16 * id, 16 * id + 16), 16 * i);
-    else own[16 * i + 15] = 1;
-  });
+  if (!batch && !object.instanceMatrix) return undefined;
+  const all = (batch ? object._matricesTexture!.image.data : object.instanceMatrix!.array) as Float32Array;
+  const own = batch ? new Float32Array(16 * batch.ids.length) : new Float32Array(all.subarray(0, 16 * object.count!));
+  batch?.ids.forEach((id, i) => object._instanceInfo![id].visible && own.set(all.subarray(16 * id, 16 * id + 16), 16 * i));
+  // A matrix of zeros alone draws nothing too, but is no transform.
+  for (let last = 15; last < own.length; last += 16) {
+    if (own[last] === 0 && own.subarray(last - 15, last).every((number) => number === 0)) own[last] = 1;
+  }
   return own;
 }
 

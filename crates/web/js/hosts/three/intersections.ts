@@ -29,7 +29,10 @@ export function intersection(part: Part, hit: Hit, origin: Vector3): THREE.Inter
   found.distance = hit.distance;
   found.point = new Vector3(hit.point[0], hit.point[1], hit.point[2]);
   if (hit.on === "surface") {
-    addFace(found, part, hit);
+    const { index, attributes } = part.object.geometry;
+    found.faceIndex = Math.floor(part.start / 3) + hit.primitive;
+    // An app may free its arrays once they are on the GPU.
+    if (attributes.position.array && (!index || index.array)) addFace(found, part, hit);
     if (found.normal) opposeRay(found.normal, part, hit, sight.subVectors(found.point, origin));
     return found;
   }
@@ -50,13 +53,12 @@ function addFace(found: THREE.Intersection, part: Part, { primitive, barycentric
   readVertex(object, b, corners.b);
   readVertex(object, c, corners.c);
   found.face = { a, b, c, normal: corners.getNormal(new Vector3()), materialIndex: group?.materialIndex ?? 0 };
-  found.faceIndex = Math.floor(position / 3);
   found.barycoord = barycoord;
 
   const { uv, uv1, normal } = object.geometry.attributes;
-  if (uv) found.uv = interpolate(object, "uv", found.face, barycoord, new Vector2(), pair);
-  if (uv1) found.uv1 = interpolate(object, "uv1", found.face, barycoord, new Vector2(), pair);
-  if (normal) found.normal = interpolate(object, "normal", found.face, barycoord, new Vector3(), triple);
+  if (uv?.array) found.uv = interpolate(object, "uv", found.face, barycoord, new Vector2(), pair);
+  if (uv1?.array) found.uv1 = interpolate(object, "uv1", found.face, barycoord, new Vector2(), pair);
+  if (normal?.array) found.normal = interpolate(object, "normal", found.face, barycoord, new Vector3(), triple);
 }
 
 /** Adds the weighted values of an attribute at a face's corners to `sum`. Newer versions of three.js skin and morph these too. */

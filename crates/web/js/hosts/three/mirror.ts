@@ -13,15 +13,9 @@ export interface Pass extends Frame {
   cutsByGroup: boolean;
 }
 
-export interface Listener {
-  added(twin: Twin): void;
-  removed(twin: Twin): void;
-}
-
 export class Mirror {
   /** Rises with every change of our scene. */
   version = 0;
-  listener: Listener | undefined;
   readonly meshes: Meshes<Part>;
   readonly #twins = new Map<THREE.Object3D, Twin>();
   #updates = 0;
@@ -38,9 +32,11 @@ export class Mirror {
     if (this.#visit(this.root, pass, true, NO_CUTS) < this.#twins.size) this.#removeUnseen();
   }
 
-  clear(): void {
-    this.#updates++;
-    this.#removeUnseen();
+  /** Whether an object takes our rays, as it is now. A Raycaster is also asked between frames, about what has just been moved. */
+  takesRays(object: THREE.Object3D, pass: Pass): boolean {
+    const twin = this.#twins.get(object);
+    if (twin?.takesRays && twin.isStale && twin.follow(pass)) this.version++;
+    return twin?.takesRays ?? false;
   }
 
   /** Gives how many twins it has found. */
@@ -49,10 +45,7 @@ export class Mirror {
     let found = 0;
     if (isDrawable(object)) {
       let twin = this.#twins.get(object);
-      if (!twin) {
-        this.#twins.set(object, (twin = new Twin(object, this.meshes)));
-        this.listener?.added(twin);
-      }
+      if (!twin) this.#twins.set(object, (twin = new Twin(object, this.meshes)));
       twin.lastSeen = this.#updates;
       const isShown = isVisible && pass.layers.every((layers) => object.layers.test(layers));
       const isToggled = twin.show(isShown);
@@ -68,7 +61,6 @@ export class Mirror {
       if (twin.lastSeen === this.#updates) continue;
       twin.remove();
       this.#twins.delete(object);
-      this.listener?.removed(twin);
       this.version++;
     }
   }

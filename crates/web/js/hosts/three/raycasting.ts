@@ -8,38 +8,36 @@ import { wrap } from "../wrap.js";
 import type { Renderer } from "./cameras.js";
 import { intersection } from "./intersections.js";
 import type { Mirror } from "./mirror.js";
-import type { Twin } from "./twin.js";
 
 const EACH_INSTANCE = { filter: /* @__PURE__ */ prepareFilter({ eachInstance: true }) };
 
 export class Raycasting {
-  readonly #restorers = new Map<Twin, () => void>();
+  readonly #restorers: (() => void)[];
   /** What was last cast, in which version of the mirror, and what it met. */
   readonly #last = { ray: new Ray(), near: NaN, far: NaN, version: NaN };
   readonly #hits = new Map<THREE.Object3D, Hit[]>();
 
-  /** @param follow Brings the mirror up to date, if an object or the frame has changed. */
+  /**
+   * The prototypes are wrapped, since an app that only casts rays gives no other sign of a new mesh. Lines and points
+   * have thresholds in the world, and are left to three.js.
+   * @param isMirrored Brings the mirror up to date, and says whether it can answer for an object.
+   */
   constructor(
     readonly mirror: Mirror,
     readonly renderer: Renderer,
-    readonly follow: (twin: Twin) => void,
-  ) {}
-
-  added(twin: Twin): void {
-    const { object } = twin;
-    // Lines and points have thresholds in the world, and a `raycast` of the app's own is its choice.
-    if (![Mesh, InstancedMesh, SkinnedMesh, BatchedMesh].some(({ prototype }) => prototype.raycast === object.raycast)) return;
-    const restore = wrap(object, "raycast", (own) => (raycaster: THREE.Raycaster, found: THREE.Intersection[]) => {
-      this.follow(twin);
-      if (twin.takesRays) this.#answer(object, raycaster, found);
-      else own.call(object, raycaster, found);
-    });
-    this.#restorers.set(twin, restore);
+    isMirrored: (object: THREE.Object3D) => boolean,
+  ) {
+    const answer = this.#answer.bind(this);
+    this.#restorers = [Mesh, InstancedMesh, SkinnedMesh, BatchedMesh].map(({ prototype }) =>
+      wrap(prototype as THREE.Object3D, "raycast", (own) => function (this: THREE.Object3D, raycaster, found) {
+        if (isMirrored(this)) answer(this, raycaster, found);
+        else own.call(this, raycaster, found);
+      }),
+    );
   }
 
-  removed(twin: Twin): void {
-    this.#restorers.get(twin)?.();
-    this.#restorers.delete(twin);
+  close(): void {
+    for (const restore of this.#restorers) restore();
   }
 
   #answer(object: THREE.Object3D, { ray, near, far }: THREE.Raycaster, found: THREE.Intersection[]): void {

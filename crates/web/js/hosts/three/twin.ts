@@ -1,7 +1,8 @@
 // One object of three.js, and our meshes that follow it.
 
+import { Matrix4 } from "three";
 import type { Warn } from "../warnings.js";
-import { asOneList, type Cuts, withPlanesOf } from "./clipping.js";
+import { asOneList, type Cuts, NO_CUTS, withPlanesOf } from "./clipping.js";
 import { geometryKey, geometryOf, isDeformed, type Lens, positionsOf, type Style, styleOf, watchPose } from "./geometry.js";
 import { matricesOf, movedInstances, watchInstances } from "./instances.js";
 import type { Meshes } from "./meshes.js";
@@ -29,6 +30,7 @@ export class Twin {
   #parts: Part[] = [];
   #isShown = true;
   #isRefused = false;
+  #groupCuts = NO_CUTS;
   readonly #pieces = new Watch();
   readonly #styles = new Watch();
   readonly #pose = new Watch();
@@ -68,7 +70,8 @@ export class Twin {
   }
 
   /** Says whether anything has changed. An object that is refused has no meshes until it changes again. */
-  follow(frame: Frame, cuts: Cuts): boolean {
+  follow(frame: Frame, cuts: Cuts = this.#groupCuts): boolean {
+    this.#groupCuts = cuts;
     try {
       const isReshaped = this.#followShape(frame);
       const [isMoved, isCut] = [this.#followPlace(), this.#followCuts(frame, cuts)];
@@ -96,15 +99,16 @@ export class Twin {
     // The geometries of a batch are replaced in place.
     const isNew = watchPieces(this.#pieces, object).changed() || mayBeMended || (hasNewPose && object.isBatchedMesh);
     if (isNew) {
-      this.remove();
-      this.#isRefused = false;
       const pieces = canMirror(object, warn) ? piecesOf(object) : [];
-      this.#parts = pieces.map((piece) => ({ ...piece, object, style: {} }));
+      // The ids stay, so that earlier picks can still be measured.
+      for (const { id } of this.#parts.slice(pieces.length)) this.meshes.remove(id!);
+      this.#parts = pieces.map((piece, i) => ({ ...piece, object, style: {}, id: this.#parts[i]?.id }));
+      this.#isRefused = false;
       this.#hasSurfaces = pieces.length > 0 && pieces.every((piece) => hasSurface(object, piece));
     }
     for (const part of this.#parts) {
       part.material = materialOf(object, part);
-      part.style = styleOf(object, part.material, lens);
+      part.style = styleOf(object, part.material, lens, warn);
       this.#styles.see(part.style.kind).see(part.style.size && String(part.style.size));
     }
     if (this.#styles.changed() || isNew) {
@@ -151,16 +155,19 @@ export class Twin {
     const { matrixWorld } = this.object;
     if (!this.#hasMoved) return false;
     this.#place.set(matrixWorld.elements);
-    for (const { id } of this.#parts) this.meshes.picker.setTransform({ object: id! }, matrixWorld);
+    // A sprite's scale is in its size.
+    const transform = this.object.isSprite ? new Matrix4().copyPosition(matrixWorld) : matrixWorld;
+    for (const { id } of this.#parts) this.meshes.picker.setTransform({ object: id! }, transform);
     return true;
   }
 
-  /** Also whether each piece is drawn with no depth test. */
+  /** Also whether each piece is on top. What has no depth test and is drawn first is a backdrop. */
   #followCuts({ cutsByMaterial, warn }: Frame, ofGroups: Cuts): boolean {
     const cutsOf = ({ material }: Part) => (cutsByMaterial ? withPlanesOf(ofGroups, material) : ofGroups);
+    const isOnTop = ({ material }: Part) => !material.depthTest && this.object.renderOrder >= 0;
     for (const part of this.#parts) {
       const { any, all } = cutsOf(part);
-      this.#cuts.see(part.material.depthTest).see(any.length);
+      this.#cuts.see(isOnTop(part)).see(any.length);
       for (const { normal, constant } of all.length > 0 ? [...any, ...all] : any) {
         this.#cuts.see(normal.x).see(normal.y).see(normal.z).see(constant);
       }
@@ -168,7 +175,7 @@ export class Twin {
     if (!this.#cuts.changed()) return false;
     for (const part of this.#parts) {
       this.meshes.picker.setClipPlanes({ object: part.id! }, ...asOneList(cutsOf(part), warn));
-      this.meshes.picker.setOnTop({ object: part.id! }, !part.material.depthTest);
+      this.meshes.picker.setOnTop({ object: part.id! }, isOnTop(part));
     }
     return true;
   }
