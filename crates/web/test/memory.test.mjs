@@ -85,12 +85,20 @@ test("hundreds of failures in a module that is full leave it usable", async (t) 
 });
 
 test("an edit that would copy a mesh, or share it too often, changes nothing", async (t) => {
-  const [picker, large] = [await withBuilding(t), terrain(580)];
+  const [picker, large] = [await withBuilding(t), terrain(400)];
   await picker.addMesh(1, { ...large, featureIds: new Uint32Array(large.indices.length / 3).map((_, i) => Math.min(i, 2)) });
   await picker.setFeaturesVisible({ object: 1 }, [0], false);
-  const before = await picker.pick(FROM_ABOVE, [400, 300]);
-  const lifted = large.positions.map((number, i) => (i % 3 === 1 ? number + 9 : number));
-  await assert.rejects(picker.updateMesh(1, { positions: lifted }), OUT_OF_MEMORY);
+  // Memory is taken away until an update fails, which it then does at its last step: the copy without the hidden feature.
+  const [filler, ballast] = [await Picker.create(), terrain(200)];
+  let [before, failure] = [await picker.pick(FROM_ABOVE, [400, 300]), /** @type {unknown} */ (undefined)];
+  for (let step = 1; !failure; step++) {
+    await filler.addMesh(step, ballast);
+    const lifted = large.positions.map((number, i) => (i % 3 === 1 ? number + step : number));
+    failure = await picker.updateMesh(1, { positions: lifted }).catch((error) => error);
+    if (!failure) before = await picker.pick(FROM_ABOVE, [400, 300]);
+  }
+  filler.dispose();
+  assert.match(String(failure), OUT_OF_MEMORY);
   await assert.rejects(picker.addMesh(2, { copyOf: 1, instances: new Float32Array(16e6) }), /no memory for/);
   assert.deepEqual([await picker.pick(FROM_ABOVE, [400, 300]), before?.featureId], [before, 2]);
   await picker.remove({ object: 1 });

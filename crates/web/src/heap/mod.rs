@@ -8,16 +8,18 @@
 //! Such a store, and what runs outside an attempt, must not stop halfway, so they may use up a reserve.
 #![expect(unsafe_code, reason = "an allocator is unsafe to implement")]
 
+mod reserve;
+
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::ptr;
 
 use snappick::memory;
 
-/// Enough to edit a scene of some 100,000 objects. Its pages are never touched.
-const RESERVE_BYTES: usize = 16 << 20;
-/// What will do where memory is in small pieces.
-const MIN_RESERVE_BYTES: usize = 1 << 20;
+use self::reserve::Reserve;
+
+/// Enough for the handle of a world, with its header.
+const WORLD_BYTES: usize = 64;
 
 /// Stands right before a block. One that is in no ring is its own neighbour.
 struct Header {
@@ -48,7 +50,10 @@ struct Heap {
     ring: Header,
     is_attempting: Cell<bool>,
     mark: Cell<u32>,
-    reserve: Cell<Option<(*mut u8, Layout)>>,
+    /// Enough to edit a scene of some 100,000 objects.
+    reserve: Reserve,
+    /// For the new world that takes over after a trap, even if the reserve is spent.
+    rescue: Reserve,
 }
 
 // SAFETY: the module has one thread.
@@ -64,7 +69,8 @@ static HEAP: Heap = Heap {
     },
     is_attempting: Cell::new(false),
     mark: Cell::new(0),
-    reserve: Cell::new(None),
+    reserve: Reserve::new(16 << 20, 1 << 20),
+    rescue: Reserve::new(1 << 20, WORLD_BYTES),
 };
 
 /// The layout of a block with its header, and where in that the block starts.
@@ -73,30 +79,10 @@ fn with_header(block: Layout) -> Option<(Layout, usize)> {
 }
 
 impl Heap {
-    /// Takes a reserve if it has none, and says whether it has one now.
-    fn has_reserve(&self) -> bool {
-        let mut bytes = RESERVE_BYTES;
-        while self.reserve.get().is_none() && bytes >= MIN_RESERVE_BYTES {
-            let layout = Layout::array::<u8>(bytes).expect("it is small");
-            // SAFETY: the layout has a size.
-            self.reserve.set(
-                Some((unsafe { System.alloc(layout) }, layout)).filter(|(own, _)| !own.is_null()),
-            );
-            bytes /= 2;
-        }
-        self.reserve.get().is_some()
-    }
-
     /// What `allocate` gives. For a block that no attempt can take back, the reserve is freed if need be.
     fn obtain(&self, is_lasting: bool, allocate: impl Fn() -> *mut u8) -> *mut u8 {
         let found = allocate();
-        if !found.is_null() || !is_lasting {
-            return found;
-        }
-        let Some((reserve, layout)) = self.reserve.take() else { return found };
-        // SAFETY: the reserve came from `System` with this layout.
-        unsafe { System.dealloc(reserve, layout) };
-        allocate()
+        if found.is_null() && is_lasting && self.reserve.spend() { allocate() } else { found }
     }
 
     /// The newest block of the open attempt.
@@ -190,12 +176,13 @@ unsafe impl GlobalAlloc for Heap {
 
 /// Has the library tell of all that it keeps.
 pub(crate) fn start() {
+    HEAP.rescue.fill();
     _ = memory::KEEPER.set(memory::Keeper { mark: || HEAP.mark.get(), keep });
 }
 
 fn keep(mark: u32, store: &mut dyn FnMut()) {
     // An attempt had better stop before its store than within it.
-    if HEAP.is_attempting.get() && !HEAP.has_reserve() {
+    if HEAP.is_attempting.get() && !HEAP.reserve.fill() {
         std::process::abort();
     }
     HEAP.keep_from(mark);
@@ -208,7 +195,8 @@ fn keep(mark: u32, store: &mut dyn FnMut()) {
 /// [`memory`]. A trap would also leak any value of JavaScript that it holds, so it takes arrays from [`crate::inputs`].
 #[inline]
 pub(crate) fn attempt<R>(work: impl FnOnce() -> R) -> R {
-    HEAP.has_reserve();
+    HEAP.rescue.fill();
+    HEAP.reserve.fill();
     HEAP.mark.set(0);
     HEAP.is_attempting.set(true);
     let outcome = work();
@@ -232,6 +220,7 @@ pub(crate) fn require_room(bytes: u64) -> crate::Result<()> {
 
 /// Frees what an attempt that has trapped still holds.
 pub(crate) fn roll_back() {
+    HEAP.rescue.spend_part(WORLD_BYTES);
     HEAP.is_attempting.set(false);
     while !ptr::eq(HEAP.ring.next.get(), &HEAP.ring) {
         let header = HEAP.ring.next.get();
