@@ -188,12 +188,6 @@ impl Owner {
         }
     }
 
-    /// The clip planes that an item has for itself.
-    #[inline]
-    pub(crate) fn item_cut(&self, item: ItemIndex) -> Option<&Cut> {
-        if self.item_cuts.is_empty() { None } else { self.item_cuts.get(&item) }
-    }
-
     /// The instance at an index, without any hidden features.
     #[inline]
     pub(crate) fn instance(&self, index: u32) -> Option<&Instance> {
@@ -321,9 +315,12 @@ impl Owner {
     /// Where the instance at an index stands now.
     #[inline]
     pub(crate) fn model_from_mesh(&self, index: u32, instance: &Instance) -> DAffine3 {
-        if self.instance_state(index, instance) & state::MOVED == 0 {
-            return instance.model_from_mesh();
-        }
+        let is_moved = self.instance_state(index, instance) & state::MOVED != 0;
+        if is_moved { self.moved_placement(index, instance) } else { instance.model_from_mesh() }
+    }
+
+    #[inline(never)]
+    fn moved_placement(&self, index: u32, instance: &Instance) -> DAffine3 {
         self.transform_of(Extent::Item(instance.item()))
             * self.transform_of(Extent::Instance(index))
     }

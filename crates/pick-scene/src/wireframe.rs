@@ -11,6 +11,7 @@ use crate::tracing::Tracing;
 impl Mesh {
     /// Its feature edges as a mesh of lines, each numbered as a triangle that it borders. An edge between two
     /// features is there once for each. The whole mesh is traced for it, once.
+    #[cold]
     pub(crate) fn wireframe(&self) -> &Self {
         self.wireframe.get(|| {
             let (mut ends, mut triangles) = (Vec::new(), Vec::new());

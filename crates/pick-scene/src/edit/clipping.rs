@@ -5,7 +5,7 @@ use std::sync::Arc;
 use pick_core::{ClipRule, Plane};
 
 use crate::owner::{Cut, Extent};
-use crate::{Scene, SceneError, Subject};
+use crate::{Scene, SceneError, Subject, state};
 
 impl Scene {
     /// Cuts one model, item or object by planes in world coordinates. Those of the view, of a model and
@@ -57,10 +57,10 @@ impl Scene {
                 self.edit(|version| version.edit_at(slot, extent, &|owner| edit(&mut owner.cut)));
             }
             Extent::Item(item) => self.edit(|version| {
-                let cuts = Arc::make_mut(&mut version.owner_mut(slot).item_cuts);
-                let mut cut = cuts.remove(&item).unwrap_or_default();
-                edit(&mut cut);
-                cuts.extend((cut != Cut::default()).then_some((item, cut)));
+                let owner = version.owner_mut(slot);
+                let cut = Arc::make_mut(&mut owner.item_cuts).entry(item).or_default();
+                edit(cut);
+                owner.item_states.set(item.0, state::CUT, !cut.planes.is_empty());
             }),
             Extent::Instance(_) => return Err(SceneError::NotForItems(subject)),
         }

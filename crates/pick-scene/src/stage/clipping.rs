@@ -25,12 +25,12 @@ impl<'a> Placed<'a> {
     pub fn has_clip_planes(&self) -> bool {
         !self.owner.cut.planes.is_empty()
             || self.view.is_some_and(|view| !view.clip_planes().is_empty())
-            || self.item_cut().is_some()
+            || self.is_item_cut
     }
 
     #[inline]
     pub(super) fn item_cut(&self) -> Option<&'a Cut> {
-        self.owner.item_cut(self.instance.item())
+        self.is_item_cut.then(|| self.owner.item_cuts.get(&self.instance.item()))?
     }
 
     /// Along each axis of the world, how far f32 may have moved a vertex.

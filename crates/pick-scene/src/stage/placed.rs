@@ -41,6 +41,7 @@ pub struct Placed<'a> {
     pub(super) is_wire: bool,
     /// Whether a wireframe view has put its feature edges in place of its mesh.
     pub(super) shows_edges_only: bool,
+    pub(super) is_item_cut: bool,
     pub(super) two_sided: bool,
 }
 

@@ -204,9 +204,8 @@ impl<'a> Stage<'a> {
         lod: Option<&LodView>,
     ) -> Option<Placed<'a>> {
         let instance = owner.instance(index)?;
-        if owner.instance_state(index, instance) & state::NOT_PICKED != 0
-            || !self.filter.passes_instance(owner, instance)
-        {
+        let bits = owner.instance_state(index, instance);
+        if bits & state::NOT_PICKED != 0 || !self.filter.passes_instance(owner, instance) {
             return None;
         }
         let model_from_mesh = owner.model_from_mesh(index, instance);
@@ -223,6 +222,7 @@ impl<'a> Stage<'a> {
             world_from_mesh: owner.world_from_model * model_from_mesh,
             is_wire: detail == Detail::Wire,
             shows_edges_only,
+            is_item_cut: bits & state::CUT != 0,
             two_sided: self.filter.is_two_sided(instance.material()),
         })
     }
