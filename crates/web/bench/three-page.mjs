@@ -11,7 +11,8 @@ import { acceleratedRaycast, MeshBVH } from "three-mesh-bvh";
 const [WIDTH, HEIGHT, ROUNDS] = [800, 600, 15];
 
 /** @param {number} triangles */
-const knot = (triangles) => new THREE.TorusKnotGeometry(1, 0.4, Math.round(Math.sqrt(5 * triangles)), Math.round(Math.sqrt(triangles / 20)));
+const knot = (triangles) =>
+  new THREE.TorusKnotGeometry(1, 0.4, Math.round(Math.sqrt(5 * triangles)), Math.round(Math.sqrt(triangles / 20)));
 
 /**
  * @param {string} what
@@ -49,8 +50,10 @@ async function racePicks() {
     raycaster.setFromCamera(pointer.set((2 * (clientX - left)) / width - 1, 1 - (2 * (clientY - top)) / height), camera);
     return raycaster.intersectObjects(scene.children, false)[0];
   };
-  const events = Array.from({ length: 5000 }, (_, i) => new PointerEvent("pointermove", { clientX: (i * 193.7) % WIDTH, clientY: (i * 71.3) % HEIGHT }))
-    .filter((event) => cast(event));
+  const events = Array.from(
+    { length: 5000 },
+    (_, i) => new PointerEvent("pointermove", { clientX: (i * 193.7) % WIDTH, clientY: (i * 71.3) % HEIGHT }),
+  ).filter((event) => cast(event));
   const differing = events.filter((event) => !(Number(picking.pick(event)?.point.distanceTo(cast(event).point)) < 1e-5));
   if (differing.length > 0) throw new Error(`the two disagree at ${differing.length} of ${events.length} cursors`);
 
@@ -74,21 +77,50 @@ async function racePicks() {
   ];
   const { view, cursor } = picking.view(events[0]);
   const [{ sync }, prepared] = [picking.picker, prepareView(view)];
-  const filter = prepareFilter({ exclude: { items: Array.from({ length: 100_000 }, (_, localId) => ({ model: 0, localId })) } });
-  rows.push(race("A prepared filter of 100,000 items, over none", repeats, () => sync.pick(prepared, cursor, { filter }), () => sync.pick(prepared, cursor)));
+  const filter = prepareFilter({
+    exclude: { items: Array.from({ length: 100_000 }, (_, localId) => ({ model: 0, localId })) },
+  });
+  rows.push(
+    race(
+      "A prepared filter of 100,000 items, over none",
+      repeats,
+      () => sync.pick(prepared, cursor, { filter }),
+      () => sync.pick(prepared, cursor),
+    ),
+  );
 
   const box = new THREE.BoxGeometry(0.05, 0.05, 0.05);
   box.boundsTree = new MeshBVH(box);
-  for (const [scene, raycast] of /** @type {const} */ ([[ourScene, THREE.Mesh.prototype.raycast], [theirScene, acceleratedRaycast]])) {
+  for (const [scene, raycast] of /** @type {const} */ ([
+    [ourScene, THREE.Mesh.prototype.raycast],
+    [theirScene, acceleratedRaycast],
+  ])) {
     for (let i = 0; i < 10_000; i++) {
-      scene.add(Object.assign(new THREE.Mesh(box), { raycast }).translateX((i % 100) / 10 - 5).translateY(Math.floor(i / 100) / 10 - 5).translateZ(-3));
+      scene.add(
+        Object.assign(new THREE.Mesh(box), { raycast })
+          .translateX((i % 100) / 10 - 5)
+          .translateY(Math.floor(i / 100) / 10 - 5)
+          .translateZ(-3),
+      );
     }
     scene.updateMatrixWorld();
   }
   picking.update();
   rows.push(
-    race("Among 10,000 more meshes, each after a new frame", { calls: 30 }, ...sides.map((side) => after(() => nextFrame(0), side))),
-    race("… through a Raycaster", { calls: 30 }, after(() => nextFrame(0), (call) => cast(event(call), ourScene)), sides[1]),
+    race(
+      "Among 10,000 more meshes, each after a new frame",
+      { calls: 30 },
+      ...sides.map((side) => after(() => nextFrame(0), side)),
+    ),
+    race(
+      "… through a Raycaster",
+      { calls: 30 },
+      after(
+        () => nextFrame(0),
+        (call) => cast(event(call), ourScene),
+      ),
+      sides[1],
+    ),
   );
   picking.detach();
   return rows;
@@ -96,15 +128,29 @@ async function racePicks() {
 
 async function raceMeshes() {
   const { sync } = await Picker.create();
-  const add = (/** @type {THREE.BufferGeometry} */ { attributes, index }) => sync.addMesh(1, { positions: attributes.position, indices: index });
+  const add = (/** @type {THREE.BufferGeometry} */ { attributes, index }) =>
+    sync.addMesh(1, { positions: attributes.position, indices: index });
   const [small, large] = [knot(20_000), knot(500_000)];
   add(small);
   const tree = new MeshBVH(small);
-  const update = race("Updating 20,000 triangles", { calls: 100 }, () => sync.updateMesh(1, { positions: small.attributes.position }), () => tree.refit());
+  const update = race(
+    "Updating 20,000 triangles",
+    { calls: 100 },
+    () => sync.updateMesh(1, { positions: small.attributes.position }),
+    () => tree.refit(),
+  );
   // It sorts the index in place, so each build gets a fresh copy.
   const [forUs, forThem] = [0, 1].map(() => Array.from({ length: 9 }, () => large.clone()));
   const next = (/** @type {THREE.BufferGeometry[]} */ copies) => /** @type {THREE.BufferGeometry} */ (copies.pop());
-  return [update, race("Building 500,000 triangles", { rounds: 7 }, () => add(next(forUs)), () => new MeshBVH(next(forThem)))];
+  return [
+    update,
+    race(
+      "Building 500,000 triangles",
+      { rounds: 7 },
+      () => add(next(forUs)),
+      () => new MeshBVH(next(forThem)),
+    ),
+  ];
 }
 
 export const measure = async () => [...(await racePicks()), ...(await raceMeshes())];

@@ -35,10 +35,7 @@ export interface Calls extends Promised<Omit<SyncPicker, "load" | "snap">> {
 export type CallName = keyof SyncPicker;
 
 /** Gives a class each call of a {@link SyncPicker} that it has not, as a method that hands it to `forward`. */
-export function addCalls<Own>(
-  prototype: Own & object,
-  forward: (own: Own, name: CallName, args: unknown[]) => unknown,
-): void {
+export function addCalls<Own>(prototype: Own & object, forward: (own: Own, name: CallName, args: unknown[]) => unknown): void {
   for (const name of Object.getOwnPropertyNames(SyncPicker.prototype) as CallName[]) {
     if (Object.hasOwn(prototype, name)) continue;
     const value = async function (this: Own, ...args: unknown[]) {

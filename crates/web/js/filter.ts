@@ -16,7 +16,13 @@ export type PackedFilter = (world: World) => void;
 function packLists(value: unknown, side: string, names: string[]): number[][] {
   const given = check.fields(value ?? {}, side, LISTS);
   const named = (entry: unknown, name: string) => names.push(check.text(entry, name)) - 1;
-  const readers: ((entry: unknown, name: string) => number | number[])[] = [check.item, check.whole, named, named, check.objectId];
+  const readers: ((entry: unknown, name: string) => number | number[])[] = [
+    check.item,
+    check.whole,
+    named,
+    named,
+    check.objectId,
+  ];
   return LISTS.flatMap((kind, i) => {
     const list = given[kind] === undefined ? null : check.each(given[kind], `${side}.${kind}`, readers[i]).flat();
     return list ? [[list.length], list] : [[check.NONE]];
@@ -38,7 +44,8 @@ export const preparedFilters = new WeakMap<object, PackedFilter>();
 
 /** The same with arrays for lists, which can be read twice and sent to a worker. What is no list is left to be refused. */
 export function withArrays(filter: Filter): Filter {
-  const asArray = (list: unknown) => (check.isObject(list) && Symbol.iterator in list ? Object.freeze([...(list as Iterable<unknown>)]) : list);
+  const asArray = (list: unknown) =>
+    check.isObject(list) && Symbol.iterator in list ? Object.freeze([...(list as Iterable<unknown>)]) : list;
   const copy = { ...check.fields(filter, "filter") };
   for (const side of ["include", "exclude"].filter((side) => copy[side] != null)) {
     const lists = Object.entries(check.fields(copy[side], `filter.${side}`));

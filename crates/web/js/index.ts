@@ -6,7 +6,11 @@ import init, { Gpu, Loading, SnapRequest, Stream, World } from "./wasm/snappick.
 export * from "./common.js";
 
 // Bundlers look for this very `new URL`.
-const start = starter(init, { Gpu, Loading, SnapRequest, Stream, World }, () => new URL("./wasm/snappick_bg.wasm", import.meta.url));
+const start = starter(
+  init,
+  { Gpu, Loading, SnapRequest, Stream, World },
+  () => new URL("./wasm/snappick_bg.wasm", import.meta.url),
+);
 
 /** A scene, and the engines that answer queries about it. */
 export class Picker extends BasePicker {

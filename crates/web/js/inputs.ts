@@ -4,7 +4,9 @@ import type { File } from "./fetching.js";
 
 const INPUTS = ["positions", "indices", "edges", "featureIds", "numbers", "file"] as const;
 
-export type Inputs = { [Name in (typeof INPUTS)[number]]?: ArrayLike<number> | undefined } & { files?: ReadonlyMap<string, File> };
+export type Inputs = { [Name in (typeof INPUTS)[number]]?: ArrayLike<number> | undefined } & {
+  files?: ReadonlyMap<string, File>;
+};
 
 let lent: Inputs = {};
 
@@ -21,7 +23,8 @@ export const lengthOf = (input: number): number | undefined => lent[INPUTS[input
 
 export const isNarrow = (input: number): boolean => lent[INPUTS[input]] instanceof Float32Array;
 
-export const copyInto = (input: number, target: { set(numbers: ArrayLike<number>): void }): void => target.set(lent[INPUTS[input]] ?? []);
+export const copyInto = (input: number, target: { set(numbers: ArrayLike<number>): void }): void =>
+  target.set(lent[INPUTS[input]] ?? []);
 
 export function openFile(uri: string): string | undefined {
   const file = lent.files?.get(uri) ?? "";

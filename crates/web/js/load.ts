@@ -65,7 +65,9 @@ export async function loadFetching(session: Session, bytes: unknown, options: un
   const [copy, fetch, fetched] = [check.bytes(bytes, "bytes").slice(), fetcher(given.fetch), new Map<string, File>()];
   const loading = session.run(() => loadingFor(session.module, given));
   for (;;) {
-    const outcome: Loaded | string[] = session.run((world) => lend({ file: copy, files: fetched }, () => world.load_fetched(loading)));
+    const outcome: Loaded | string[] = session.run((world) =>
+      lend({ file: copy, files: fetched }, () => world.load_fetched(loading)),
+    );
     if (!Array.isArray(outcome)) return outcome;
     await fetchAll(outcome, fetch, fetched);
   }

@@ -67,7 +67,8 @@ function indicesOf(indices: unknown, kind: Kind, vertexCount: number): Uint32Arr
   if (kind === "lineLoop") return sequence(2 * vertexCount, (end) => ((end + 1) >> 1) % vertexCount);
   const given = check.isObject(indices) && "array" in indices ? indices.array : indices;
   const list = given == null ? sequence(vertexCount, (vertex) => vertex) : check.wholes(given, "indices");
-  if (takesIndices) requireMultiple(list.length, kind === "lines" ? 2 : 3, given == null ? "vertices and no `indices`" : "`indices`");
+  if (takesIndices)
+    requireMultiple(list.length, kind === "lines" ? 2 : 3, given == null ? "vertices and no `indices`" : "`indices`");
   return list;
 }
 
@@ -111,7 +112,8 @@ export function addMesh(world: World, id: unknown, value: unknown): number {
   const isCopy = "copyOf" in check.fields(value, "mesh");
   const mesh = check.fields(value, "mesh", isCopy ? ["copyOf", ...PLACING] : MESH);
   const [twoSided, glass] = ["twoSided", "glass"].map((name) => check.flag(mesh[name] ?? false, name));
-  if (isCopy) lend({ numbers: matricesOf(mesh) }, () => world.add_copy(object, check.objectId(mesh.copyOf, "copyOf"), twoSided, glass));
+  if (isCopy)
+    lend({ numbers: matricesOf(mesh) }, () => world.add_copy(object, check.objectId(mesh.copyOf, "copyOf"), twoSided, glass));
   else addGeometry(world, object, mesh, twoSided, glass);
   return object;
 }

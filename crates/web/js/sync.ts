@@ -82,7 +82,8 @@ export class SyncPicker {
   setOnTop(meshes: T.ObjectRef | Iterable<T.ObjectRef>, onTop: boolean): void {
     const numbers = check.subjects(meshes);
     // A mesh has neither a model nor an instance.
-    if (numbers.some((number, i) => i % 3 !== 1 && number !== check.NONE)) throw new TypeError("only a whole mesh can be on top");
+    if (numbers.some((number, i) => i % 3 !== 1 && number !== check.NONE))
+      throw new TypeError("only a whole mesh can be on top");
     return this.#session.run((world) => world.set_on_top(numbers, check.flag(onTop, "onTop")));
   }
 
@@ -138,7 +139,9 @@ export class SyncPicker {
   /** {@link pick} for each cursor, in order. */
   pickMany(view: T.View, cursors: Iterable<T.CursorLike>, options?: T.QueryOptions): (T.Hit | null)[] {
     const [{ filter, engine }, numbers] = [optionsOf(options, "engine"), check.each(cursors, "cursors", check.cursor).flat()];
-    return this.#session.ask(view, filter, (world) => lend({ numbers }, () => world.pick_many(this.#route("pickMany", engine))));
+    return this.#session.ask(view, filter, (world) =>
+      lend({ numbers }, () => world.pick_many(this.#route("pickMany", engine))),
+    );
   }
 
   /** What shows within `radius` px of a cursor, best first, each once. For touch, and for thin things. */
@@ -175,7 +178,9 @@ export class SyncPicker {
   /** A picture of what a pick sees at each physical pixel, for debugging. */
   render(view: T.View, options?: T.RenderOptions): T.Picture {
     const { filter, engine, channel } = optionsOf(options, "engine", "channel");
-    return this.#session.ask(view, filter, (world) => world.render(check.text(channel ?? "id", "channel"), this.#route("select", engine)));
+    return this.#session.ask(view, filter, (world) =>
+      world.render(check.text(channel ?? "id", "channel"), this.#route("select", engine)),
+    );
   }
 
   /** What lies in a marquee, given by two opposite corners, or in a lasso of three or more. Sorted. */

@@ -62,7 +62,13 @@ export function holds({ left, top, width, height }: Rectangle, picture: Rectangl
 }
 
 /** @internal What a camera shows in some shares of a canvas's picture. */
-export function viewOf(camera: ThreeCamera, shares: Rectangle, picture: Rectangle, canvas: HTMLCanvasElement, planes: unknown): View {
+export function viewOf(
+  camera: ThreeCamera,
+  shares: Rectangle,
+  picture: Rectangle,
+  canvas: HTMLCanvasElement,
+  planes: unknown,
+): View {
   const zeroToOne = camera.coordinateSystem === WEBGPU_COORDINATE_SYSTEM || camera.reversedDepth;
   const [x, y] = [shares.left * picture.width, shares.top * picture.height];
   return {

@@ -20,12 +20,25 @@ const triangleAt = (z) => TRIANGLE.map((number, i) => (i % 3 === 2 ? z : number)
 export const editChecks = {
   async "one instance is drilled, selected, hidden and moved, however far out its mesh lies"(picker) {
     const far = new Float64Array(TRIANGLE.map((number, i) => (i % 3 === 0 ? number + 4e6 : number)));
-    await picker.addMesh(1, { positions: far, instances: new Float64Array([0, -0.5, -1].flatMap((z) => translation(-4e6, 0, z))) });
+    await picker.addMesh(1, {
+      positions: far,
+      instances: new Float64Array([0, -0.5, -1].flatMap((z) => translation(-4e6, 0, z))),
+    });
     const filter = { eachInstance: true, include: { models: [] } };
     const instances = async () => (await picker.drill(ENTRANCE, CENTRE, { filter })).map((hit) => hit.instance);
     same(await instances(), [0, 1, 2]);
-    const selected = await picker.selectFeatures(ENTRANCE, [[390, 290], [410, 310]], { mode: "crossing", filter });
-    same(selected, [0, 1, 2].map((instance) => ({ ...SIGN, instance })));
+    const selected = await picker.selectFeatures(
+      ENTRANCE,
+      [
+        [390, 290],
+        [410, 310],
+      ],
+      { mode: "crossing", filter },
+    );
+    same(
+      selected,
+      [0, 1, 2].map((instance) => ({ ...SIGN, instance })),
+    );
     await picker.setVisible({ instanceOf: selected[0] }, false);
     await picker.setTransform({ instanceOf: selected[2] }, translation(-4e6, 0, 1));
     same([await instances(), await picker.isVisible(selected[0])], [[2, 1], true]);
@@ -41,7 +54,13 @@ export const editChecks = {
     await picker.setClipPlanes(SIGN, [[0, 1, 0, -1]]);
     await picker.updateMesh(1, { positions: triangleAt(9.5) });
     const hits = await picker.drill(ENTRANCE, CENTRE, { limit: 2 });
-    same(hits.map(({ object, featureId, point }) => [object, featureId, point[2]]), [[1, 7, 10.5], [2, 7, 9]]);
+    same(
+      hits.map(({ object, featureId, point }) => [object, featureId, point[2]]),
+      [
+        [1, 7, 10.5],
+        [2, 7, 9],
+      ],
+    );
     same((await picker.pick(ENTRANCE, project([-2.5, 0.9, 10.5])))?.object, 2);
     await rejects(picker.updateMesh(1, { positions: [0, 0, 0] }), /1 vertices, and the mesh has 3/);
     await rejects(picker.updateMesh(1, { positions: triangleAt(NaN) }), /not finite/);
@@ -51,13 +70,23 @@ export const editChecks = {
   },
 
   async "positions may be interleaved and normalised"(picker) {
-    const spread = (/** @type {number} */ scale) => [0, 3, 6].flatMap((at) => [99, ...TRIANGLE.slice(at, at + 3).map((own) => own * scale), 99]);
-    await picker.addMesh(1, { positions: { array: new Float32Array(spread(1)), stride: 5, offset: 1 }, indices: { array: new Uint16Array([0, 1, 2]) } });
+    const spread = (/** @type {number} */ scale) =>
+      [0, 3, 6].flatMap((at) => [99, ...TRIANGLE.slice(at, at + 3).map((own) => own * scale), 99]);
+    await picker.addMesh(1, {
+      positions: { array: new Float32Array(spread(1)), stride: 5, offset: 1 },
+      indices: { array: new Uint16Array([0, 1, 2]) },
+    });
     near((await atCentre(picker))?.point, [-2.5, 1.1, 9]);
     const scale = [10, 0, 0, 0, 0, 10, 0, 0, 0, 0, 10, 0, 0, 0, 0, 1];
-    await picker.addMesh(1, { positions: { array: new Int16Array(spread(3276.7)), stride: 5, offset: 1, normalized: true }, transform: scale });
+    await picker.addMesh(1, {
+      positions: { array: new Int16Array(spread(3276.7)), stride: 5, offset: 1, normalized: true },
+      transform: scale,
+    });
     near((await atCentre(picker))?.point, [-2.5, 1.1, 9], 1e-3);
-    await rejects(picker.addMesh(1, { positions: { array: spread(1), stride: 5, count: 4 } }), /`positions.count` must be .* to 3/);
+    await rejects(
+      picker.addMesh(1, { positions: { array: spread(1), stride: 5, count: 4 } }),
+      /`positions.count` must be .* to 3/,
+    );
   },
 
   async "a scale of zero hides, a list is isolated, an item is cut, and a mesh is on top"(picker) {
@@ -67,7 +96,15 @@ export const editChecks = {
     await picker.setTransform(SIGN, [...new Array(15).fill(0), 1]);
     same((await atCentre(picker))?.localId, DOOR.localId);
     await picker.isolate([DOOR]);
-    same((await picker.select(ENTRANCE, [[0, 0], [800, 600]])).map(({ localId }) => localId), [DOOR.localId]);
+    same(
+      (
+        await picker.select(ENTRANCE, [
+          [0, 0],
+          [800, 600],
+        ])
+      ).map(({ localId }) => localId),
+      [DOOR.localId],
+    );
     await picker.setClipPlanes(DOOR, [[0, -1, 0, 1]]);
     same([await atCentre(picker), (await picker.pick(ENTRANCE, project([-2.5, 0.5, 7.02])))?.localId], [null, DOOR.localId]);
     await rejects(picker.setOnTop(/** @type {any} */ (DOOR), true), /only a whole mesh/);
@@ -89,7 +126,9 @@ export const editChecks = {
 
   async "a file that names its parent is its delta, and can delete"(picker, building) {
     const wall = await picker.pick(ENTRANCE, project([-1.5, 1.1, 7]));
-    const { models: [delta] } = await picker.load(building, { parent: 0, deleted: new Set([DOOR.localId]) });
+    const {
+      models: [delta],
+    } = await picker.load(building, { parent: 0, deleted: new Set([DOOR.localId]) });
     same([(await atCentre(picker))?.model, wall && (await picker.isVisible(wall))], [delta, false]);
     await picker.remove({ model: delta });
     same((await atCentre(picker))?.model, 0);

@@ -13,7 +13,10 @@ setFlagsFromString(`--wasm-max-mem-pages=${(192 * MEBIBYTE) / 65536}`);
 const { Picker } = await importInstalled("snappick");
 
 const OUT_OF_MEMORY = /ran out of memory/;
-const FROM_ABOVE = { camera: { eye: [0, 300, 0], target: [0, 100, 0], up: [0, 0, 1], orthoHeight: 20 }, viewport: { width: 800, height: 600 } };
+const FROM_ABOVE = {
+  camera: { eye: [0, 300, 0], target: [0, 100, 0], up: [0, 0, 1], orthoHeight: 20 },
+  viewport: { width: 800, height: 600 },
+};
 
 /** A square of bumps at a height of 100, with two triangles for each of `side` squared cells. */
 function terrain(/** @type {number} */ side) {
@@ -77,8 +80,15 @@ test("a mesh that is too large takes nothing, however often it is tried", async 
 test("hundreds of failures in a module that is full leave it usable", async (t) => {
   const [picker, small] = [await withBuilding(t), terrain(100)];
   let [added, failures] = [0, 0];
-  while (failures < 1500) await picker.addMesh(added, small).then(() => added++, () => failures++);
-  await assert.rejects(picker.snap(FROM_ABOVE, [400, 300], { exhaustive: true }).then(() => picker.warmEdgeCache()), OUT_OF_MEMORY);
+  while (failures < 1500)
+    await picker.addMesh(added, small).then(
+      () => added++,
+      () => failures++,
+    );
+  await assert.rejects(
+    picker.snap(FROM_ABOVE, [400, 300], { exhaustive: true }).then(() => picker.warmEdgeCache()),
+    OUT_OF_MEMORY,
+  );
   await picker.remove(Array.from({ length: added }, (_, object) => ({ object })));
   await assertUsable(picker);
   assert(await hasRoomFor(130));
@@ -110,7 +120,10 @@ test("after a snap, a measure or a picture that is too large, edits work and rem
   await picker.addMesh(1, terrain(640));
   const huge = { ...FROM_ABOVE, viewport: { width: 4000, height: 4000 } };
   for (let round = 0; round < 3; round++) {
-    await assert.rejects(picker.snap(FROM_ABOVE, [400, 300], { creaseDegrees: 1 + round, exhaustive: true }).then(() => picker.warmEdgeCache()), OUT_OF_MEMORY);
+    await assert.rejects(
+      picker.snap(FROM_ABOVE, [400, 300], { creaseDegrees: 1 + round, exhaustive: true }).then(() => picker.warmEdgeCache()),
+      OUT_OF_MEMORY,
+    );
     await assert.rejects(picker.measure("volume", [{ object: 1 }]), OUT_OF_MEMORY);
     await assert.rejects(picker.render(huge), /memory/);
     assert.equal((await picker.pick(FROM_ABOVE, [400, 300]))?.object, 1);
@@ -134,7 +147,9 @@ test("too many cursors, or too long a filter, take nothing", async (t) => {
 test("a stream that runs out is closed, and leaves no tile behind", async (t) => {
   const picker = await withBuilding(t);
   const { fetch } = signTiles();
-  const stream = await picker.stream("tileset.json", { fetch: (uri) => (uri === "gone.glb" ? new Uint8Array(400 * MEBIBYTE) : fetch(uri)) });
+  const stream = await picker.stream("tileset.json", {
+    fetch: (uri) => (uri === "gone.glb" ? new Uint8Array(400 * MEBIBYTE) : fetch(uri)),
+  });
   await assert.rejects(stream.settle(ENTRANCE), OUT_OF_MEMORY);
   assert.equal((await picker.models()).length, 1);
   await stream.close();
@@ -144,8 +159,15 @@ test("a stream that runs out is closed, and leaves no tile behind", async (t) =>
 test("a file that is too large takes nothing", async (t) => {
   const picker = await withBuilding(t);
   const vertices = new Uint8Array(100 * MEBIBYTE);
-  const json = { asset: { version: "2.0" }, extras: [...new Array(6e6).fill([])], buffers: [{ uri: "a.bin", byteLength: vertices.length }] };
-  for (const file of [new Uint8Array(400 * MEBIBYTE), new TextEncoder().encode(JSON.stringify({ ...json, nodes: new Array(3e6).fill({}) }))]) {
+  const json = {
+    asset: { version: "2.0" },
+    extras: [...new Array(6e6).fill([])],
+    buffers: [{ uri: "a.bin", byteLength: vertices.length }],
+  };
+  for (const file of [
+    new Uint8Array(400 * MEBIBYTE),
+    new TextEncoder().encode(JSON.stringify({ ...json, nodes: new Array(3e6).fill({}) })),
+  ]) {
     await assert.rejects(picker.load(file), /memory/);
     await assert.rejects(picker.load(file, { fetch: () => vertices }), /memory/);
   }

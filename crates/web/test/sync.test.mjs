@@ -21,7 +21,10 @@ test("both kinds of call share one scene and one order", async () => {
   void picker.addMesh(1, { positions: TRIANGLE });
   assert.equal(sync.pick(ENTRANCE, CENTRE)?.object, 1);
   sync.setVisible({ object: 1 }, false);
-  assert.deepEqual([sync.pick(ENTRANCE, CENTRE), sync.snap(ENTRANCE, CENTRE)], [await before, await picker.snap(ENTRANCE, CENTRE)]);
+  assert.deepEqual(
+    [sync.pick(ENTRANCE, CENTRE), sync.snap(ENTRANCE, CENTRE)],
+    [await before, await picker.snap(ENTRANCE, CENTRE)],
+  );
 
   assert.throws(() => sync.pick(ENTRANCE, CENTRE, { engine: "gpu" }), /`engine` must be "cpu"/);
   assert.throws(() => sync.load(building, /** @type {any} */ ({ fetch })), /not for `sync.load`/);
@@ -38,7 +41,13 @@ test("what is prepared is checked at once and cannot change, and what is not is 
   const plain = { exclude: { items } };
   /** @type {(...args: [typeof view, import("snappick").Filter?]) => boolean} */
   const findsDoor = (view, filter) => sync.pick(view, CENTRE, { filter })?.localId === DOOR.localId;
-  const found = () => [findsDoor(prepared, filter), findsDoor(prepared), findsDoor(view), findsDoor(prepared, plain), findsDoor(prepared, filter)];
+  const found = () => [
+    findsDoor(prepared, filter),
+    findsDoor(prepared),
+    findsDoor(view),
+    findsDoor(prepared, plain),
+    findsDoor(prepared, filter),
+  ];
   assert.deepEqual(found(), [false, true, true, false, false]);
   items.pop();
   view.clipPlanes = [[0, 1, 0, -2]];
@@ -50,7 +59,10 @@ test("what is prepared is checked at once and cannot change, and what is not is 
   // A measure with no view must not be taken in that of the query before it.
   const door = sync.pick(prepared, CENTRE) ?? assert.fail();
   const whole = sync.measure("area", [door]).value;
-  assert(Number(sync.measure("area", [door], { view: prepareView({ ...ENTRANCE, clipPlanes: [[0, 1, 0, -1]] }) }).value) < Number(whole));
+  assert(
+    Number(sync.measure("area", [door], { view: prepareView({ ...ENTRANCE, clipPlanes: [[0, 1, 0, -1]] }) }).value) <
+      Number(whole),
+  );
   assert.equal(sync.measure("area", [door]).value, whole);
 });
 
@@ -63,7 +75,10 @@ test("the slim module picks, snaps and measures as the whole one does", async ()
   });
   assert.deepEqual(ofSlim, ofWhole);
   assert(Math.abs(Number(ofSlim.radius) - 0.5) < 1e-6);
-  await editChecks["vertices move, and the mesh keeps its state while a copy keeps its shape"](await slim.Picker.create(), building);
+  await editChecks["vertices move, and the mesh keeps its state while a copy keeps its shape"](
+    await slim.Picker.create(),
+    building,
+  );
 });
 
 test("the slim module says what it lacks", async () => {

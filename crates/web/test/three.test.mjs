@@ -11,7 +11,10 @@ import { installed, pages, project } from "./installed.mjs";
 const MIN_AGREEMENT = 0.995;
 
 const folders = { app: path.join(project, "three"), fiber: path.join(project, "fiber") };
-const scripts = { steps: path.join(import.meta.dirname, "three/steps.mjs"), checks: path.join(import.meta.dirname, "three/checks.mjs") };
+const scripts = {
+  steps: path.join(import.meta.dirname, "three/steps.mjs"),
+  checks: path.join(import.meta.dirname, "three/checks.mjs"),
+};
 await buildExample("three", { snappick: installed, into: folders.app, scripts });
 await buildExample("fiber", { snappick: installed, into: folders.fiber });
 const openPage = await pages({ after }, { webGpu: false, folders });
@@ -34,7 +37,9 @@ async function open(t, folder, pixelRatio = 1) {
  * @param {Tally} tally
  */
 function assertAgreement(t, { cursors, onThings, changed, wrong, example }) {
-  t.diagnostic(`${JSON.stringify(wrong)} wrong of ${cursors} cursors; ${onThings} on things, ${changed} changed. ${example ?? ""}`);
+  t.diagnostic(
+    `${JSON.stringify(wrong)} wrong of ${cursors} cursors; ${onThings} on things, ${changed} changed. ${example ?? ""}`,
+  );
   assert(onThings > 1000 && changed > 100);
   for (const count of Object.values(wrong)) assert(count <= Math.min((1 - MIN_AGREEMENT) * onThings, changed / 20));
 }
@@ -77,11 +82,15 @@ test("react-three-fiber: each click is answered, and by snappick", async (t) => 
   await page.waitForFunction("app.attached && app.gl.info.render.frame > 1");
   await page.evaluate("app.attached.then(() => {})");
   // With three.js's own ray test broken, only ours can answer.
-  await page.evaluate("void (Object.getPrototypeOf(app.scene.getObjectByProperty('isMesh', true))._computeIntersections = null)");
+  await page.evaluate(
+    "void (Object.getPrototypeOf(app.scene.getObjectByProperty('isMesh', true))._computeIntersections = null)",
+  );
   for (const x of [-2.5, 0, 2.5]) {
     // The knot's curve starts 0.9 to the right of its centre.
     const [clientX, clientY] = /** @type {number[]} */ (
-      await page.evaluate(`{ const p = app.camera.position.clone().set(${x + 0.9}, 0, 0).project(app.camera); [200 * (1 + p.x), 150 * (1 - p.y)] }`)
+      await page.evaluate(
+        `{ const p = app.camera.position.clone().set(${x + 0.9}, 0, 0).project(app.camera); [200 * (1 + p.x), 150 * (1 - p.y)] }`,
+      )
     );
     await page.mouse.click(clientX, clientY);
     assert.match(String(await page.textContent("output")), new RegExp(`^knot at ${x}: triangle \\d+, u [01]\\.\\d+$`));

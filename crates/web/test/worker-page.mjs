@@ -33,8 +33,14 @@ export async function leavesThePageFree() {
 export async function takesHostsData() {
   const worker = new Worker("/snappick/dist/worker/thread.js", { type: "module" });
   const picker = await Picker.create({ worker, wasm: "../snappick/dist/wasm/snappick_bg.wasm" });
-  const interleaved = new THREE.InterleavedBuffer(new Float32Array([0, 3, 6].flatMap((at) => [7, ...TRIANGLE.slice(at, at + 3)])), 4);
-  const [positions, indices] = [new THREE.InterleavedBufferAttribute(interleaved, 3, 1), new THREE.Uint16BufferAttribute([0, 1, 2], 1)];
+  const interleaved = new THREE.InterleavedBuffer(
+    new Float32Array([0, 3, 6].flatMap((at) => [7, ...TRIANGLE.slice(at, at + 3)])),
+    4,
+  );
+  const [positions, indices] = [
+    new THREE.InterleavedBufferAttribute(interleaved, 3, 1),
+    new THREE.Uint16BufferAttribute([0, 1, 2], 1),
+  ];
   await picker.addMesh(1, { positions, indices, transform: new THREE.Matrix4().makeTranslation(0, 0, 1) });
   near((await picker.cast(new THREE.Ray(new THREE.Vector3(-2.5, 1, 12), new THREE.Vector3(0, 0, -1))))?.point, [-2.5, 1, 10]);
 

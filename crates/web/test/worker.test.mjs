@@ -21,6 +21,8 @@ test("a picker in a worker keeps the contract", async (t) => {
 
 test("the page goes on while its worker loads", async (t) => callIn(await open(t, BLANK), "leavesThePageFree"));
 
-test("a worker takes what three.js gives, and a prepared filter once", async (t) => callIn(await open(t, BLANK), "takesHostsData"));
+test("a worker takes what three.js gives, and a prepared filter once", async (t) =>
+  callIn(await open(t, BLANK), "takesHostsData"));
 
-test("a worker that cannot start says so, and one that is disposed still answers", async (t) => callIn(await open(t, BLANK), "endsCleanly"));
+test("a worker that cannot start says so, and one that is disposed still answers", async (t) =>
+  callIn(await open(t, BLANK), "endsCleanly"));

@@ -26,10 +26,15 @@ export async function bundle(scripts, { snappick, into, alias }) {
     alias,
     // The hosts are installed here, and not beside that copy.
     nodePaths: [path.join(import.meta.dirname, "../node_modules")],
-    plugins: [{
-      name: "snappick",
-      setup: (own) => own.onResolve({ filter: /^snappick($|\/)/ }, ({ path }) => ({ path: resolve(path) })),
-    }],
+    plugins: [
+      {
+        name: "snappick",
+        setup: (own) => own.onResolve({ filter: /^snappick($|\/)/ }, ({ path }) => ({ path: resolve(path) })),
+      },
+    ],
   });
-  cpSync(path.join(snappick, "dist/wasm"), path.join(into, "wasm"), { recursive: true, filter: (file) => !file.endsWith(".ts") });
+  cpSync(path.join(snappick, "dist/wasm"), path.join(into, "wasm"), {
+    recursive: true,
+    filter: (file) => !file.endsWith(".ts"),
+  });
 }

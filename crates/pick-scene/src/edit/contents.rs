@@ -5,7 +5,8 @@ use std::sync::Arc;
 use glam::DAffine3;
 use pick_core::{ItemIndex, LocalId, ModelId, ObjectId};
 
-use crate::owner::{Extent, HiddenFeatures, Owner, OwnerId};
+use crate::owner::features::HiddenFeatures;
+use crate::owner::{Extent, Owner, OwnerId};
 use crate::transform::{Placement, check_range};
 use crate::{Mesh, Model, Object, Scene, SceneError, Subject, state};
 

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use pick_core::{Lod, ModelId, ObjectId, Target};
 
-use crate::owner::{Extent, HiddenFeatures, OwnLod, Owner, OwnerId};
+use crate::owner::features::HiddenFeatures;
+use crate::owner::{Extent, OwnLod, Owner, OwnerId};
 use crate::{Scene, SceneError, Subject, state};
 
 impl Scene {

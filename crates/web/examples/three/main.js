@@ -35,6 +35,11 @@ canvas.addEventListener("pointermove", (event) => {
   const picked = picking.pick(event); // 3
   const snapped = picking.snap(event); // 4
   const instance = picked?.instanceId ?? picked?.batchId ?? "";
-  const place = snapped?.point.toArray().map((own) => own.toFixed(3)).join(", ");
-  output.textContent = snapped ? `${picked?.object.name ?? ""} ${instance} · ${snapped.kind} at ${place}` : "Point at something";
+  const place = snapped?.point
+    .toArray()
+    .map((own) => own.toFixed(3))
+    .join(", ");
+  output.textContent = snapped
+    ? `${picked?.object.name ?? ""} ${instance} · ${snapped.kind} at ${place}`
+    : "Point at something";
 });

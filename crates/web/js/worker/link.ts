@@ -34,7 +34,10 @@ export class Link<Other extends Api> {
     };
   }
 
-  call<Name extends keyof Other & string>(name: Name, ...args: Parameters<Other[Name]>): Promise<Awaited<ReturnType<Other[Name]>>> {
+  call<Name extends keyof Other & string>(
+    name: Name,
+    ...args: Parameters<Other[Name]>
+  ): Promise<Awaited<ReturnType<Other[Name]>>> {
     return new Promise((resolve, reject) => {
       if (this.#failure) throw this.#failure;
       const id = ++this.#lastId;

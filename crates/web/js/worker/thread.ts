@@ -38,7 +38,8 @@ const thread = {
   keepFilter: (id: number, filter: T.Filter): void => void filters.set(id, prepareFilter(filter)),
   dropFilter: (id: number): void => void filters.delete(id),
 
-  loadFetching: (bytes: T.Bytes, options: Options, fetchId: number) => picker.load(bytes, { ...options, fetch: fetchOf(fetchId) }),
+  loadFetching: (bytes: T.Bytes, options: Options, fetchId: number) =>
+    picker.load(bytes, { ...options, fetch: fetchOf(fetchId) }),
 
   /** The stream is known by the number of its `fetch`. */
   async openStream(uri: string, options: Options, fetchId: number): Promise<void> {

@@ -17,8 +17,21 @@ export function pointerAt(point) {
 
 /** @param {THREE.Intersection} found */
 const numbersOf = ({ distance, point, face, faceIndex, uv, normal, barycoord, instanceId, batchId }) =>
-  [distance, point, face?.a, face?.b, face?.c, face?.normal, face?.materialIndex, faceIndex, uv, normal, barycoord, instanceId, batchId]
-    .flatMap((own) => (typeof own === "object" && own ? [...own] : [own ?? -1]));
+  [
+    distance,
+    point,
+    face?.a,
+    face?.b,
+    face?.c,
+    face?.normal,
+    face?.materialIndex,
+    faceIndex,
+    uv,
+    normal,
+    barycoord,
+    instanceId,
+    batchId,
+  ].flatMap((own) => (typeof own === "object" && own ? [...own] : [own ?? -1]));
 
 /** The first hits of a grid of rays. */
 function castGrid() {
@@ -61,14 +74,22 @@ export const checks = {
     same(distance(), 7);
   },
 
-  async "a mesh that comes into an empty scene is cast at too"() {
+  async "a mesh that comes into an empty scene is cast at too, unless that is turned off"() {
     picking.detach();
     const own = new THREE.Scene();
-    await attach({ scene: own, camera, renderer });
+    const second = await attach({ scene: own, camera, renderer });
     yard.house.material.side = THREE.DoubleSide;
     renderer.render(own.add(yard.house), camera);
-    // three.js would give the far side too.
-    same(new THREE.Raycaster(new THREE.Vector3(-3.1, 10, 0), new THREE.Vector3(0, -1, 0)).intersectObject(own).length, 1);
+    const downward = new THREE.Raycaster(new THREE.Vector3(-3.1, 10, 0), new THREE.Vector3(0, -1, 0));
+    const distances = () => downward.intersectObject(own).map(({ distance }) => distance);
+    same(distances(), [8]);
+    yard.house.material.side = THREE.BackSide;
+    same(distances(), [10]);
+    second.detach();
+    // three.js gives the far side too.
+    await attach({ scene: own, camera, renderer, raycaster: false });
+    yard.house.material.side = THREE.DoubleSide;
+    same(distances(), [8, 10]);
   },
 
   "a pick outlives a highlight, a bad matrix and freed arrays"() {
@@ -85,7 +106,8 @@ export const checks = {
     yard.posts.instanceMatrix.needsUpdate = true;
     same(picking.pick(pointerAt([4.4, 1.2, -2.8]))?.instanceId, 11);
     const at = pointerAt([-3, 1.2, 1]);
-    for (const own of [yard.house.geometry.index, ...Object.values(yard.house.geometry.attributes)]) Object.assign(Object(own), { array: null });
+    for (const own of [yard.house.geometry.index, ...Object.values(yard.house.geometry.attributes)])
+      Object.assign(Object(own), { array: null });
     same([picking.pick(at)?.faceIndex, picking.pick(at)?.face], [before?.faceIndex, undefined]);
   },
 
@@ -104,16 +126,25 @@ export const checks = {
     const lamp = picking.pick(pointerAt([-3, 3.6 + 1.2, -2]));
     same([line?.object.name, line?.index, lamp?.object.name, lamp?.index], ["ring", 0, "lamp", 2]);
     yard.house.material.wireframe = true;
-    const [onSide, inFace] = [[-3, 2, 1], [-2.4, 0.8, 1]].map((point) => picking.pick(pointerAt(point))?.object.name);
+    const [onSide, inFace] = [
+      [-3, 2, 1],
+      [-2.4, 0.8, 1],
+    ].map((point) => picking.pick(pointerAt(point))?.object.name);
     same([onSide, inFace], ["house", "floor"]);
     const { clientX, clientY } = pointerAt([-3, 2, 1]);
     same(picking.pick({ clientX, clientY: clientY + 3 }, { radius: 5 })?.object.name, "house");
   },
 
   "snaps name an instance, and are measured"() {
-    const [a, b] = [[-1.8, 2, 1], [-4.2, 2, 1]].map((point) => picking.snap(pointerAt(point)));
+    const [a, b] = [
+      [-1.8, 2, 1],
+      [-4.2, 2, 1],
+    ].map((point) => picking.snap(pointerAt(point)));
     same([a?.kind, a?.object?.name], ["vertex", "house"]);
-    near([Number(a && b && picking.measure("distance", [a, b]).value), Number(a && picking.measure("volume", [a]).value)], [2.4, 9.6]);
+    near(
+      [Number(a && b && picking.measure("distance", [a, b]).value), Number(a && picking.measure("volume", [a]).value)],
+      [2.4, 9.6],
+    );
     const post = picking.snap(pointerAt([4.4 + 0.225, 1.2, -2.8 + 0.225]));
     same([post?.kind, post?.object?.name, post?.instanceId], ["vertex", "post", 11]);
     near([Number(post && picking.measure("volume", [post]).value)], [0.45 * 1.2 * 0.45]);
@@ -130,7 +161,10 @@ export const checks = {
     const said = [];
     const second = await attach({ scene: own, camera, renderer, onWarning: (message) => said.push(message) });
     second.update();
-    same(said.map((message) => message.split(" ").slice(0, 3).join(" ")), ['the Mesh "bad"', "an InstancedBufferGeometry, such"]);
+    same(
+      said.map((message) => message.split(" ").slice(0, 3).join(" ")),
+      ['the Mesh "bad"', "an InstancedBufferGeometry, such"],
+    );
     same(second.pick(pointerAt([-3, 1, 1]))?.object.name, "house");
     broken.attributes.position.setX(0, 0.5).needsUpdate = true;
     same(second.pick(pointerAt([0, 0, 0.5]))?.object.name, "bad");

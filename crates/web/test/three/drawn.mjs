@@ -19,7 +19,8 @@ export function nameOf(found) {
   return (reds.get(found.object) ?? 0) * 256 + (found.instanceId ?? found.batchId ?? -1) + 1;
 }
 
-const describe = (/** @type {number} */ name) => (name ? `${[...reds.keys()][(name >> 8) - 1]?.name} ${(name % 256) - 1}` : "nothing");
+const describe = (/** @type {number} */ name) =>
+  name ? `${[...reds.keys()][(name >> 8) - 1]?.name} ${(name % 256) - 1}` : "nothing";
 
 /**
  * @param {any} material
@@ -49,7 +50,9 @@ export function drawNames(scene, renderer, render) {
     if (object.instanceColor) object.instanceColor.needsUpdate = true;
     const color = new THREE.Color(((nameOf({ object }) >> 8) * STEP) / 255, Number(count > 0), 0);
     materials.set(object, object.material);
-    object.material = Array.isArray(object.material) ? object.material.map((/** @type {any} */ own) => flat(own, color)) : flat(object.material, color);
+    object.material = Array.isArray(object.material)
+      ? object.material.map((/** @type {any} */ own) => flat(own, color))
+      : flat(object.material, color);
   });
   renderer.outputColorSpace = THREE.LinearSRGBColorSpace;
   render();
@@ -83,7 +86,10 @@ export function compare(names, canvas, askers) {
       tally.cursors++;
       tally.onThings += Number(names[i] !== 0);
       tally.changed += Number(before?.[i] !== names[i]);
-      const pointer = { clientX: box.left + ((x + 0.5) * box.width) / width, clientY: box.top + ((y + 0.5) * box.height) / height };
+      const pointer = {
+        clientX: box.left + ((x + 0.5) * box.width) / width,
+        clientY: box.top + ((y + 0.5) * box.height) / height,
+      };
       for (const [name, ask] of Object.entries(askers)) {
         const answer = nameOf(ask(pointer));
         if (answer === names[i]) continue;

@@ -25,7 +25,10 @@ function quantised() {
   const { position } = geometry.attributes;
   const numbers = new Int16Array(8 * position.count).fill(12345);
   position.array.forEach((number, i) => (numbers[8 * Math.floor(i / 3) + 4 + (i % 3)] = number * 32767));
-  return geometry.setAttribute("position", new THREE.InterleavedBufferAttribute(new THREE.InterleavedBuffer(numbers, 8), 3, 4, true));
+  return geometry.setAttribute(
+    "position",
+    new THREE.InterleavedBufferAttribute(new THREE.InterleavedBuffer(numbers, 8), 3, 4, true),
+  );
 }
 
 /** In order. @type {Record<string, () => void>} */
@@ -43,7 +46,8 @@ const STEPS = {
     camera.lookAt(0, 0, 0);
   },
   "moving all instances"() {
-    for (let i = 0; i < posts.count; i++) posts.setMatrixAt(i, move(0.5 * (i % 20), 0.1 + 0.8 * (i % 3), -0.7 * Math.floor(i / 20)));
+    for (let i = 0; i < posts.count; i++)
+      posts.setMatrixAt(i, move(0.5 * (i % 20), 0.1 + 0.8 * (i % 3), -0.7 * Math.floor(i / 20)));
     posts.instanceMatrix.needsUpdate = true;
   },
   "hiding by flag, layer, count, material and a scale of zero"() {
@@ -85,20 +89,39 @@ const STEPS = {
   "editing vertices, a geometry, groups and a draw range"() {
     floor.geometry.scale(0.8, 1, 1.2);
     house.geometry = /** @type {any} */ (new THREE.CylinderGeometry(1.5, 1.5, 2, 24).toNonIndexed());
-    const [wall, roof] = [new THREE.MeshStandardMaterial({ side: THREE.DoubleSide }), new THREE.MeshStandardMaterial({ visible: false })];
+    const [wall, roof] = [
+      new THREE.MeshStandardMaterial({ side: THREE.DoubleSide }),
+      new THREE.MeshStandardMaterial({ visible: false }),
+    ];
     house.material = /** @type {any} */ ([wall, roof, wall]);
     arm.geometry.setDrawRange(0, 600);
     stones.setGeometryIdAt(0, 1);
   },
   "streaming objects in and out"() {
     const shared = new THREE.TorusGeometry(0.6, 0.3);
-    const [ball, gizmo, label] = [mesh(quantised()), mesh(new THREE.BoxGeometry(), { depthTest: false }), new THREE.Sprite(new THREE.SpriteMaterial())];
+    const [ball, gizmo, label] = [
+      mesh(quantised()),
+      mesh(new THREE.BoxGeometry(), { depthTest: false }),
+      new THREE.Sprite(new THREE.SpriteMaterial()),
+    ];
     ball.position.set(3, 2, 3);
     gizmo.position.set(0, -2, 0);
     gizmo.renderOrder = 1;
     label.position.set(-1, 3, 3);
     label.scale.set(2, 1, 0);
-    root.add(ball, gizmo, label, ...[0, 1, 2].map((i) => Object.assign(mesh(shared).translateX(2 * i - 2).translateY(3.5), { name: "torus" })));
+    root.add(
+      ball,
+      gizmo,
+      label,
+      ...[0, 1, 2].map((i) =>
+        Object.assign(
+          mesh(shared)
+            .translateX(2 * i - 2)
+            .translateY(3.5),
+          { name: "torus" },
+        ),
+      ),
+    );
     root.remove(balloon);
     stones.deleteInstance(2);
   },
@@ -114,7 +137,9 @@ const STEPS = {
   "drawing with an ArrayCamera"() {
     renderer.setViewport(0, 0, innerWidth, innerHeight);
     const cameras = [camera.clone(), camera.clone().translateX(4)];
-    cameras.forEach((own, i) => (own.viewport = new THREE.Vector4((i * canvas.width) / 2, 40 * i, canvas.width / 2, canvas.height - 40)));
+    cameras.forEach(
+      (own, i) => (own.viewport = new THREE.Vector4((i * canvas.width) / 2, 40 * i, canvas.width / 2, canvas.height - 40)),
+    );
     cameras.forEach((own) => own.updateMatrixWorld());
     const both = (picking.camera = Object.assign(new THREE.ArrayCamera(cameras), { layers: camera.layers }).copy(camera));
     render = () => renderer.render(scene, both);
@@ -125,7 +150,9 @@ const STEPS = {
     renderer.autoClear = false;
     render = () => {
       renderer.clear();
-      [camera, side].forEach((own, i) => (renderer.setViewport((i * innerWidth) / 2, 0, innerWidth / 2, innerHeight), renderer.render(scene, own)));
+      [camera, side].forEach(
+        (own, i) => (renderer.setViewport((i * innerWidth) / 2, 0, innerWidth / 2, innerHeight), renderer.render(scene, own)),
+      );
     };
   },
 };
@@ -159,7 +186,12 @@ export async function clipByGroups() {
   const [outer, inner] = [new ClippingGroup(), new ClippingGroup()];
   const world = new THREE.Scene().add(outer.add(inner.add(floor), house));
   const second = await attach({ scene: world, camera, renderer: own });
-  const compared = () => compare(drawNames(world, own, () => own.render(world, camera)), own.domElement, { pick: (pointer) => second.pick(pointer) });
+  const compared = () =>
+    compare(
+      drawNames(world, own, () => own.render(world, camera)),
+      own.domElement,
+      { pick: (pointer) => second.pick(pointer) },
+    );
   [outer.clippingPlanes, inner.clippingPlanes] = [[plane(1, 0, 0, 3)], [plane(0, 0, -1, 1)]];
   const nested = compared();
   outer.enabled = false;

@@ -21,7 +21,9 @@ export const NO_CUTS: Cuts = { any: [], all: [] };
 /** Those, and the planes of a material or a group. */
 export function withPlanesOf(cuts: Cuts, { clippingPlanes, clipIntersection }: Clipper): Cuts {
   if (!clippingPlanes?.length) return cuts;
-  return clipIntersection ? { ...cuts, all: [...cuts.all, ...clippingPlanes] } : { ...cuts, any: [...cuts.any, ...clippingPlanes] };
+  return clipIntersection
+    ? { ...cuts, all: [...cuts.all, ...clippingPlanes] }
+    : { ...cuts, any: [...cuts.any, ...clippingPlanes] };
 }
 
 /** The cuts of an object's children. */

@@ -70,7 +70,11 @@ const vertex = new Vector3();
 /** Where a vertex is drawn, in the object's frame. */
 export function readVertex(object: Drawable, index: number, target: Vector3): Vector3 {
   if (object.isMesh && isDeformed(object)) return object.getVertexPosition!(index, target);
-  const { attributes: { position }, morphAttributes, morphTargetsRelative } = object.geometry;
+  const {
+    attributes: { position },
+    morphAttributes,
+    morphTargetsRelative,
+  } = object.geometry;
   const read = (own: Attribute) => vertex.set(own.getX(index), own.getY(index), own.itemSize > 2 ? own.getZ(index) : 0);
   target.copy(read(position));
   // Lines and points morph too, but have no call for it.
@@ -85,7 +89,10 @@ export function readVertex(object: Drawable, index: number, target: Vector3): Ve
 /** Points are listed one by one. Other pieces have all the vertices of their geometry, and indices into those. */
 export function positionsOf(object: Drawable, piece: Piece): Mesh["positions"] {
   if (object.isSprite) return [0, 0, 0];
-  const { index, attributes: { position } } = object.geometry;
+  const {
+    index,
+    attributes: { position },
+  } = object.geometry;
   const { vertexStart = 0, vertexCount = position.count } = piece.batch ?? {};
   const [first, count] = object.isPoints ? [piece.start, piece.count] : [vertexStart, vertexCount];
   const isScattered = object.isPoints && index;
@@ -94,22 +101,25 @@ export function positionsOf(object: Drawable, piece: Piece): Mesh["positions"] {
     return { array: position.array, stride, offset: offset + first * stride, count, normalized: position.normalized };
   }
   const [positions, own] = [new Float32Array(3 * count), new Vector3()];
-  for (let i = 0; i < count; i++) readVertex(object, isScattered ? vertexAt(object, piece, i) : first + i, own).toArray(positions, 3 * i);
+  for (let i = 0; i < count; i++)
+    readVertex(object, isScattered ? vertexAt(object, piece, i) : first + i, own).toArray(positions, 3 * i);
   return positions;
 }
 
 function indicesOf(object: Drawable, piece: Piece): ArrayLike<number> {
   const [{ index }, { start, count, material, batch }] = [object.geometry, piece];
   const triangles = Math.floor(count / 3);
-  if (object.isMesh && index && !material.wireframe && !isInsideOut(piece) && !batch) return index.array.subarray(start, start + 3 * triangles);
+  if (object.isMesh && index && !material.wireframe && !isInsideOut(piece) && !batch)
+    return index.array.subarray(start, start + 3 * triangles);
   const list = (length: number, positionOf: (entry: number) => number) => {
     const indices = new Uint32Array(length);
-    for (let entry = 0; entry < length; entry++) indices[entry] = vertexAt(object, piece, positionOf(entry)) - (batch?.vertexStart ?? 0);
+    for (let entry = 0; entry < length; entry++)
+      indices[entry] = vertexAt(object, piece, positionOf(entry)) - (batch?.vertexStart ?? 0);
     return indices;
   };
   if (object.isLineSegments) return list(count - (count % 2), (end) => end);
   if (object.isLine) return list(2 * (object.isLineLoop ? count : count - 1), (end) => ((end + 1) >> 1) % count);
-  if (material.wireframe) return list(6 * triangles, (end) => 3 * Math.floor(end / 6) + (((end % 6) + 1) >> 1) % 3);
+  if (material.wireframe) return list(6 * triangles, (end) => 3 * Math.floor(end / 6) + ((((end % 6) + 1) >> 1) % 3));
   return list(3 * triangles, (corner) => (isInsideOut(piece) ? corner + [0, 1, -1][corner % 3] : corner));
 }
 
@@ -126,7 +136,8 @@ export function styleOf(object: Drawable, material: AnyMaterial, lens: Lens, war
   const { size = 1, sizeAttenuation } = material;
   const { x, y, z } = vertex.setFromMatrixScale(object.matrixWorld);
   // Rounding keeps a turn from counting as a change of size.
-  const sides = (width: number, height: number) => [Math.fround(width) || Number.EPSILON, Math.fround(height) || Number.EPSILON] as const;
+  const sides = (width: number, height: number) =>
+    [Math.fround(width) || Number.EPSILON, Math.fround(height) || Number.EPSILON] as const;
   if (object.isSprite) {
     const isInPx = lens.isPerspective && !sizeAttenuation;
     const unit = isInPx ? lens.heightPx / 2 / lens.halfHeight : 1;

@@ -19,6 +19,8 @@ export interface AttachOptions extends AdapterOptions {
   /** Or several, each of which draws into a viewport of its own. */
   camera: THREE.Camera | readonly THREE.Camera[];
   renderer: Renderer;
+  /** With `false`, three.js goes on answering its Raycaster itself. */
+  raycaster?: boolean;
 }
 
 /** What a Raycaster gives, and our own hit, whose normal is in the world. */
@@ -51,10 +53,18 @@ export interface Picking {
 
 /** Mirrors a scene, and from then on answers for its meshes when a Raycaster asks. */
 export async function attach(options: AttachOptions): Promise<Picking> {
-  const { scene, renderer } = check.fields(options, "options", ["scene", "camera", "renderer", "wasm", "onWarning"]);
+  const { scene, renderer } = check.fields(options, "options", [
+    "scene",
+    "camera",
+    "renderer",
+    "raycaster",
+    "wasm",
+    "onWarning",
+  ]);
   if (!Object(scene).isScene) check.refuse("scene", "a three.js Scene", scene);
   if (!(Object(renderer).domElement && Object(renderer).info)) check.refuse("renderer", "a three.js renderer", renderer);
   camerasOf(options.camera);
+  check.flag(options.raycaster ?? true, "raycaster");
   const warn = warnOnce(options);
   return new Adapter(await Picker.create({ wasm: options.wasm }), options, warn);
 }
@@ -80,14 +90,14 @@ class Adapter implements Picking {
   readonly #warn: Warn;
   readonly #cameras: Cameras;
   readonly #mirror: Mirror;
-  readonly #raycasting: Raycasting;
+  readonly #raycasting: Raycasting | undefined;
   readonly #unwrap: () => void;
   #followed: Followed | undefined;
   #isDetached = false;
 
   constructor(
     readonly picker: Picker,
-    { scene, camera, renderer }: AttachOptions,
+    { scene, camera, renderer, raycaster = true }: AttachOptions,
     warn: Warn,
   ) {
     [this.#scene, this.camera, this.#renderer, this.#warn] = [scene, camera, renderer, warn];
@@ -95,7 +105,7 @@ class Adapter implements Picking {
     this.#mirror = new Mirror(scene, picker.sync);
     this.update();
     const isMirrored = (object: THREE.Object3D) => this.#mirror.takesRays(object, this.#followFrame().pass);
-    this.#raycasting = new Raycasting(this.#mirror, renderer, isMirrored);
+    this.#raycasting = raycaster ? new Raycasting(this.#mirror, renderer, isMirrored) : undefined;
     this.#unwrap = wrap(scene, "onAfterRender", (own) => (...args) => {
       if ((args[0] as unknown) === renderer) this.#cameras.noteDrawn(args[2]);
       own.apply(scene, args);
@@ -122,7 +132,11 @@ class Adapter implements Picking {
 
   measure(measure: Measure, spots: Iterable<Picked | Snapped | Spot>, options?: MeasureOptions): Measurement | NoAnswer {
     const own = check.each(spots, "spots", (spot) => (Object(spot).hit ?? spot) as Spot);
-    return this.picker.sync.measure(measure, own, { view: this.#under().view, ...options, filter: { eachInstance: true, ...options?.filter } });
+    return this.picker.sync.measure(measure, own, {
+      view: this.#under().view,
+      ...options,
+      filter: { eachInstance: true, ...options?.filter },
+    });
   }
 
   view(pointer: Pointer): { view: View; cursor: Cursor } {
@@ -147,12 +161,13 @@ class Adapter implements Picking {
     this.#isDetached = true;
     this.#unwrap();
     this.#cameras.close();
-    this.#raycasting.close();
+    this.#raycasting?.close();
     this.picker.dispose();
   }
 
   #under(pointer?: Pointer): ReturnType<Cameras["under"]> {
-    if (pointer !== undefined && !Number.isFinite(pointer?.clientX + pointer?.clientY)) check.refuse("pointer", "a pointer event", pointer);
+    if (pointer !== undefined && !Number.isFinite(pointer?.clientX + pointer?.clientY))
+      check.refuse("pointer", "a pointer event", pointer);
     const followed = this.#followFrame();
     const under = this.#cameras.under(pointer);
     // Each camera may have layers of its own.
@@ -169,7 +184,13 @@ class Adapter implements Picking {
 
   #follow(eye: Eye): Followed {
     const { isWebGPURenderer = false, localClippingEnabled = false } = this.#renderer;
-    const pass = { layers: eye.layers, lens: this.#cameras.lensOf(eye), cutsByGroup: isWebGPURenderer, cutsByMaterial: localClippingEnabled, warn: this.#warn };
+    const pass = {
+      layers: eye.layers,
+      lens: this.#cameras.lensOf(eye),
+      cutsByGroup: isWebGPURenderer,
+      cutsByMaterial: localClippingEnabled,
+      warn: this.#warn,
+    };
     this.#mirror.update(pass);
     return (this.#followed = { frame: this.#frame, camera: this.camera, eye, pass });
   }

@@ -46,9 +46,13 @@ function addFace(found: THREE.Intersection, part: Part, { primitive, barycentric
   const [{ object }, first, weights] = [part, 3 * primitive, barycentrics!];
   const [a, b, c] = [vertexAt(object, part, first), vertexAt(object, part, first + 1), vertexAt(object, part, first + 2)];
   // Its second and third corners were swapped.
-  const barycoord = isInsideOut(part) ? new Vector3(weights[0], weights[2], weights[1]) : new Vector3(weights[0], weights[1], weights[2]);
+  const barycoord = isInsideOut(part)
+    ? new Vector3(weights[0], weights[2], weights[1])
+    : new Vector3(weights[0], weights[1], weights[2]);
   const position = part.start + first;
-  const group = Array.isArray(object.material) ? object.geometry.groups.find((own) => position >= own.start && position < own.start + own.count) : null;
+  const group = Array.isArray(object.material)
+    ? object.geometry.groups.find((own) => position >= own.start && position < own.start + own.count)
+    : null;
   readVertex(object, a, corners.a);
   readVertex(object, b, corners.b);
   readVertex(object, c, corners.c);
@@ -62,7 +66,14 @@ function addFace(found: THREE.Intersection, part: Part, { primitive, barycentric
 }
 
 /** Adds the weighted values of an attribute at a face's corners to `sum`. Newer versions of three.js skin and morph these too. */
-function interpolate<V extends Vector2 | Vector3>(object: Drawable, name: string, face: THREE.Face, weights: Vector3, sum: V, own: V): V {
+function interpolate<V extends Vector2 | Vector3>(
+  object: Drawable,
+  name: string,
+  face: THREE.Face,
+  weights: Vector3,
+  sum: V,
+  own: V,
+): V {
   for (let corner = 0; corner < 3; corner++) {
     const index = corner === 0 ? face.a : corner === 1 ? face.b : face.c;
     if (isDeformed(object) && object.getVertexAttribute) object.getVertexAttribute(name, index, own as Vector3);
@@ -74,7 +85,11 @@ function interpolate<V extends Vector2 | Vector3>(object: Drawable, name: string
 
 /** Turns a normal of the object's frame against a direction of the world. */
 function opposeRay(normal: Vector3, { object, matrices }: Part, { instance }: Hit, direction: Vector3): void {
-  if (matrices) objectFromWorld.fromArray(matrices, 16 * instance).premultiply(object.matrixWorld).invert();
+  if (matrices)
+    objectFromWorld
+      .fromArray(matrices, 16 * instance)
+      .premultiply(object.matrixWorld)
+      .invert();
   else objectFromWorld.copy(object.matrixWorld).invert();
   if (normal.dot(direction.transformDirection(objectFromWorld)) > 0) normal.negate();
 }

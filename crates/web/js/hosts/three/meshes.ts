@@ -27,7 +27,10 @@ export class Meshes<Source> {
    */
   put(id: number | undefined, source: Source, key: string | null, geometry: () => Mesh, placing: Placing): number {
     const [copyOf] = (key !== null && this.#sharers.get(key)) || [];
-    const { object } = this.picker.addMesh(id ?? ++this.#lastId, { ...(copyOf === undefined ? geometry() : { copyOf }), ...placing });
+    const { object } = this.picker.addMesh(id ?? ++this.#lastId, {
+      ...(copyOf === undefined ? geometry() : { copyOf }),
+      ...placing,
+    });
     this.#note(object, source, key);
     return object;
   }

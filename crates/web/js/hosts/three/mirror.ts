@@ -41,7 +41,10 @@ export class Mirror {
 
   /** Gives how many twins it has found. */
   #visit(object: THREE.Object3D, pass: Pass, isParentVisible: boolean, parentCuts: Cuts): number {
-    const [isVisible, cuts] = [isParentVisible && object.visible, pass.cutsByGroup ? cutsBelow(parentCuts, object) : parentCuts];
+    const [isVisible, cuts] = [
+      isParentVisible && object.visible,
+      pass.cutsByGroup ? cutsBelow(parentCuts, object) : parentCuts,
+    ];
     let found = 0;
     if (isDrawable(object)) {
       let twin = this.#twins.get(object);

@@ -23,8 +23,12 @@ export type Drawable = THREE.Object3D &
     _matricesTexture?: THREE.DataTexture;
   };
 
-export type AnyMaterial = THREE.Material & Partial<Omit<THREE.MeshStandardMaterial & THREE.PointsMaterial, keyof THREE.Material>> &
-  { isShaderMaterial?: boolean; positionNode?: unknown; rotation?: number };
+export type AnyMaterial = THREE.Material &
+  Partial<Omit<THREE.MeshStandardMaterial & THREE.PointsMaterial, keyof THREE.Material>> & {
+    isShaderMaterial?: boolean;
+    positionNode?: unknown;
+    rotation?: number;
+  };
 
 export interface Piece {
   material: AnyMaterial;
@@ -46,8 +50,15 @@ export const isInsideOut = ({ material }: Piece): boolean => material.side === B
 
 /** Whether two materials leave the same to be picked. */
 function areAlike(a: AnyMaterial, b: AnyMaterial): boolean {
-  const traits = (own: AnyMaterial) =>
-    [own.side, own.wireframe, own.size, own.transparent, own.depthTest, own.clippingPlanes, own.clipIntersection];
+  const traits = (own: AnyMaterial) => [
+    own.side,
+    own.wireframe,
+    own.size,
+    own.transparent,
+    own.depthTest,
+    own.clippingPlanes,
+    own.clipIntersection,
+  ];
   const others = traits(b);
   return traits(a).every((trait, i) => trait === others[i]);
 }
@@ -58,7 +69,8 @@ export function watchPieces(watch: Watch, { geometry, material, _instanceInfo }:
   watch.see(geometry).see(index).see(index?.version).see(attributes.position?.count).see(drawRange.start).see(drawRange.count);
   if (Array.isArray(material)) {
     for (const { start, count, materialIndex } of groups) watch.see(start).see(count).see(materialIndex);
-    for (const own of material) watchMaterial(watch, own).see(own?.depthTest).see(own?.clippingPlanes).see(own?.clipIntersection);
+    for (const own of material)
+      watchMaterial(watch, own).see(own?.depthTest).see(own?.clippingPlanes).see(own?.clipIntersection);
   } else {
     watchMaterial(watch, material);
   }
@@ -113,7 +125,8 @@ export function canMirror(object: Drawable, warn: Warn): boolean {
     if (own?.isShaderMaterial || own?.positionNode || own?.displacementMap) {
       warn("a shader or a displacement map may move vertices; they are picked where the geometry has them");
     }
-    if (own?.alphaTest && (own.map || own.alphaMap)) warn("what `alphaTest` cuts out of a texture is picked as if it were drawn");
+    if (own?.alphaTest && (own.map || own.alphaMap))
+      warn("what `alphaTest` cuts out of a texture is picked as if it were drawn");
     if (object.isSprite && (own?.rotation || object.center?.x !== 0.5 || object.center.y !== 0.5)) {
       warn("a sprite is picked upright and centred, whatever its `rotation` and `center`");
     }

@@ -29,10 +29,15 @@ export class Raycasting {
   ) {
     const answer = this.#answer.bind(this);
     this.#restorers = [Mesh, InstancedMesh, SkinnedMesh, BatchedMesh].map(({ prototype }) =>
-      wrap(prototype as THREE.Object3D, "raycast", (own) => function (this: THREE.Object3D, raycaster, found) {
-        if (isMirrored(this)) answer(this, raycaster, found);
-        else own.call(this, raycaster, found);
-      }),
+      wrap(
+        prototype as THREE.Object3D,
+        "raycast",
+        (own) =>
+          function (this: THREE.Object3D, raycaster, found) {
+            if (isMirrored(this)) answer(this, raycaster, found);
+            else own.call(this, raycaster, found);
+          },
+      ),
     );
   }
 
@@ -43,7 +48,8 @@ export class Raycasting {
   #answer(object: THREE.Object3D, { ray, near, far }: THREE.Raycaster, found: THREE.Intersection[]): void {
     const [last, planes] = [this.#last, this.renderer.clippingPlanes];
     if (planes?.length) [near, far] = keptRange(ray, near, far, planes);
-    if (!(last.version === this.mirror.version && last.near === near && last.far === far && last.ray.equals(ray))) this.#cast(ray, near, far);
+    if (!(last.version === this.mirror.version && last.near === near && last.far === far && last.ray.equals(ray)))
+      this.#cast(ray, near, far);
     const hits = this.#hits.get(object);
     if (hits) for (const hit of hits) found.push(intersection(this.mirror.meshes.sourceOf(hit.object)!, hit, ray.origin));
   }
@@ -64,7 +70,12 @@ export class Raycasting {
 }
 
 /** What some planes leave of a range of a ray. */
-function keptRange({ origin, direction }: THREE.Ray, near: number, far: number, planes: readonly THREE.Plane[]): [number, number] {
+function keptRange(
+  { origin, direction }: THREE.Ray,
+  near: number,
+  far: number,
+  planes: readonly THREE.Plane[],
+): [number, number] {
   for (const plane of planes) {
     const [height, rate] = [plane.distanceToPoint(origin), plane.normal.dot(direction)];
     if (rate > 0) near = Math.max(near, -height / rate);

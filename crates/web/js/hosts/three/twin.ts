@@ -50,9 +50,14 @@ export class Twin {
     return this.#isShown && this.#hasSurfaces;
   }
 
-  /** A quick look for what apps change between frames and then cast a ray at: places, vertices and instances. */
+  /** A quick look for what apps change between frames and then cast a ray at: places, sides, vertices and instances. */
   get isStale(): boolean {
-    return this.#hasMoved || watchPose(this.#pose, this.object).wouldChange() || watchInstances(this.#instances, this.object).wouldChange();
+    return (
+      this.#hasMoved ||
+      watchPieces(this.#pieces, this.object).wouldChange() ||
+      watchPose(this.#pose, this.object).wouldChange() ||
+      watchInstances(this.#instances, this.object).wouldChange()
+    );
   }
 
   get #hasMoved(): boolean {

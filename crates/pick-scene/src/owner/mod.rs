@@ -1,5 +1,8 @@
 //! A model or object as one version of a scene holds it.
 
+pub(crate) mod features;
+mod placing;
+
 use std::sync::Arc;
 
 use glam::DAffine3;
@@ -8,12 +11,10 @@ use pick_core::{
 };
 use pick_geometry::bvh::Bvh;
 use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::SmallVec;
 
 use crate::object::Callback;
 use crate::state::{self, States};
-use crate::transform::{Placement, check_range};
-use crate::{Aabb, Detail, Instance, LodView, Material, Mesh, Model, SceneError};
+use crate::{Aabb, Detail, Instance, LodView, Material, Model};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum OwnerId {
@@ -34,28 +35,6 @@ pub(crate) enum Extent {
 pub(crate) struct Cut {
     pub(crate) planes: Arc<[Plane]>,
     pub(crate) rule: ClipRule,
-}
-
-/// Some features of an item, and what they leave of its meshes. Those are copied before any edit, which must not need much memory.
-pub(crate) struct HiddenFeatures {
-    item: ItemIndex,
-    ids: FxHashSet<u32>,
-    /// By a mesh's key; `None` if it has none of them.
-    left_of_mesh: FxHashMap<u64, Option<Arc<Mesh>>>,
-}
-
-impl HiddenFeatures {
-    pub(crate) fn of(model: &Model, item: ItemIndex, ids: FxHashSet<u32>) -> Self {
-        let mut left_of_mesh = FxHashMap::default();
-        let instances =
-            model.instances_of(item).iter().map(|&index| &model.instances()[index as usize]);
-        for mesh in instances.filter(|own| own.own_feature_id().is_none()).map(Instance::mesh) {
-            left_of_mesh
-                .entry(mesh.key)
-                .or_insert_with(|| mesh.without_features(&ids).map(Arc::new));
-        }
-        Self { item, ids, left_of_mesh }
-    }
 }
 
 /// A model's level of detail, in the views that have one.
@@ -188,141 +167,11 @@ impl Owner {
         }
     }
 
-    /// The instance at an index, without any hidden features.
-    #[inline]
-    pub(crate) fn instance(&self, index: u32) -> Option<&Instance> {
-        let whole = self.model.instances().get(index as usize)?;
-        if self.item_state(whole.item()) & state::PARTIAL == 0 {
-            Some(whole)
-        } else {
-            self.partial.get(&index)
-        }
-    }
-
-    /// The features of an item that are hidden.
-    pub(crate) fn hidden_features(&self, item: ItemIndex) -> FxHashSet<u32> {
-        self.hidden_features.get(&item).cloned().unwrap_or_default()
-    }
-
-    pub(crate) fn hide_features(
-        &mut self,
-        HiddenFeatures { item, ids, left_of_mesh }: HiddenFeatures,
-    ) {
-        let partial = Arc::make_mut(&mut self.partial);
-        for &index in self.model.instances_of(item) {
-            let whole = &self.model.instances()[index as usize];
-            if ids.is_empty() || whole.own_feature_id().is_some_and(|id| ids.contains(&id)) {
-                partial.remove(&index);
-            } else {
-                let left = left_of_mesh
-                    .get(&whole.mesh().key)
-                    .filter(|_| whole.own_feature_id().is_none());
-                partial.insert(
-                    index,
-                    whole.with_mesh(left.and_then(Option::as_ref).unwrap_or(whole.mesh())),
-                );
-            }
-        }
-        self.item_states.set(item.0, state::PARTIAL, !ids.is_empty());
-        Arc::make_mut(&mut self.hidden_features).insert(item, ids);
-    }
-
     pub(crate) fn show_all(&mut self) {
         state::set(&mut self.state, state::HIDDEN, false);
         self.item_states.clear(state::HIDDEN | state::PARTIAL);
         self.instance_states.clear(state::HIDDEN);
         (self.hidden_features, self.partial) = Default::default();
-    }
-
-    /// What [`Owner::place`] sets.
-    pub(crate) fn transform_of(&self, extent: Extent) -> DAffine3 {
-        match extent {
-            Extent::Whole => self.world_from_model,
-            Extent::Item(item) => self.moves.get(&item).copied().unwrap_or(DAffine3::IDENTITY),
-            Extent::Instance(index) => (self.placements.get(&index).copied())
-                .unwrap_or_else(|| self.model.instances()[index as usize].model_from_mesh()),
-        }
-    }
-
-    /// Whether it has only lines or points, which are drawn even when they are pressed onto a line.
-    pub(crate) fn has_only_strokes(&self) -> bool {
-        self.model.0.reach_px > 0.0 && self.model.triangle_count() == 0
-    }
-
-    /// Whether a transform would leave all of an extent in range.
-    pub(crate) fn check_place(
-        &self,
-        extent: Extent,
-        transform: DAffine3,
-    ) -> Result<(), SceneError> {
-        let check = |index: u32, model_from_mesh: DAffine3| {
-            check_range(&self.bounds_of(index, &model_from_mesh))
-        };
-        match extent {
-            Extent::Whole => check_range(&self.tree.bounds().transformed(&transform)),
-            Extent::Item(item) => self.model.instances_of(item).iter().try_for_each(|&index| {
-                check(index, transform * self.transform_of(Extent::Instance(index)))
-            }),
-            Extent::Instance(index) => {
-                check(index, self.transform_of(Extent::Item(self.item_of(extent))) * transform)
-            }
-        }
-    }
-
-    /// Places the whole in the world, moves an item within that, or places an instance within its item.
-    pub(crate) fn place(
-        &mut self,
-        extent: Extent,
-        Placement { transform, is_collapsed }: Placement,
-    ) {
-        self.set_state(extent, state::COLLAPSED, is_collapsed);
-        let moved: SmallVec<[u32; 4]> = match extent {
-            Extent::Whole => {
-                self.world_from_model = transform;
-                self.model_from_world =
-                    if is_collapsed { DAffine3::IDENTITY } else { transform.inverse() };
-                return;
-            }
-            Extent::Item(item) => {
-                Arc::make_mut(&mut self.moves).insert(item, transform);
-                self.model.instances_of(item).into()
-            }
-            Extent::Instance(index) => {
-                Arc::make_mut(&mut self.placements).insert(index, transform);
-                SmallVec::from_slice(&[index])
-            }
-        };
-        self.set_state(extent, state::MOVED, true);
-        let is_refitted = moved.into_iter().all(|index| {
-            let bounds = self.present_bounds(index);
-            Arc::make_mut(&mut self.tree).set(index, &bounds)
-        });
-        if !is_refitted {
-            let indices = 0..self.model.instances().len() as u32;
-            let boxes: Vec<Aabb> = indices.map(|index| self.present_bounds(index)).collect();
-            self.tree = Arc::new(Bvh::over_each(boxes.iter().copied()));
-        }
-    }
-
-    fn bounds_of(&self, index: u32, model_from_mesh: &DAffine3) -> Aabb {
-        self.model.instances()[index as usize].mesh().drawn_bounds().transformed(model_from_mesh)
-    }
-
-    fn present_bounds(&self, index: u32) -> Aabb {
-        self.bounds_of(index, &self.model_from_mesh(index, &self.model.instances()[index as usize]))
-    }
-
-    /// Where the instance at an index stands now.
-    #[inline]
-    pub(crate) fn model_from_mesh(&self, index: u32, instance: &Instance) -> DAffine3 {
-        let is_moved = self.instance_state(index, instance) & state::MOVED != 0;
-        if is_moved { self.moved_placement(index, instance) } else { instance.model_from_mesh() }
-    }
-
-    #[inline(never)]
-    fn moved_placement(&self, index: u32, instance: &Instance) -> DAffine3 {
-        self.transform_of(Extent::Item(instance.item()))
-            * self.transform_of(Extent::Instance(index))
     }
 
     #[inline]
