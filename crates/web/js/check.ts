@@ -19,6 +19,8 @@ function describe(value: unknown): string {
   return typeof value === "function" || typeof value === "bigint" ? `a ${typeof value}` : String(value);
 }
 
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
 export function refuse(name: string, wanted: string, value: unknown): never {
   throw new TypeError(`\`${name}\` must be ${wanted}, not ${describe(value)}`);
 }

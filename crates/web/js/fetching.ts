@@ -18,7 +18,7 @@ export function fetcher(value: unknown): (uri: string) => Promise<File> {
       if (isResponse && reply.ok === false) return `the server answered ${reply.status}`;
       return check.bytes(isResponse ? await reply.arrayBuffer() : reply, "what `fetch` gives");
     } catch (error) {
-      return (error instanceof Error ? error.message : String(error)) || "it could not be fetched";
+      return check.messageOf(error) || "it could not be fetched";
     }
   };
 }

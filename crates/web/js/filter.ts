@@ -42,8 +42,8 @@ export function packFilter(value: unknown): PackedFilter {
 /** @internal The filters that {@link prepareFilter} has made. */
 export const preparedFilters = new WeakMap<object, PackedFilter>();
 
-/** The same with arrays for lists, which can be read twice and sent to a worker. What is no list is left to be refused. */
-export function withArrays(filter: Filter): Filter {
+/** The same with arrays for lists, which can be read twice. What is no list is left to be refused. */
+function withArrays(filter: Filter): Filter {
   const asArray = (list: unknown) =>
     check.isObject(list) && Symbol.iterator in list ? Object.freeze([...(list as Iterable<unknown>)]) : list;
   const copy = { ...check.fields(filter, "filter") };

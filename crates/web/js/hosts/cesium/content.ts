@@ -1,6 +1,7 @@
 // One glTF, b3dm, i3dm or pnts of CesiumJS, and the picker's model of it.
 
 import { Matrix4 } from "cesium";
+import { messageOf } from "../../check.js";
 import type { Picker } from "../../index.js";
 import type { Loaded } from "../../types.js";
 import type { Warn } from "../warnings.js";
@@ -154,6 +155,6 @@ export class ContentMirror {
 
   #fail(error: unknown) {
     if (!this.#isAlive) return;
-    this.context.warnOfTile(this.content.url, `a tile cannot be picked: ${error instanceof Error ? error.message : error}`);
+    this.context.warnOfTile(this.content.url, `a tile cannot be picked: ${messageOf(error)}`);
   }
 }

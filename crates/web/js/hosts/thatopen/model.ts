@@ -2,6 +2,7 @@
 
 import type { FragmentsModel } from "@thatopen/fragments";
 import type { Matrix4 } from "three";
+import { messageOf } from "../../check.js";
 import type { Picker } from "../../index.js";
 import type { Lod } from "../../types.js";
 import type { Warn } from "../warnings.js";
@@ -56,7 +57,7 @@ export class MirroredModel {
     } catch (error) {
       if (!this.#isFollowed) return;
       this.release();
-      this.#warn(`the model "${this.host.modelId}" cannot be picked: ${error instanceof Error ? error.message : error}`);
+      this.#warn(`the model "${this.host.modelId}" cannot be picked: ${messageOf(error)}`);
     }
   }
 

@@ -40,8 +40,7 @@ export class Eye {
     this.shares = shares;
     const watch = this.#watch.seeEach(camera.matrixWorldInverse.elements).seeEach(camera.projectionMatrix.elements);
     watch.see(shares.left).see(shares.top).see(shares.width).see(shares.height).see(renderer.domElement.width);
-    for (const { normal, constant } of renderer.clippingPlanes ?? [])
-      watch.see(normal.x).see(normal.y).see(normal.z).see(constant);
+    watch.seePlanes(renderer.clippingPlanes ?? []);
     if (watch.changed()) this.#view = undefined;
     this.position.setFromMatrixPosition(camera.matrixWorld);
   }

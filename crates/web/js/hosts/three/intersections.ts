@@ -4,7 +4,7 @@ import { Matrix4, Triangle, Vector2, Vector3 } from "three";
 import type * as THREE from "three";
 import type { AnySnapHit, Hit } from "../../types.js";
 import { isDeformed, readVertex, vertexAt } from "./geometry.js";
-import { type Drawable, isInsideOut } from "./pieces.js";
+import { type Drawable, isInsideOut, materialIndexAt } from "./pieces.js";
 import type { Part } from "./twin.js";
 
 /** Which object of three.js, and which of its instances. */
@@ -49,14 +49,10 @@ function addFace(found: THREE.Intersection, part: Part, { primitive, barycentric
   const barycoord = isInsideOut(part)
     ? new Vector3(weights[0], weights[2], weights[1])
     : new Vector3(weights[0], weights[1], weights[2]);
-  const position = part.start + first;
-  const group = Array.isArray(object.material)
-    ? object.geometry.groups.find((own) => position >= own.start && position < own.start + own.count)
-    : null;
   readVertex(object, a, corners.a);
   readVertex(object, b, corners.b);
   readVertex(object, c, corners.c);
-  found.face = { a, b, c, normal: corners.getNormal(new Vector3()), materialIndex: group?.materialIndex ?? 0 };
+  found.face = { a, b, c, normal: corners.getNormal(new Vector3()), materialIndex: materialIndexAt(object, part.start + first) };
   found.barycoord = barycoord;
 
   const { uv, uv1, normal } = object.geometry.attributes;

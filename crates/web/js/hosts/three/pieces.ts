@@ -81,10 +81,15 @@ export function watchPieces(watch: Watch, { geometry, material, _instanceInfo }:
 const watchMaterial = (watch: Watch, own: AnyMaterial | undefined) =>
   watch.see(own?.visible).see(own?.side).see(own?.wireframe).see(own?.transparent);
 
+/** Which of an object's materials draws a position of its geometry. With one material, groups count for nothing. */
+export function materialIndexAt({ material, geometry }: Drawable, position: number): number {
+  if (!Array.isArray(material)) return 0;
+  return geometry.groups.find(({ start, count }) => start <= position && position < start + count)?.materialIndex ?? 0;
+}
+
 /** The material that draws a piece now. Another that is alike may have taken the place of its own. */
-export function materialOf({ material, geometry }: Drawable, { start }: Piece): AnyMaterial {
-  if (!Array.isArray(material)) return material;
-  return material[geometry.groups.find((own) => own.start <= start && start < own.start + own.count)?.materialIndex ?? 0];
+export function materialOf(object: Drawable, { start }: Piece): AnyMaterial {
+  return Array.isArray(object.material) ? object.material[materialIndexAt(object, start)] : object.material;
 }
 
 /** Groups that follow each other and are alike make one piece, so that a box of six colours is still a solid. */

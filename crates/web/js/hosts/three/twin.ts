@@ -1,6 +1,7 @@
 // One object of three.js, and our meshes that follow it.
 
 import { Matrix4 } from "three";
+import { messageOf } from "../../check.js";
 import type { Warn } from "../warnings.js";
 import { asOneList, type Cuts, NO_CUTS, withPlanesOf } from "./clipping.js";
 import { geometryKey, geometryOf, isDeformed, type Lens, positionsOf, type Style, styleOf, watchPose } from "./geometry.js";
@@ -82,7 +83,7 @@ export class Twin {
       const [isMoved, isCut] = [this.#followPlace(), this.#followCuts(frame, cuts)];
       return isReshaped || isMoved || isCut;
     } catch (error) {
-      frame.warn(`the ${this.object.type} ${JSON.stringify(this.object.name)} is not picked: ${(error as Error).message}`);
+      frame.warn(`the ${this.object.type} ${JSON.stringify(this.object.name)} is not picked: ${messageOf(error)}`);
       this.remove();
       this.#isRefused = true;
       // A matrix with NaN in it never equals itself, and so is tried again with each frame.
@@ -172,10 +173,7 @@ export class Twin {
     const isOnTop = ({ material }: Part) => !material.depthTest && this.object.renderOrder >= 0;
     for (const part of this.#parts) {
       const { any, all } = cutsOf(part);
-      this.#cuts.see(isOnTop(part)).see(any.length);
-      for (const { normal, constant } of all.length > 0 ? [...any, ...all] : any) {
-        this.#cuts.see(normal.x).see(normal.y).see(normal.z).see(constant);
-      }
+      this.#cuts.see(isOnTop(part)).see(any.length).seePlanes(any).seePlanes(all);
     }
     if (!this.#cuts.changed()) return false;
     for (const part of this.#parts) {

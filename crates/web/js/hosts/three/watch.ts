@@ -1,5 +1,7 @@
 // three.js reports no changes, so they are found by comparing values with those of the last look.
 
+import type { Plane } from "three";
+
 /** Some values that are looked at again and again, always in one order. Nothing is allocated while they stay. */
 export class Watch {
   #values: unknown[] = [];
@@ -19,6 +21,11 @@ export class Watch {
 
   seeEach(values: ArrayLike<unknown>): this {
     for (let i = 0; i < values.length; i++) this.see(values[i]);
+    return this;
+  }
+
+  seePlanes(planes: readonly Plane[]): this {
+    for (const { normal, constant } of planes) this.see(normal.x).see(normal.y).see(normal.z).see(constant);
     return this;
   }
 
