@@ -57,6 +57,8 @@ mod signal;
 mod slot;
 mod stats;
 mod targets;
+#[cfg(not(target_arch = "wasm32"))]
+mod thread;
 mod trial;
 
 #[doc(hidden)]
@@ -67,4 +69,7 @@ pub use host::{Host, HostPass};
 pub use pending::Pending;
 pub use request::Request;
 pub use stats::GpuStats;
+#[cfg(not(target_arch = "wasm32"))]
+#[doc(hidden)]
+pub use thread::JoinedThread;
 pub use wgpu;

@@ -33,22 +33,11 @@ pub(crate) fn on_first_poll(adapter: Adapter) -> Opening {
 /// loop's. So that is done on a thread of its own.
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) fn on_first_poll(adapter: Adapter) -> Opening {
-    /// A process that ended while the thread was in the driver could crash.
-    struct JoinOnDrop(Option<std::thread::JoinHandle<()>>);
-
-    impl Drop for JoinOnDrop {
-        fn drop(&mut self) {
-            self.0.take().map(std::thread::JoinHandle::join);
-        }
-    }
-
     shared(async {
         let (open, opened) = Gpu::open_on(adapter).remote_handle();
-        let thread = std::thread::Builder::new()
-            .name("snappick opening".to_owned())
-            .spawn(|| pollster::block_on(open))
-            .map_err(|error| GpuError::NoDevice(error.to_string()))?;
-        let _thread = JoinOnDrop(Some(thread));
+        let _thread =
+            pick_gpu::JoinedThread::spawn("snappick opening", || pollster::block_on(open))
+                .map_err(|error| GpuError::NoDevice(error.to_string()))?;
         opened.await
     })
 }

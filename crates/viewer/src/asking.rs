@@ -4,6 +4,7 @@
 //! Workers do not submit themselves, because wgpu cannot resize a surface while another thread does.
 
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use eframe::egui;
@@ -43,6 +44,17 @@ pub(crate) struct Asker<A> {
     generation: u64,
     outbox: Sender<Message<A>>,
     inbox: Receiver<Message<A>>,
+    /// Last, since a worker ends only when its queue and the inbox are gone.
+    _threads: [JoinOnDrop; 3],
+}
+
+/// A process that ended while a worker was in the driver could crash.
+struct JoinOnDrop(Option<JoinHandle<()>>);
+
+impl Drop for JoinOnDrop {
+    fn drop(&mut self) {
+        self.0.take().map(JoinHandle::join);
+    }
 }
 
 impl<A: Send + 'static> Asker<A> {
@@ -52,10 +64,10 @@ impl<A: Send + 'static> Asker<A> {
         queue: wgpu::Queue,
         context: egui::Context,
     ) -> Self {
-        let workers = std::array::from_fn(|_| {
-            let (sender, jobs) = mpsc::channel::<Job>();
-            std::thread::spawn(move || jobs.into_iter().for_each(|job| job()));
-            sender
+        let queues: [(Sender<Job>, Receiver<Job>); 3] = std::array::from_fn(|_| mpsc::channel());
+        let workers = queues.each_ref().map(|(sender, _)| sender.clone());
+        let threads = queues.map(|(_, jobs)| {
+            JoinOnDrop(Some(std::thread::spawn(move || jobs.into_iter().for_each(|job| job()))))
         });
         let (outbox, inbox) = mpsc::channel();
         Self {
@@ -69,6 +81,7 @@ impl<A: Send + 'static> Asker<A> {
             generation: 0,
             outbox,
             inbox,
+            _threads: threads,
         }
     }
 

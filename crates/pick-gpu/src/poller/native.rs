@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use crate::GpuError;
 use crate::error_scope::{catching, is_lost};
 use crate::signal::{Mapping, Signal};
+use crate::thread::JoinedThread;
 
 /// How long the host is given to submit its encoder while its ticket is blocked on.
 const SUBMIT_GRACE: Duration = Duration::from_secs(2);
@@ -19,8 +20,24 @@ const SUBMIT_GRACE: Duration = Duration::from_secs(2);
 #[derive(Debug)]
 pub(crate) struct Poller {
     handles: Handles,
-    /// To the thread that polls for futures. The first future starts it, and it ends with this.
-    watcher: OnceLock<mpsc::Sender<Arc<Signal>>>,
+    /// The first future starts it.
+    watcher: OnceLock<Watcher>,
+}
+
+/// The thread that polls for futures.
+#[derive(Debug)]
+struct Watcher {
+    /// Dropping this ends the thread, so it comes first.
+    signals: mpsc::Sender<Arc<Signal>>,
+    _thread: JoinedThread,
+}
+
+impl Watcher {
+    fn start(handles: Handles) -> Self {
+        let (signals, received) = mpsc::channel();
+        let thread = JoinedThread::spawn("snappick poller", move || watch(&handles, &received));
+        Self { signals, _thread: thread.expect("a thread can be started") }
+    }
 }
 
 impl Poller {
@@ -39,12 +56,8 @@ impl Poller {
         let is_watched = signal.is_awaited();
         signal.set_waker(Some(waker));
         if !is_watched {
-            let watcher = self.watcher.get_or_init(|| {
-                let ((sender, receiver), handles) = (mpsc::channel(), self.handles.clone());
-                std::thread::spawn(move || watch(&handles, &receiver));
-                sender
-            });
-            watcher.send(Arc::clone(signal)).expect("the thread outlives its sender");
+            let watcher = self.watcher.get_or_init(|| Watcher::start(self.handles.clone()));
+            watcher.signals.send(Arc::clone(signal)).expect("the thread outlives its sender");
         }
     }
 
@@ -147,6 +160,20 @@ mod tests {
     use super::*;
     use crate::Adapter;
     use crate::owned::buffer;
+
+    #[test]
+    fn the_thread_that_polls_is_gone_when_the_poller_is() {
+        let adapter = pollster::block_on(Adapter::find()).unwrap();
+        let (device, queue) = pollster::block_on(adapter.request_device()).unwrap();
+        for _ in 0..20 {
+            // The thread holds a signal that is never raised until it ends.
+            let (poller, signal) = (Poller::new(&device, &queue), Arc::default());
+            poller.wake_at(&signal, Waker::noop());
+            std::thread::sleep(Duration::from_millis(1));
+            drop(poller);
+            assert_eq!(Arc::strong_count(&signal), 1);
+        }
+    }
 
     #[test]
     fn submitting_ends_a_map_and_finds_a_lost_device() {
