@@ -1,0 +1,116 @@
+//! The system parameter.
+
+use std::cmp::Reverse;
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemParam;
+use bevy_math::{Rect, Vec2};
+use bevy_picking::pointer::PointerId;
+use snappick::snap::MAX_REGION_PX;
+use snappick::{Filter, Pick, Picker, Ruler, Scene, Select, SelectMode, Snap, SnapHit};
+
+use crate::camera::{Cameras, may_show};
+use crate::layers::Layers;
+use crate::mirror::Mirror;
+use crate::shapes::Shapes;
+use crate::{Error, entity_of};
+
+/// Snaps, selects and measures, in a system or an observer. It needs the [`SnappickPlugin`](crate::SnappickPlugin).
+///
+/// Answers are about the world as it was drawn last, and about the entities that pointers can hover.
+/// Positions on screen are logical pixels of a camera's target, as a pointer's are.
+#[derive(SystemParam)]
+pub struct Snappick<'w, 's> {
+    cameras: Cameras<'w, 's>,
+    mirror: ResMut<'w, Mirror>,
+    layers: ResMut<'w, Layers>,
+    shapes: Res<'w, Shapes>,
+}
+
+impl Snappick<'_, '_> {
+    /// The vertex, edge or face that a pointer snaps to.
+    pub fn snap(&mut self, pointer: PointerId) -> Option<(Entity, SnapHit)> {
+        self.snap_with(pointer, |snap| snap).ok().flatten()
+    }
+
+    /// [`Snappick::snap`] with other modes, a lock or an anchor. `options` is given a snap at the pointer, whose filter
+    /// passes what the camera draws.
+    ///
+    /// Cameras are asked from the top down, until one has a target or covers those below.
+    ///
+    /// # Errors
+    /// If the options or a camera under the pointer are unusable.
+    pub fn snap_with(
+        &mut self,
+        pointer: PointerId,
+        options: impl Fn(Snap) -> Snap,
+    ) -> Result<Option<(Entity, SnapHit)>, Error> {
+        let mut aims: Vec<_> =
+            self.cameras.aims().filter(|aim| aim.id.pointer == pointer).collect();
+        aims.sort_by_key(|aim| (Reverse(aim.eye.order()), aim.id.camera));
+        for aim in aims {
+            let Some(cursor) = aim.cursor else { continue };
+            let (view, filter) = (aim.eye.view()?, self.layers.filter(aim.eye.layers()));
+            let reach_px = Rect::from_center_half_size(cursor, Vec2::splat(MAX_REGION_PX as f32));
+            let scene = self.mirror.scene(|bounds| may_show(&view, bounds, reach_px));
+            let snap = options(Snap::at(cursor).with_filter(filter.clone()));
+            if let Some(hit) = Picker::cpu().query_now(scene, &view, &snap)? {
+                return Ok(entity_of(hit.target).map(|entity| (entity, hit)));
+            }
+            if Picker::cpu()
+                .query_now(scene, &view, &Pick::at(cursor).with_filter(filter))?
+                .is_some()
+            {
+                break;
+            }
+        }
+        Ok(None)
+    }
+
+    /// The entities in a rectangle of a camera's picture.
+    ///
+    /// # Errors
+    /// As [`Snappick::query`].
+    pub fn select(
+        &mut self,
+        camera: Entity,
+        area_px: Rect,
+        mode: SelectMode,
+    ) -> Result<Vec<Entity>, Error> {
+        let marquee = Select::marquee(area_px.min, area_px.max).with_mode(mode);
+        let targets = self.query(camera, |filter| marquee.with_filter(filter))?;
+        Ok(targets.into_iter().filter_map(entity_of).collect())
+    }
+
+    /// Any of snappick's queries through a camera, such as a lasso or a drill. `query` is given the filter that passes
+    /// what the camera draws, and may add to it.
+    ///
+    /// # Errors
+    /// If the entity is not a camera that has a picture, or the query is unusable.
+    pub fn query<Q: snappick::Query>(
+        &mut self,
+        camera: Entity,
+        query: impl FnOnce(Filter) -> Q,
+    ) -> Result<Q::Answer, Error> {
+        let eye = self.cameras.get(camera)?;
+        let (view, query) = (eye.view()?, query(self.layers.filter(eye.layers())));
+        let reach_px = eye.viewport_px()?.inflate(MAX_REGION_PX as f32);
+        let scene = self.mirror.scene(|bounds| may_show(&view, bounds, reach_px));
+        Ok(Picker::cpu().query_now(scene, &view, &query)?)
+    }
+
+    /// Measures hits, snaps and whole [entities](crate::object_of), on every render layer.
+    pub fn ruler(&mut self) -> Ruler {
+        Ruler::new(self.scene())
+    }
+
+    /// All that can be picked, for rays of your own or to take to another thread.
+    pub fn scene(&mut self) -> &Scene {
+        self.mirror.scene(|_| true)
+    }
+
+    /// Whether a task is still indexing a mesh. Until then it is not picked, or if it was edited, picked as it was.
+    pub fn is_indexing(&self) -> bool {
+        self.shapes.is_indexing()
+    }
+}

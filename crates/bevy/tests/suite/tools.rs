@@ -1,0 +1,127 @@
+//! The system parameter: snaps, selections and measures.
+
+use bevy_camera::prelude::*;
+use bevy_camera::visibility::RenderLayers;
+use bevy_math::prelude::*;
+use bevy_mesh::Meshable;
+use bevy_picking::Pickable;
+use bevy_picking::pointer::PointerId;
+use bevy_shape::{Cylinder, Rectangle};
+use bevy_snappick::snappick::{self, Drill, Measure, Ray, Select, SelectMode, SnapMode};
+use bevy_snappick::{Error, entity_of, object_of};
+
+use crate::headless::{CENTRE, Headless, assert_near, at};
+
+const MOUSE: PointerId = PointerId::Mouse;
+
+#[test]
+fn a_pointer_snaps_to_a_corner_from_beside_it() {
+    let mut app = Headless::new();
+    let cube = app.cube(());
+    assert_eq!(app.ask(|snappick| snappick.snap(MOUSE)), None, "it is nowhere yet");
+    let beside = app.pixel_of(1.0, -1.0, 1.0) + 4.0;
+    assert_eq!(app.hover(beside), []);
+    let (entity, snap) = app.ask(|snappick| snappick.snap(MOUSE)).unwrap();
+    assert_eq!((entity, snap.kind, snap.point), (cube, SnapMode::Vertex, [1.0, -1.0, 1.0].into()));
+    assert_eq!(app.ask(|snappick| snappick.snap(PointerId::Touch(1))), None);
+
+    app.entity(cube).insert(Pickable::IGNORE);
+    app.settle();
+    assert_eq!(app.ask(|snappick| snappick.snap(MOUSE)), None);
+}
+
+#[test]
+fn one_of_bevys_cylinders_has_its_true_centre_and_radius() {
+    let mut app = Headless::new();
+    let facing = at(1.0, 0.0, 0.0).with_rotation(Quat::from_rotation_arc(Vec3::Y, Vec3::Z));
+    app.spawn(Cylinder::new(1.25, 2.0).mesh().resolution(24), facing);
+    let near_the_axis = app.pixel_of(1.0, 0.0, 1.0) + 3.0;
+    app.point_at(near_the_axis);
+    let centre = app.ask(|own| own.snap_with(MOUSE, |snap| snap.with_modes([SnapMode::Center])));
+    let (_, centre) = centre.unwrap().unwrap();
+    assert_near(centre.point, [1.0, 0.0, 1.0]);
+    let radius = app.ask(move |own| own.ruler().measure(Measure::Radius, [&centre])).unwrap();
+    assert!((radius.value - 1.25).abs() < 1e-6);
+}
+
+#[test]
+fn a_snap_comes_from_the_top_camera_that_shows_something_there() {
+    let mut app = Headless::new();
+    let overlay = (Camera { order: 1, ..Camera::default() }, RenderLayers::layer(1));
+    app.world().spawn((Camera3d::default(), overlay, at(0.0, 0.0, 10.0)));
+    let cube = app.cube(());
+    let panel =
+        app.spawn(Rectangle::from_length(20.0), (at(15.0, 0.0, -9.0), RenderLayers::layer(1)));
+    let corner = app.pixel_of(1.0, 1.0, 1.0);
+    let mut snapped = |x: f32, modes: &'static [SnapMode]| {
+        app.entity(panel).insert(at(x, 0.0, -9.0));
+        app.point_at(corner);
+        let snap = app.ask(|own| own.snap_with(MOUSE, |snap| snap.with_modes(modes.to_vec())));
+        snap.unwrap().map(|(entity, _)| entity)
+    };
+    assert_eq!(snapped(15.0, &[SnapMode::Vertex, SnapMode::Face]), Some(cube));
+    assert_eq!(snapped(0.0, &[SnapMode::Vertex, SnapMode::Face]), Some(panel));
+    assert_eq!(snapped(0.0, &[SnapMode::Vertex]), None, "the panel covers the corner");
+}
+
+#[test]
+fn selections_have_what_their_camera_draws() {
+    let mut app = Headless::new();
+    let [front, covered, across] =
+        [(0.0, 0.0), (0.0, -4.0), (2.5, 0.0)].map(|(x, z)| app.cube(at(x, 0.0, z)));
+    app.cube((at(0.0, 0.0, 3.0), RenderLayers::layer(1)));
+    app.settle();
+    let (camera, area) = (app.camera, Rect::from_center_size(CENTRE, Vec2::splat(300.0)));
+    for (mode, mut expected) in [
+        (SelectMode::Visible, vec![front, across]),
+        (SelectMode::Window, vec![front, covered]),
+        (SelectMode::Crossing, vec![front, covered, across]),
+    ] {
+        let mut selected = app.ask(move |own| own.select(camera, area, mode)).unwrap();
+        selected.sort();
+        expected.sort();
+        assert_eq!(selected, expected, "{mode:?}");
+    }
+    let lasso = Select::lasso([CENTRE, CENTRE + Vec2::X * 9.0, CENTRE + 9.0]);
+    let lassoed = app.ask(move |own| own.query(camera, |filter| lasso.clone().with_filter(filter)));
+    assert_eq!(lassoed.unwrap(), [object_of(front).into()]);
+
+    let past = move |filter: snappick::Filter| filter.exclude_objects([object_of(front)]);
+    let drilled =
+        app.ask(move |own| own.query(camera, |all| Drill::at(CENTRE).with_filter(past(all))));
+    let drilled: Vec<_> = drilled.unwrap().iter().map(|hit| entity_of(hit.target)).collect();
+    assert_eq!(drilled, [Some(covered)]);
+}
+
+#[test]
+fn hits_and_entities_are_measured_even_to_what_is_out_of_sight() {
+    let mut app = Headless::new();
+    let block = app.cube(at(0.0, 0.0, 0.0).with_scale(Vec3::new(2.0, 1.0, 0.5)));
+    let behind_the_camera = app.cube(at(0.0, 0.0, 20.0));
+    let hit = app.hit_over(0.1, 0.2, 0.5);
+    let ruler = app.ask(|snappick| snappick.ruler());
+    assert!((ruler.measure(Measure::Area, [&hit]).unwrap().value - 8.0).abs() < 1e-9);
+    assert!((ruler.measure(Measure::Clear, [&hit]).unwrap().value - 18.5).abs() < 1e-9);
+    assert!((ruler.measure(Measure::Volume, [object_of(block)]).unwrap().value - 8.0).abs() < 1e-9);
+
+    let ray = Ray::from_hit(&hit, [0.0, 0.0, 1.0]).unwrap();
+    let met = app.ask(move |own| snappick::cast(own.scene(), &ray, &Default::default()));
+    assert_eq!(entity_of(met.unwrap().target), Some(behind_the_camera));
+}
+
+#[test]
+fn bad_input_is_an_error_that_names_it() {
+    let mut app = Headless::new();
+    let cube = app.cube(());
+    app.point_at(CENTRE);
+    let (camera, unsized_camera) = (app.camera, app.world().spawn(Camera3d::default()).id());
+    let mut refusal = |camera, corner: Vec2| {
+        let area = Rect { min: corner, max: CENTRE };
+        app.ask(move |own| own.select(camera, area, SelectMode::Visible)).unwrap_err()
+    };
+    assert!(matches!(refusal(cube, Vec2::ZERO), Error::NotACamera(own) if own == cube));
+    assert!(matches!(refusal(unsized_camera, Vec2::ZERO), Error::NoViewport(_)));
+    assert!(refusal(camera, Vec2::NAN).to_string().contains("polygon"));
+    let no_region = app.ask(|own| own.snap_with(MOUSE, |snap| snap.with_region(0, 0)));
+    assert!(no_region.unwrap_err().to_string().contains("region"));
+}
