@@ -5,12 +5,13 @@ use bevy_math::{Rect, Vec2};
 use bevy_picking::Pickable;
 use bevy_picking::backend::{HitData, PointerHits};
 use bevy_shape::Ray3d;
-use snappick::{Aabb, Drill, Filter, Hit, Pick, Picker, Ray, Scene, View, cast_all};
+use snappick::{Drill, Filter, Hit, Pick, Picker, Ray, Scene, View, cast_all};
 
-use crate::camera::{Aim, Cameras, may_show};
+use crate::camera::{Aim, Cameras};
 use crate::entity_of;
 use crate::layers::Layers;
 use crate::mirror::Mirror;
+use crate::reach::Reach;
 use crate::shapes::Shapes;
 
 pub(crate) fn write_hits(
@@ -26,9 +27,9 @@ pub(crate) fn write_hits(
     for aim in cameras.aims() {
         let filter = layers.filter(aim.eye.layers());
         let mut hits = if let (Some(cursor), Ok(view)) = (aim.cursor, aim.eye.view()) {
-            let reach_px =
-                Rect::from_center_half_size(cursor, Vec2::splat(shapes.stroke_width_px()));
-            let scene = mirror.scene(|bounds| may_show(&view, bounds, reach_px));
+            let area_px =
+                Rect::from_center_half_size(cursor, Vec2::splat(shapes.stroke_reach_px()));
+            let scene = mirror.scene(&Reach::on_screen(&view, area_px));
             under_cursor(scene, &view, cursor, filter, lets_through).unwrap_or_default()
         } else {
             along_ray(&mut mirror, aim.ray, &filter)
@@ -61,11 +62,7 @@ fn under_cursor(
 /// Surfaces only, since lines and points have their width on screen.
 fn along_ray(mirror: &mut Mirror, ray: Ray3d, filter: &Filter) -> Vec<Hit> {
     let Ok(ray) = Ray::new(ray.origin, *ray.direction) else { return Vec::new() };
-    let may_meet = |bounds: &Aabb| {
-        let nearest = ray.at((bounds.center() - ray.origin()).dot(ray.direction()).max(0.0));
-        nearest.distance(bounds.center()) <= bounds.size().length() / 2.0
-    };
-    cast_all(mirror.scene(may_meet), &ray, filter)
+    cast_all(mirror.scene(&Reach::along(&ray)), &ray, filter)
 }
 
 /// Its depth counts from the near plane, where Bevy's ray starts, so that it sorts with other backends' hits.

@@ -5,13 +5,13 @@ use bevy_camera::visibility::RenderLayers;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
 use bevy_ecs::system::SystemParam;
-use bevy_math::{DVec2, Rect, Vec2};
+use bevy_math::{Rect, Vec2};
 use bevy_picking::backend::ray::{RayId, RayMap};
 use bevy_picking::mesh_picking::{MeshPickingCamera, MeshPickingSettings};
 use bevy_picking::pointer::{PointerId, PointerLocation};
 use bevy_shape::Ray3d;
 use bevy_transform::components::GlobalTransform;
-use snappick::{Aabb, ClipDepth, View, Viewport};
+use snappick::{ClipDepth, View, Viewport};
 
 use crate::Error;
 
@@ -92,19 +92,4 @@ impl Cameras<'_, '_> {
         let (_, location) = self.pointers.iter().find(|&(&own, _)| own == pointer)?;
         Some(location.location()?.position)
     }
-}
-
-/// Whether any of a box may show in a part of the screen.
-pub(crate) fn may_show(view: &View, bounds: &Aabb, area_px: Rect) -> bool {
-    let corners = bounds.corners().map(|corner| view.project(corner));
-    // The picture of a box that reaches behind the eye has no bounds.
-    if corners.contains(&None) {
-        return corners.iter().any(Option::is_some);
-    }
-    let corners = || corners.into_iter().flatten();
-    let (min, max) = (
-        corners().fold(DVec2::INFINITY, DVec2::min),
-        corners().fold(DVec2::NEG_INFINITY, DVec2::max),
-    );
-    min.cmple(area_px.max.as_dvec2()).all() && max.cmpge(area_px.min.as_dvec2()).all()
 }

@@ -52,13 +52,14 @@ pub(crate) fn entities(
         let look = Look {
             shape: shape.clone(),
             is_two_sided: own.has_backfaces || own.mesh_2d.is_some(),
-            is_visible: own.is_visible(&settings),
             is_deformed: shape.rig.as_ref().is_some_and(|rig| {
                 (own.has_skin && rig.is_skinned()) || (own.has_morph_weights && rig.is_morphed())
             }),
         };
-        mirror.set(entity, look, own.transform.affine().as_daffine3());
+        mirror.add(entity, look, own.transform.affine().as_daffine3());
+        mirror.show(entity, own.is_visible(&settings));
     }
+    mirror.catch_up();
 }
 
 /// An entity with a mesh.

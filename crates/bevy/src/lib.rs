@@ -17,6 +17,7 @@
 //! ```
 
 mod backend;
+mod backlog;
 mod camera;
 mod changes;
 mod error;
@@ -28,6 +29,7 @@ mod mirror;
 mod param;
 mod plugin;
 mod pose;
+mod reach;
 mod rig;
 mod shape;
 mod shapes;

@@ -1,142 +1,173 @@
-//! The scene that mirrors the world, with an object for each entity that can be picked.
+//! The scene that mirrors the world.
+//!
+//! An object is visible in it only while it is up to date and its entity is shown. Whatever else is shown is in
+//! the [`Backlog`], from which a query first takes all that it can reach.
 
 use std::sync::Arc;
 
 use bevy_ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy_ecs::prelude::*;
 use bevy_math::DAffine3;
-use snappick::{Aabb, Material, Object, Scene, SceneError};
+use snappick::{Material, Object, ObjectId, Scene, SceneError};
 
+use crate::backlog::{Backlog, Due};
 use crate::object_of;
+use crate::reach::Reach;
 use crate::rig::{Pose, Rig};
 use crate::shape::Shape;
 
-/// A scale of zero hides an object until its next transform.
-const NOWHERE: DAffine3 = DAffine3::ZERO;
-
 /// How an entity is to be picked.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Look {
     pub(crate) shape: Arc<Shape>,
     pub(crate) is_two_sided: bool,
-    pub(crate) is_visible: bool,
     /// Whether joints or morph weights move its vertices.
     pub(crate) is_deformed: bool,
 }
 
-impl Look {
-    fn is_same_object(&self, other: &Self) -> bool {
+impl PartialEq for Look {
+    fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.shape, &other.shape)
             && (self.is_two_sided, self.is_deformed) == (other.is_two_sided, other.is_deformed)
     }
 }
 
-/// A visible entity that is skinned or morphed.
-///
-/// Posing costs as much as the mesh is large, and a pointer is on few of them at a time. So after its pose has
-/// changed it stands [`NOWHERE`], until a query comes near it.
 #[derive(Debug)]
-struct Puppet {
-    shape: Arc<Shape>,
+struct Entry {
+    look: Look,
     pose: Pose,
-    /// Where it will be, if it has yet to be posed.
-    awaited_in: Option<Aabb>,
+    is_shown: bool,
+    has_object: bool,
+    has_warned: bool,
 }
 
 #[derive(Debug, Default, Resource)]
 pub(crate) struct Mirror {
     scene: Scene,
-    looks: EntityHashMap<Look>,
-    puppets: EntityHashMap<Puppet>,
-    /// Those of which the log has been told.
-    refused: EntityHashSet,
+    entries: EntityHashMap<Entry>,
+    deformed: EntityHashSet,
+    backlog: Backlog,
 }
 
 impl Mirror {
-    /// The scene, in which all is posed whose box a query may reach.
-    pub(crate) fn scene(&mut self, may_reach: impl Fn(&Aabb) -> bool) -> &Scene {
-        for (&entity, puppet) in &mut self.puppets {
-            if puppet.awaited_in.take_if(|bounds| may_reach(bounds)).is_some() {
-                let outcome = puppet.enter(&mut self.scene, entity);
-                report(&mut self.refused, entity, outcome);
-            }
-        }
+    /// The scene, which is up to date within a reach.
+    pub(crate) fn scene<const N: usize>(&mut self, reach: &Reach<N>) -> &Scene {
+        let reached = self.backlog.take_within(reach);
+        self.bring_up_to_date(reached);
         &self.scene
     }
 
-    /// Adds an entity, or changes it.
-    pub(crate) fn set(&mut self, entity: Entity, look: Look, world_from_entity: DAffine3) {
-        let id = object_of(entity);
-        let old = self.looks.insert(entity, look.clone()).filter(|old| old.is_same_object(&look));
-        if old.as_ref().is_some_and(|old| old.is_visible == look.is_visible) {
+    /// Once in each frame, so that queries have less to do.
+    pub(crate) fn catch_up(&mut self) {
+        let due = self.backlog.take_due();
+        self.bring_up_to_date(due);
+    }
+
+    /// Adds an entity, unless it is here with this look. It is hidden until it is [shown](Self::show).
+    pub(crate) fn add(&mut self, entity: Entity, look: Look, world_from_entity: DAffine3) {
+        if self.entries.get(&entity).is_some_and(|entry| entry.look == look) {
             return;
         }
-        if old.is_none() {
-            let material = Material::default().with_two_sided(look.is_two_sided);
-            let object = Object::new(Arc::clone(&look.shape.mesh)).with_material(material);
-            let outcome = self.scene.add_object(id, object.with_transform(NOWHERE));
-            report(&mut self.refused, entity, outcome);
-            self.place(entity, world_from_entity);
-        }
-        _ = self.scene.set_visible(id, look.is_visible);
-        if look.is_deformed && look.is_visible {
-            let pose = Pose { world_from_entity: DAffine3::NAN, ..Pose::default() };
-            self.puppets.insert(entity, Puppet { shape: look.shape, pose, awaited_in: None });
-        } else {
-            self.puppets.remove(&entity);
-        }
+        self.remove(entity);
+        self.deformed.extend(look.is_deformed.then_some(entity));
+        let pose = Pose { world_from_entity, ..Pose::default() };
+        let entry = Entry { look, pose, is_shown: false, has_object: false, has_warned: false };
+        self.entries.insert(entity, entry);
     }
 
     pub(crate) fn remove(&mut self, entity: Entity) {
-        if self.looks.remove(&entity).is_some() {
-            self.puppets.remove(&entity);
-            self.refused.remove(&entity);
+        if self.entries.remove(&entity).is_some() {
+            self.deformed.remove(&entity);
+            self.backlog.remove(entity);
             _ = self.scene.remove(object_of(entity));
         }
     }
 
-    /// Moves an entity, unless it is not here or its pose places it.
+    pub(crate) fn show(&mut self, entity: Entity, is_shown: bool) {
+        let Some(entry) = self.entries.get_mut(&entity).filter(|own| own.is_shown != is_shown)
+        else {
+            return;
+        };
+        entry.is_shown = is_shown;
+        entry.defer(entity, &mut self.backlog, &mut self.scene);
+        if !is_shown {
+            self.backlog.remove(entity);
+            _ = self.scene.set_visible(object_of(entity), false);
+        }
+    }
+
+    /// Moves an entity, if it is here.
     pub(crate) fn place(&mut self, entity: Entity, world_from_entity: DAffine3) {
-        if self.looks.get(&entity).is_some_and(|look| !look.is_deformed) {
-            let outcome = self.scene.set_transform(object_of(entity), world_from_entity);
-            if outcome.is_err() {
-                _ = self.scene.set_transform(object_of(entity), NOWHERE);
-            }
-            report(&mut self.refused, entity, outcome);
+        if let Some(entry) = self.entries.get_mut(&entity) {
+            entry.pose.world_from_entity = world_from_entity;
+            entry.defer(entity, &mut self.backlog, &mut self.scene);
         }
     }
 
-    /// Has `read` fill in the pose of each visible entity that is deformed.
-    pub(crate) fn set_poses(&mut self, read: impl Fn(Entity, &Rig, &mut Pose)) {
+    /// Has `read` fill in the joints and morph weights of each deformed entity that is shown.
+    pub(crate) fn pose(&mut self, read: impl Fn(Entity, &Rig, &mut Pose)) {
         let mut pose = Pose::default();
-        for (&entity, puppet) in &mut self.puppets {
-            let Some(rig) = &puppet.shape.rig else { continue };
-            read(entity, rig, &mut pose);
-            if pose != puppet.pose {
-                std::mem::swap(&mut pose, &mut puppet.pose);
-                let bounds = rig.bounds(&puppet.shape.mesh, &puppet.pose);
-                if puppet.awaited_in.replace(bounds).is_none() {
-                    _ = self.scene.set_transform(object_of(entity), NOWHERE);
-                }
+        for &entity in &self.deformed {
+            let Some(entry) = self.entries.get_mut(&entity).filter(|own| own.is_shown) else {
+                continue;
+            };
+            pose.world_from_entity = entry.pose.world_from_entity;
+            entry.rig().inspect(|rig| read(entity, rig, &mut pose));
+            if pose != entry.pose {
+                std::mem::swap(&mut pose, &mut entry.pose);
+                entry.defer(entity, &mut self.backlog, &mut self.scene);
+            }
+        }
+    }
+
+    fn bring_up_to_date(&mut self, entities: Vec<Entity>) {
+        for entity in entities {
+            let entry =
+                self.entries.get_mut(&entity).expect("an entity leaves the backlog with it");
+            let outcome = entry.write_object(object_of(entity), &mut self.scene);
+            _ = self.scene.set_visible(object_of(entity), outcome.is_ok());
+            if let Err(cause) = outcome
+                && !std::mem::replace(&mut entry.has_warned, true)
+            {
+                tracing::warn!("{entity} cannot be picked where it stands: {cause}");
             }
         }
     }
 }
 
-impl Puppet {
-    fn enter(&self, scene: &mut Scene, entity: Entity) -> Result<(), SceneError> {
-        let Some(rig) = &self.shape.rig else { return Ok(()) };
-        let (mesh, world_from_mesh) = rig.posed(&self.shape.mesh, &self.pose)?;
-        scene.set_mesh(object_of(entity), mesh)?;
-        scene.set_transform(object_of(entity), world_from_mesh)
+impl Entry {
+    fn rig(&self) -> Option<&Rig> {
+        self.look.shape.rig.as_ref().filter(|_| self.look.is_deformed)
     }
-}
 
-/// Tells the log of a failure, once for each entity.
-fn report(refused: &mut EntityHashSet, entity: Entity, outcome: Result<(), SceneError>) {
-    if let Err(cause) = outcome
-        && refused.insert(entity)
-    {
-        tracing::warn!("{entity} cannot be picked where it stands: {cause}");
+    /// After a change, hides its object and puts it into the backlog.
+    fn defer(&self, entity: Entity, backlog: &mut Backlog, scene: &mut Scene) {
+        if !self.is_shown {
+            return;
+        }
+        let mesh = &self.look.shape.mesh;
+        let (bounds, due) = match self.rig() {
+            Some(rig) => (rig.bounds(mesh, &self.pose), Due::Never),
+            None => {
+                (mesh.bounds().transformed(&self.pose.world_from_entity), Due::AfterAFrameAtRest)
+            }
+        };
+        if backlog.put(entity, bounds, due) {
+            _ = scene.set_visible(object_of(entity), false);
+        }
+    }
+
+    fn write_object(&mut self, id: ObjectId, scene: &mut Scene) -> Result<(), SceneError> {
+        let (mesh, world_from_entity) = (&self.look.shape.mesh, self.pose.world_from_entity);
+        if !self.has_object {
+            let material = Material::default().with_two_sided(self.look.is_two_sided);
+            let object = Object::new(Arc::clone(mesh)).with_material(material);
+            scene.add_object(id, object.with_transform(world_from_entity))?;
+            self.has_object = true;
+        }
+        let Some(rig) = self.rig() else { return scene.set_transform(id, world_from_entity) };
+        let (posed, world_from_mesh) = rig.posed(mesh, &self.pose)?;
+        scene.set_mesh(id, posed)?;
+        scene.set_transform(id, world_from_mesh)
     }
 }

@@ -9,11 +9,17 @@ use bevy_picking::pointer::PointerId;
 use snappick::snap::MAX_REGION_PX;
 use snappick::{Filter, Pick, Picker, Ruler, Scene, Select, SelectMode, Snap, SnapHit};
 
-use crate::camera::{Cameras, may_show};
+use crate::camera::Cameras;
 use crate::layers::Layers;
 use crate::mirror::Mirror;
+use crate::reach::Reach;
 use crate::shapes::Shapes;
 use crate::{Error, entity_of};
+
+/// No query looks farther from its cursor.
+const MAX_REACH_PX: f32 = MAX_REGION_PX as f32;
+/// Nor does a snap with no options look farther than this.
+const DEFAULT_SNAP_REACH_PX: f32 = 25.0;
 
 /// Snaps, selects and measures, in a system or an observer. It needs the [`SnappickPlugin`](crate::SnappickPlugin).
 ///
@@ -30,7 +36,7 @@ pub struct Snappick<'w, 's> {
 impl Snappick<'_, '_> {
     /// The vertex, edge or face that a pointer snaps to.
     pub fn snap(&mut self, pointer: PointerId) -> Option<(Entity, SnapHit)> {
-        self.snap_with(pointer, |snap| snap).ok().flatten()
+        self.snap_within(pointer, DEFAULT_SNAP_REACH_PX, |snap| snap).ok().flatten()
     }
 
     /// [`Snappick::snap`] with other modes, a lock or an anchor. `options` is given a snap at the pointer, whose filter
@@ -45,26 +51,7 @@ impl Snappick<'_, '_> {
         pointer: PointerId,
         options: impl Fn(Snap) -> Snap,
     ) -> Result<Option<(Entity, SnapHit)>, Error> {
-        let mut aims: Vec<_> =
-            self.cameras.aims().filter(|aim| aim.id.pointer == pointer).collect();
-        aims.sort_by_key(|aim| (Reverse(aim.eye.order()), aim.id.camera));
-        for aim in aims {
-            let Some(cursor) = aim.cursor else { continue };
-            let (view, filter) = (aim.eye.view()?, self.layers.filter(aim.eye.layers()));
-            let reach_px = Rect::from_center_half_size(cursor, Vec2::splat(MAX_REGION_PX as f32));
-            let scene = self.mirror.scene(|bounds| may_show(&view, bounds, reach_px));
-            let snap = options(Snap::at(cursor).with_filter(filter.clone()));
-            if let Some(hit) = Picker::cpu().query_now(scene, &view, &snap)? {
-                return Ok(entity_of(hit.target).map(|entity| (entity, hit)));
-            }
-            if Picker::cpu()
-                .query_now(scene, &view, &Pick::at(cursor).with_filter(filter))?
-                .is_some()
-            {
-                break;
-            }
-        }
-        Ok(None)
+        self.snap_within(pointer, MAX_REACH_PX, options)
     }
 
     /// The entities in a rectangle of a camera's picture.
@@ -94,8 +81,8 @@ impl Snappick<'_, '_> {
     ) -> Result<Q::Answer, Error> {
         let eye = self.cameras.get(camera)?;
         let (view, query) = (eye.view()?, query(self.layers.filter(eye.layers())));
-        let reach_px = eye.viewport_px()?.inflate(MAX_REGION_PX as f32);
-        let scene = self.mirror.scene(|bounds| may_show(&view, bounds, reach_px));
+        let area_px = eye.viewport_px()?.inflate(MAX_REACH_PX + self.shapes.stroke_reach_px());
+        let scene = self.mirror.scene(&Reach::on_screen(&view, area_px));
         Ok(Picker::cpu().query_now(scene, &view, &query)?)
     }
 
@@ -106,11 +93,37 @@ impl Snappick<'_, '_> {
 
     /// All that can be picked, for rays of your own or to take to another thread.
     pub fn scene(&mut self) -> &Scene {
-        self.mirror.scene(|_| true)
+        self.mirror.scene(&Reach::EVERYWHERE)
     }
 
     /// Whether a task is still indexing a mesh. Until then it is not picked, or if it was edited, picked as it was.
     pub fn is_indexing(&self) -> bool {
         self.shapes.is_indexing()
+    }
+
+    fn snap_within(
+        &mut self,
+        pointer: PointerId,
+        reach_px: f32,
+        options: impl Fn(Snap) -> Snap,
+    ) -> Result<Option<(Entity, SnapHit)>, Error> {
+        let (picker, reach_px) = (Picker::cpu(), reach_px + self.shapes.stroke_reach_px());
+        let mut aims: Vec<_> =
+            self.cameras.aims().filter(|aim| aim.id.pointer == pointer).collect();
+        aims.sort_by_key(|aim| (Reverse(aim.eye.order()), aim.id.camera));
+        for aim in aims {
+            let Some(cursor) = aim.cursor else { continue };
+            let (view, filter) = (aim.eye.view()?, self.layers.filter(aim.eye.layers()));
+            let area_px = Rect::from_center_half_size(cursor, Vec2::splat(reach_px));
+            let scene = self.mirror.scene(&Reach::on_screen(&view, area_px));
+            let snap = options(Snap::at(cursor).with_filter(filter.clone()));
+            if let Some(hit) = picker.query_now(scene, &view, &snap)? {
+                return Ok(entity_of(hit.target).map(|entity| (entity, hit)));
+            }
+            if picker.query_now(scene, &view, &Pick::at(cursor).with_filter(filter))?.is_some() {
+                break;
+            }
+        }
+        Ok(None)
     }
 }

@@ -14,7 +14,7 @@ use crate::rig::{Pose, Rig};
 /// A pose has too many sources to watch, joints that are despawned among them. So it is read in each frame,
 /// and compared with the last.
 pub(crate) fn follow(mut mirror: ResMut<Mirror>, poses: Poses) {
-    mirror.set_poses(|entity, rig, pose| poses.read(entity, rig, pose));
+    mirror.pose(|entity, rig, pose| poses.read(entity, rig, pose));
 }
 
 #[derive(SystemParam)]
@@ -28,7 +28,6 @@ pub(crate) struct Poses<'w, 's> {
 
 impl Poses<'_, '_> {
     fn read(&self, entity: Entity, rig: &Rig, pose: &mut Pose) {
-        pose.world_from_entity = self.world_from(entity).unwrap_or_default();
         pose.world_from_rest.clear();
         if let Some(skin) = self.skins.get(entity).ok().filter(|_| rig.is_skinned()) {
             pose.world_from_rest.extend(self.joints(skin));
@@ -37,16 +36,12 @@ impl Poses<'_, '_> {
         pose.morph_weights.extend(self.morph_weights(entity).unwrap_or_default());
     }
 
-    fn world_from(&self, entity: Entity) -> Option<DAffine3> {
-        Some(self.transforms.get(entity).ok()?.affine().as_daffine3())
-    }
-
     /// As in Bevy's renderer, a joint without an entity or a bind pose is the identity.
     fn joints(&self, skin: &SkinnedMesh) -> impl Iterator<Item = DAffine3> {
         let bindposes = self.bindposes.as_ref().and_then(|all| all.get(&skin.inverse_bindposes));
         let world_from_rest = move |index: usize, joint: Entity| {
             let joint_from_rest = DAffine3::from_mat4(bindposes?.get(index)?.as_dmat4());
-            Some(self.world_from(joint)? * joint_from_rest)
+            Some(self.transforms.get(joint).ok()?.affine().as_daffine3() * joint_from_rest)
         };
         let joints = skin.joints.iter().enumerate();
         joints.map(move |(index, &joint)| world_from_rest(index, joint).unwrap_or_default())

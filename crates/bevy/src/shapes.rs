@@ -49,8 +49,9 @@ impl Shapes {
         self.slots.get(self.asset_of.get(&entity)?)?.shape.as_ref()
     }
 
-    pub(crate) const fn stroke_width_px(&self) -> f32 {
-        self.stroke_width_px
+    /// No line or point is picked from farther away.
+    pub(crate) const fn stroke_reach_px(&self) -> f32 {
+        self.stroke_width_px.max(1.0)
     }
 
     pub(crate) fn is_indexing(&self) -> bool {

@@ -75,6 +75,9 @@ pub(crate) fn run() {
     }
     print_times(&format!("The {} frames in which the building is indexed", frames.len()), &frames);
 
+    // All of it is in the BVH after as many frames.
+    (0..100).for_each(|_| apps[0].app.update());
+
     let mut random = fastrand::Rng::with_seed(1);
     for (name, [eye, target]) in views {
         for app in &mut apps {

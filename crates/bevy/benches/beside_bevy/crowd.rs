@@ -50,6 +50,8 @@ impl Crowd {
             (mesh.clone(), transform, Pickable::default())
         };
         let entities = app.world().spawn_batch((0..ENTITY_COUNT).map(cube)).collect();
+        // As if they had been spawned in `Update`.
+        app.world().run_schedule(bevy_app::PostUpdate);
         Self { app, watch, entities }
     }
 
@@ -78,7 +80,7 @@ pub(crate) fn rigid() {
         }
         times
     };
-    print_times("The 3 frames after 100,000 entities are spawned", &frames(3, 0)[0]);
+    print_times("The 400 frames after 100,000 entities are spawned", &frames(400, 0)[0]);
 
     let [ours, scan, bevys] = frames(1000, 0);
     print_times("Nothing changes: the backend in a frame", &ours);

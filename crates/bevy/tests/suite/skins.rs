@@ -155,7 +155,7 @@ fn a_lost_joint_leaves_its_vertices_at_rest_and_a_broken_one_hides_the_skin() {
     app.entity(arm.shoulder).insert(at(f32::NAN, 0.0, 0.0));
     let lines = log::lines_of(&mut app, |app| {
         assert_eq!(app.hover_over(0.0, 2.8, 0.0), []);
-        assert_eq!(app.ask(|snappick| snappick.scene().bounds()), None);
+        assert!(!app.ask(move |snappick| snappick.scene().is_visible(object_of(arm.skin))));
     });
     log::assert_says_once(&lines, "not finite");
     app.entity(arm.shoulder).insert(at(0.0, 0.0, 0.0));
