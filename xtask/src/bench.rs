@@ -1,4 +1,4 @@
-//! Building and running the side-by-side benchmark.
+//! Building and running the side-by-side benchmarks.
 
 use anyhow::Result;
 use xtask::shell;
@@ -13,6 +13,11 @@ pub(crate) fn run(args: &[String]) -> Result<()> {
     }
     let run = ["run", "--release", "--package", "snappick-benches", "--features", "peers", "--"];
     shell::run(shell::cargo(&run).args(args))
+}
+
+pub(crate) fn bevy() -> Result<()> {
+    let mut bench = shell::cargo(&["bench", "--locked", "--package", shell::BEVY]);
+    shell::run(bench.envs(shell::shared_dir()?.map(|shared| ("SNAPPICK_SHARED", shared))))
 }
 
 fn needs_adapter(args: &[String]) -> bool {

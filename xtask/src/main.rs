@@ -20,10 +20,12 @@ use xtask::Check;
 #[derive(Debug, Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
-    /// Run every test. Installs a software GPU driver where there is no GPU
+    /// Run the tests of all but the Bevy backend. Installs a software GPU driver where there is no GPU
     Test,
     /// Run the GPU tests on lavapipe, on wgpu's GL backend and on SwiftShader
     TestDrivers,
+    /// Run the tests of the Bevy backend, which need no window or GPU
+    TestBevy,
     #[command(flatten)]
     Check(Check),
     /// Build the docs, and compare the public API with docs/public-api.txt and with every release
@@ -42,6 +44,8 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         args: Vec<String>,
     },
+    /// Measure the Bevy backend beside Bevy's own
+    BenchBevy,
     /// Build the npm package and serve its demo on localhost
     Web {
         /// 0 takes any that is free
@@ -64,10 +68,12 @@ fn main() -> Result<()> {
     match Task::parse() {
         Task::Test => test::all(),
         Task::TestDrivers => test::each_driver(),
+        Task::TestBevy => test::bevy(),
         Task::Check(_) => checks::run(std::env::args_os().skip(1)),
         Task::Api { bless } => api::run(bless),
         Task::TestPackages { examples } => packages::run(&examples),
         Task::Bench { args } => bench::run(&args),
+        Task::BenchBevy => bench::bevy(),
         Task::Web { port } => web::serve(port),
         Task::TestWeb => web::test(),
         Task::BenchWeb { peers, models } => web::bench(peers.zip(models)),

@@ -6,6 +6,11 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
+/// The Bevy backend. It is built apart, so that nobody else compiles Bevy or gets the features that it asks for.
+pub const BEVY: &str = "bevy_snappick";
+/// Selects every other package.
+pub const WORKSPACE: [&str; 4] = ["--workspace", "--exclude", BEVY, "--locked"];
+
 /// The workspace's root folder.
 pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the workspace")
@@ -42,7 +47,7 @@ pub fn cargo(args: &[&str]) -> Command {
 /// none of these is compiled a second time.
 pub fn build_in_workspace(targets: &[&str]) -> Result<()> {
     // Cargo counts the features of dev-dependencies only if it builds a test or an example.
-    run(cargo(&["build", "--workspace", "--locked", "--example", "ray_batch"]).args(targets))
+    run(cargo(&["build", "--example", "ray_batch"]).args(WORKSPACE).args(targets))
 }
 
 /// The workspace's own packages, as `cargo metadata` describes them.

@@ -5,7 +5,9 @@ use std::process::{Command, Output};
 
 use anyhow::{Result, ensure};
 use xtask::lavapipe;
-use xtask::shell::{build_in_workspace, cargo, install_debian, root, run, shared_dir, target_dir};
+use xtask::shell::{
+    BEVY, WORKSPACE, build_in_workspace, cargo, install_debian, root, run, shared_dir, target_dir,
+};
 
 use crate::checks::require_adapter;
 
@@ -17,7 +19,8 @@ const CPU_ONLY_TESTS: [&str; 2] = ["snap_parts::", "snap_oracle::the_cpu_"];
 
 pub(crate) fn all() -> Result<()> {
     require_adapter()?;
-    let mut tests = cargo(&["test", "--workspace", "--locked"]);
+    let mut tests = cargo(&["test"]);
+    tests.args(WORKSPACE);
     // The ignored tests are those that need outside models.
     if let Some(shared) = shared_dir()? {
         tests.args(["--", "--include-ignored"]).env("SNAPPICK_SHARED", shared);
@@ -31,6 +34,11 @@ pub(crate) fn all() -> Result<()> {
 fn translate_to_msl() -> Result<()> {
     let mut test = cargo(&["test", "--locked", "--profile", "quick", "--package", "pick-shaders"]);
     run(test.args(["--features", "test-msl", "--test", "translate"]))
+}
+
+/// Unoptimised, since Bevy takes far longer to compile than these tests do to run.
+pub(crate) fn bevy() -> Result<()> {
+    run(&mut cargo(&["test", "--locked", "--profile", "quick", "--package", BEVY]))
 }
 
 pub(crate) fn each_driver() -> Result<()> {
@@ -47,9 +55,12 @@ pub(crate) fn each_driver() -> Result<()> {
     ];
     for variables in drivers {
         eprintln!("With {variables:?}");
-        // With `--workspace` the features are those of `cargo xtask test`, so nothing is built again.
-        let mut suite = cargo(&["test", "--workspace", "--locked", "--test", "suite", "--"]);
-        suite.args(CPU_ONLY_TESTS.iter().flat_map(|name| ["--skip", name]));
+        // With this selection the features are those of `cargo xtask test`, so nothing is built again.
+        let mut suite = cargo(&["test", "--test", "suite"]);
+        suite
+            .args(WORKSPACE)
+            .arg("--")
+            .args(CPU_ONLY_TESTS.iter().flat_map(|name| ["--skip", name]));
         run(suite.envs(variables.iter().copied()).env_remove("SNAPPICK_SHARED"))?;
     }
     out_of_memory(&swiftshader)

@@ -9,10 +9,10 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use xtask::shell::{self, cargo, packages, root, target_dir};
+use xtask::shell::{self, BEVY, cargo, packages, root, target_dir};
 
 /// What users may depend on. The other published libraries are internal.
-const PUBLIC: [&str; 11] = [
+const PUBLIC: [&str; 12] = [
     "snappick",
     "pick-core",
     "pick-scene",
@@ -24,6 +24,7 @@ const PUBLIC: [&str; 11] = [
     "pick-gltf",
     "pick-ifc",
     "pick-shaders",
+    BEVY,
 ];
 const LISTING: &str = "docs/public-api.txt";
 /// The listings of the releases.
@@ -44,13 +45,14 @@ fn build_docs() -> Result<()> {
     shell::run(&mut cargo(&["clean", "--doc", "--quiet"]))?;
     let mut doc =
         cargo(&["doc", "--locked", "--no-deps", "--features", "snappick/cases,snappick/ifc"]);
-    for package in packages()? {
+    for package in packages()?.iter().filter(|package| package["name"] != BEVY) {
         let mut targets = package["targets"].as_array().into_iter().flatten();
         if package["publish"].is_null() && targets.any(|target| target["kind"][0] == "lib") {
             doc.arg("--package").args(package["name"].as_str());
         }
     }
-    shell::run(doc.env("RUSTDOCFLAGS", "-D warnings"))
+    let bevy = cargo(&["doc", "--locked", "--no-deps", "--package", BEVY]);
+    [doc, bevy].iter_mut().try_for_each(|doc| shell::run(doc.env("RUSTDOCFLAGS", "-D warnings")))
 }
 
 fn check(root: &Path, listing: &str, bless: bool) -> Result<()> {

@@ -1,7 +1,7 @@
 //! The crates depend on each other only as ARCHITECTURE.md draws them.
 
 use serde_json::Value;
-use xtask::shell::{cargo, output, packages, root};
+use xtask::shell::{BEVY, WORKSPACE, cargo, output, packages, root};
 
 /// The crates of the workspace that a package may depend on, and wgpu if it may know that.
 fn allowed(package: &str) -> Vec<&'static str> {
@@ -27,6 +27,7 @@ fn allowed(package: &str) -> Vec<&'static str> {
             "pick-snap",
             "wgpu",
         ]),
+        BEVY => vec!["snappick"],
         "snappick-checks" => vec!["snappick", "snappick-testkit", "xtask"],
         _ if package.starts_with("snappick-") => vec!["snappick", "snappick-testkit", "wgpu"],
         _ => panic!("give {package} its layer, here and in ARCHITECTURE.md"),
@@ -61,6 +62,18 @@ fn the_readmes_first_command_and_xtask_compile_no_wgpu() {
     assert!(!has_wgpu(&["--package", "snappick-cli", "--no-default-features"]));
     assert!(!has_wgpu(&["--package", "xtask"]));
     assert!(has_wgpu(&["--package", "snappick-cli"]), "an installed command has the GPU engine");
+}
+
+#[test]
+fn only_the_bevy_backend_compiles_bevy_and_it_compiles_no_wgpu() {
+    let has = |name: &str, selection: &[&str]| {
+        let mut tree = cargo(&["tree", "--prefix", "none"]);
+        output(tree.args(selection)).unwrap().lines().any(|line| line.starts_with(name))
+    };
+    assert!(!has("bevy", &WORKSPACE), "neither of the README's commands needs it");
+    assert!(!has("bevy", &[]), "nor does a plain `cargo build`");
+    assert!(has("bevy_picking ", &["--package", BEVY]));
+    assert!(!has("wgpu ", &["--package", BEVY]) && !has("bevy_render ", &["--package", BEVY]));
 }
 
 #[test]

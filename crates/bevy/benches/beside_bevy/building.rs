@@ -2,6 +2,7 @@
 
 use std::hint::black_box;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use bevy_asset::Handle;
 use bevy_camera::prelude::*;
@@ -17,9 +18,11 @@ use bevy_transform::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::headless::{Headless, mesh_of};
-use crate::timing::{Stopwatch, microseconds, print_ratio, print_times};
+use crate::timing::{Stopwatch, print_ratio, print_times};
 
 const CURSOR_COUNT: usize = 2000;
+/// In metres. Bevy's point is f32.
+const SAME_POINT: f32 = 1e-3;
 const MIN_TIMES_QUICKER: f64 = 50.0;
 
 /// The eye and the target of a view.
@@ -70,12 +73,12 @@ pub(crate) fn run() {
 
     let mut frames = vec![watches[0].frame(&mut apps[0])];
     while apps[0].ask(|snappick| snappick.is_indexing()) {
-        std::thread::sleep(std::time::Duration::from_millis(16));
+        std::thread::sleep(Duration::from_millis(16));
         frames.push(watches[0].frame(&mut apps[0]));
     }
     print_times(&format!("The {} frames in which the building is indexed", frames.len()), &frames);
 
-    // All of it is in the BVH after as many frames.
+    // The backlog empties meanwhile.
     (0..100).for_each(|_| apps[0].app.update());
 
     let mut random = fastrand::Rng::with_seed(1);
@@ -99,32 +102,36 @@ fn picks(view: &str, app: &mut Headless, cursors: &[Vec2]) {
         SystemState::<(Snappick, MeshRayCast, Query<(&Camera, &GlobalTransform)>)>::new(world);
     let (mut snappick, mut ray_cast, cameras) = state.get_mut(world).unwrap();
     let (lens, place) = cameras.get(camera).unwrap();
-    let time_each =
-        |pick: &mut dyn FnMut(Vec2) -> Option<Entity>| -> (Vec<f64>, Vec<Option<Entity>>) {
-            let mut timed = |&cursor: &Vec2| {
-                let mut entity = None;
-                (microseconds(|| entity = black_box(pick(cursor))), entity)
-            };
-            cursors.iter().map(&mut timed).unzip()
-        };
-    let (ours, our_hits) = time_each(&mut |cursor| {
-        let hit = snappick.query(camera, |filter| Pick::at(cursor).with_filter(filter)).unwrap();
-        entity_of(hit?.target)
+    let (ours, our_hits) = time_each(cursors, |cursor| {
+        let hit = snappick.query(camera, |filter| Pick::at(cursor).with_filter(filter)).unwrap()?;
+        Some((entity_of(hit.target)?, hit.point.as_vec3()))
     });
-    let (bevys, bevys_hits) = time_each(&mut |cursor| {
+    let (bevys, bevys_hits) = time_each(cursors, |cursor| {
         let ray = lens.viewport_to_world(place, cursor).unwrap();
-        Some(ray_cast.cast_ray(ray, &MeshRayCastSettings::default()).first()?.0)
+        let (entity, hit) = ray_cast.cast_ray(ray, &MeshRayCastSettings::default()).first()?;
+        Some((*entity, hit.point))
     });
-    let hit_count = bevys_hits.iter().flatten().count();
-    let same_count = our_hits.iter().zip(&bevys_hits).filter(|(a, b)| a == b).count();
+    let (mut tied, mut apart) = (0, 0);
+    for pair in our_hits.into_iter().zip(bevys_hits) {
+        match pair {
+            (None, None) => {}
+            (Some(a), Some(b)) if a.1.distance(b.1) < SAME_POINT => tied += u32::from(a.0 != b.0),
+            _ => apart += 1,
+        }
+    }
     print_times(&format!("{view}: a pick"), &ours);
-    print_times(
-        &format!(
-            "… by `MeshRayCast`, which hits {hit_count} and agrees at {same_count} of {CURSOR_COUNT}"
-        ),
-        &bevys,
-    );
+    let other = format!("another point at {apart} cursors, and a coincident face at {tied}");
+    print_times(&format!("… by `MeshRayCast`, which gives {other}"), &bevys);
     print_ratio("… times quicker", [&bevys, &ours], |ratio| ratio >= MIN_TIMES_QUICKER);
+}
+
+fn time_each<T>(cursors: &[Vec2], mut pick: impl FnMut(Vec2) -> T) -> (Vec<f64>, Vec<T>) {
+    let timed = |&cursor: &Vec2| {
+        let start = Instant::now();
+        let answer = black_box(pick(cursor));
+        (start.elapsed().as_secs_f64() * 1e6, answer)
+    };
+    cursors.iter().map(timed).unzip()
 }
 
 /// All that either backend does in a frame, change detection included.

@@ -10,12 +10,6 @@ use bevy_picking::PickingSystems;
 
 use crate::headless::Headless;
 
-pub(crate) fn microseconds(work: impl FnOnce()) -> f64 {
-    let start = Instant::now();
-    work();
-    start.elapsed().as_secs_f64() * 1e6
-}
-
 /// Times all that runs in `PickingSystems::Backend`, in real frames.
 pub(crate) struct Stopwatch(Arc<Mutex<f64>>);
 

@@ -17,6 +17,22 @@ use crate::headless::{Headless, at};
 
 const POINTERS: u64 = 60;
 
+/// An entity and a camera, by their places in a [`RandomWorld`]'s lists.
+#[derive(Debug)]
+struct Hovered {
+    entity: usize,
+    camera: usize,
+    depth: f32,
+}
+
+impl PartialEq for Hovered {
+    /// Bevy finds a depth in f32.
+    fn eq(&self, other: &Self) -> bool {
+        (self.entity, self.camera) == (other.entity, other.camera)
+            && (self.depth - other.depth).abs() < 1e-3
+    }
+}
+
 /// Two of these with one seed make the same edits, whichever backend their app has.
 struct RandomWorld {
     app: Headless,
@@ -107,8 +123,8 @@ impl RandomWorld {
         }
     }
 
-    /// Edits, moves the cameras and pointers, and gives what each pointer hovers: entity, camera and depth.
-    fn step(&mut self) -> Vec<Vec<([usize; 2], f32)>> {
+    /// Edits, moves the cameras and pointers, and gives what each pointer hovers.
+    fn step(&mut self) -> Vec<Vec<Hovered>> {
         (0..12).for_each(|_| self.edit());
         for camera in self.cameras {
             let eye = self.vector(1.0).normalize() * 11.0;
@@ -122,8 +138,10 @@ impl RandomWorld {
         let place = |list: &[Entity], entity| list.iter().position(|&own| own == entity).unwrap();
         let hovered = |id: u64| {
             let hits = self.app.hovered_by(PointerId::Touch(id)).into_iter();
-            hits.map(|(own, hit)| {
-                ([place(&self.entities, own), place(&self.cameras, hit.camera)], hit.depth)
+            hits.map(|(entity, hit)| Hovered {
+                entity: place(&self.entities, entity),
+                camera: place(&self.cameras, hit.camera),
+                depth: hit.depth,
             })
         };
         (0..POINTERS).map(|id| hovered(id).collect()).collect()
@@ -138,11 +156,7 @@ fn it_names_the_same_entities_and_cameras_at_the_same_depths() {
             .map(|app| RandomWorld::new(app, seed));
         for step in 0..10 {
             for (ours, bevys) in ours.step().into_iter().zip(bevys.step()) {
-                let agree = |(a, b): (&([usize; 2], f32), &([usize; 2], f32))| {
-                    a.0 == b.0 && (a.1 - b.1).abs() < 1e-3
-                };
-                let are_alike = ours.len() == bevys.len() && ours.iter().zip(&bevys).all(agree);
-                assert!(are_alike, "seed {seed}, step {step}: {ours:?} is not {bevys:?}");
+                assert_eq!(ours, bevys, "seed {seed}, step {step}");
                 hit_count += usize::from(!ours.is_empty());
                 layered_count += usize::from(ours.len() > 1);
             }

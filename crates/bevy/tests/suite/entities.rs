@@ -7,6 +7,7 @@ use bevy_ecs::prelude::*;
 use bevy_math::prelude::*;
 use bevy_mesh::{Mesh2d, Mesh3d};
 use bevy_picking::mesh_picking::ray_cast::SimplifiedMesh;
+use bevy_picking::pointer::PointerId;
 use bevy_picking::prelude::*;
 use bevy_shape::{Cuboid, Rectangle};
 
@@ -25,6 +26,31 @@ fn it_is_picked_where_it_or_its_parent_has_moved() {
     app.entity(parent).insert(at(0.0, 2.0, 0.0).with_scale(Vec3::new(-1.0, 1.0, 2.0)));
     assert_eq!(app.hover_over(3.0, 0.0, 1.0), []);
     assert_near(app.hit_over(-3.0, 2.0, 2.0).point, [-3.0, 2.0, 2.0]);
+}
+
+#[test]
+fn a_crowd_is_picked_and_snapped_to_in_each_frame_of_its_move_and_at_rest() {
+    let mut app = Headless::new();
+    let parent = app.world().spawn((at(0.0, 0.0, 0.0), Visibility::default())).id();
+    let mesh = Mesh3d(app.add(Rectangle::from_length(0.8)));
+    let mut spawn = |i: u16| {
+        let place = at(f32::from(i % 30) - 15.0, f32::from(i / 30) - 15.0, -30.0);
+        app.world().spawn((mesh.clone(), place, ChildOf(parent))).id()
+    };
+    let panes: Vec<Entity> = (0..900).map(&mut spawn).collect();
+    app.point_at(CENTRE);
+    let mut step = |x: f32, y: f32| {
+        app.entity(parent).insert(at(x, y, 0.0));
+        app.world().run_schedule(bevy_app::PostUpdate);
+        app.app.update();
+        let hovered = app.hovered_by(PointerId::Mouse).first().map(|(entity, _)| *entity);
+        (hovered, app.ask(|snappick| snappick.snap(PointerId::Mouse)).map(|(entity, _)| entity))
+    };
+    for shift in [1, 2, 3, 9, 9, 9, 9, 9, 9, 4] {
+        let pane = Some(panes[15 * 30 + 15 - shift]);
+        assert_eq!(step(shift as f32, 0.0), (pane, pane));
+    }
+    assert_eq!(step(0.45, 0.45), (None, Some(panes[15 * 30 + 15])));
 }
 
 #[test]

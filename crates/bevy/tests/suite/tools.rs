@@ -110,6 +110,22 @@ fn hits_and_entities_are_measured_even_to_what_is_out_of_sight() {
 }
 
 #[test]
+fn an_entity_is_measured_as_it_is_now_and_not_at_all_while_it_is_hidden() {
+    let mut app = Headless::new();
+    let cube = app.cube(());
+    let mut volume_after = |scale: f32, visibility: Visibility| {
+        app.entity(cube).insert((at(50.0, 0.0, 0.0).with_scale(Vec3::splat(scale)), visibility));
+        app.settle();
+        let taken = app.ask(move |own| own.ruler().measure(Measure::Volume, [object_of(cube)]));
+        taken.ok().map(|own| own.value.round())
+    };
+    assert_eq!(volume_after(1.0, Visibility::Visible), Some(8.0));
+    assert_eq!(volume_after(2.0, Visibility::Visible), Some(64.0));
+    assert_eq!(volume_after(3.0, Visibility::Hidden), None);
+    assert_eq!(volume_after(3.0, Visibility::Visible), Some(216.0));
+}
+
+#[test]
 fn bad_input_is_an_error_that_names_it() {
     let mut app = Headless::new();
     let cube = app.cube(());
