@@ -10,6 +10,8 @@ use anyhow::Result;
 
 const IMPL: &str = "<h3 class=\"code-header\">";
 const MEMBER: &str = "<h4 class=\"code-header\">";
+/// Traits that derives add and no program can use. The second is bounded by the types of private fields.
+const NO_PROMISES: [&str; 2] = ["StructuralPartialEq", "ReadOnlySystemParam"];
 
 pub(super) fn list_module(folder: &Path, module: &str, listing: &mut String) -> Result<()> {
     let entries: BTreeSet<_> =
@@ -51,7 +53,7 @@ fn signatures(page: &str) -> Vec<String> {
     for block in written.split(IMPL).skip(1) {
         let header = plain(block.split("</h3>").next().unwrap_or_default());
         let is_trait = header.starts_with("impl") && header.contains(" for ");
-        if is_trait && !header.contains("StructuralPartialEq") {
+        if is_trait && !NO_PROMISES.iter().any(|name| header.contains(name)) {
             let types = between(block, MEMBER, "</h4>");
             let types = types.iter().filter(|member| member.starts_with("type "));
             let unbounded = header.split(" where ").next().unwrap_or_default();

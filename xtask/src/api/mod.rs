@@ -51,7 +51,8 @@ fn build_docs() -> Result<()> {
             doc.arg("--package").args(package["name"].as_str());
         }
     }
-    let bevy = cargo(&["doc", "--locked", "--no-deps", "--package", BEVY]);
+    // The profile of its tests, whose macros are built already.
+    let bevy = cargo(&["doc", "--locked", "--no-deps", "--profile", "quick", "--package", BEVY]);
     [doc, bevy].iter_mut().try_for_each(|doc| shell::run(doc.env("RUSTDOCFLAGS", "-D warnings")))
 }
 
