@@ -1,5 +1,7 @@
 //! The filter of one request.
 
+use std::fmt;
+use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
 use pick_core::rank::Unit;
@@ -38,6 +40,15 @@ impl Rule<String> {
     }
 }
 
+#[derive(Clone)]
+struct ObjectTest(Arc<dyn Fn(ObjectId) -> bool + Send + Sync + RefUnwindSafe>);
+
+impl fmt::Debug for ObjectTest {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("ObjectTest")
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 struct Rules {
     items: Rule<ItemId>,
@@ -45,6 +56,14 @@ struct Rules {
     categories: Rule<String>,
     storeys: Rule<String>,
     objects: Rule<ObjectId>,
+    object_tests: Vec<ObjectTest>,
+}
+
+impl Rules {
+    fn passes_object(&self, id: ObjectId) -> bool {
+        self.objects.passes(|list| list.contains(&id))
+            && self.object_tests.iter().all(|ObjectTest(test)| test(id))
+    }
 }
 
 /// Narrows a request. What it leaves out neither answers nor blocks. Cheap to clone.
@@ -101,6 +120,22 @@ impl Filter {
         include_objects exclude_objects objects: ObjectId,
     }
 
+    /// Leaves out the objects that fail a test, whatever the lists say. It serves a host that knows them already,
+    /// by its render layers for example. Only the objects that a query comes near are tested.
+    ///
+    /// ```
+    /// # use {pick_core::*, pick_scene::*};
+    /// let no_gizmos = Filter::default().retain_objects(|ObjectId(id)| id >= 100);
+    /// ```
+    #[must_use]
+    pub fn retain_objects(
+        mut self,
+        test: impl Fn(ObjectId) -> bool + Send + Sync + RefUnwindSafe + 'static,
+    ) -> Self {
+        self.rules().object_tests.push(ObjectTest(Arc::new(test)));
+        self
+    }
+
     /// Picks back faces too, whatever their material says.
     #[must_use]
     pub fn with_two_sided(self, two_sided: bool) -> Self {
@@ -138,7 +173,7 @@ impl Filter {
     #[inline]
     pub(crate) fn passes_owner(&self, owner: &Owner) -> bool {
         self.rules.as_ref().is_none_or(|rules| match owner.id {
-            OwnerId::Object(id) => rules.objects.passes(|list| list.contains(&id)),
+            OwnerId::Object(id) => rules.passes_object(id),
             OwnerId::Model(id) => rules.models.passes(|list| {
                 list.contains(&id) || owner.parent.is_some_and(|parent| list.contains(&parent))
             }),

@@ -151,6 +151,25 @@ fn an_unlisted_grid_hides_nothing() {
 }
 
 #[test]
+fn an_object_passes_if_it_passes_every_test_and_list() {
+    let mut scene = scene_of(&[plate([-4.0; 2], [4.0; 2], -1.0)]);
+    for id in 0..4_u32 {
+        let pane = Object::new(soup(&plate([0.0; 2], [1.0; 2], 0.5 * id as f32)));
+        scene.add_object(ObjectId(id.into()), pane).unwrap();
+    }
+    let (view, cursor) = (front_ortho().view(), [520.0, 470.0]);
+    let even = Filter::default().retain_objects(|ObjectId(id)| id % 2 == 0);
+    for (filter, expected) in [
+        (even.clone(), ObjectId(2).into()),
+        (even.clone().include_objects([ObjectId(0), ObjectId(3)]), ObjectId(0).into()),
+        (even.retain_objects(|ObjectId(id)| id > 2), item(0)),
+    ] {
+        let picked = hit(&scene, &view, &Pick::at(cursor).with_filter(filter)).unwrap();
+        assert_eq!(picked.target, expected);
+    }
+}
+
+#[test]
 fn unusable_geometry_names_its_fault() {
     let message = |mesh: Result<Mesh, SceneError>| mesh.unwrap_err().to_string();
     assert!(message(Mesh::triangles(&[[0.0; 3]], &[[0, 0, 4]])).contains("uses vertex 4"));
