@@ -13,7 +13,7 @@ use bevy_picking::mesh_picking::ray_cast::{RayCastBackfaces, RayCastVisibility, 
 use bevy_transform::components::GlobalTransform;
 
 use crate::changes::{Changes, HasMesh};
-use crate::layers::Layers;
+use crate::layers::{Layers, Passes};
 use crate::mirror::{Look, Mirror};
 use crate::shapes::Shapes;
 
@@ -41,11 +41,13 @@ pub(crate) fn entities(
     for &entity in &changed {
         let pickable = candidates.get(entity).ok().filter(|own| own.is_pickable(&settings));
         shapes.assign(entity, pickable.as_ref().and_then(CandidateItem::asset));
-        layers.assign(entity, pickable.and_then(|own| own.layers));
+        layers.assign(entity, pickable.as_ref().map(CandidateItem::passes));
     }
     shapes.update(&assets, &mut changed);
     for entity in changed {
-        let (Some(shape), Ok(own)) = (shapes.of(entity), candidates.get(entity)) else {
+        let stand_in = || mirror.shape_of(entity).filter(|_| shapes.is_awaited_by(entity));
+        let (Some(shape), Ok(own)) = (shapes.of(entity).or_else(stand_in), candidates.get(entity))
+        else {
             mirror.remove(entity);
             continue;
         };
@@ -83,6 +85,10 @@ impl CandidateItem<'_, '_> {
     fn asset(&self) -> Option<AssetId<Mesh>> {
         let drawn = self.mesh_3d.map(|mesh| mesh.id()).or(self.mesh_2d.map(|mesh| mesh.id()));
         self.simplified.map(|mesh| mesh.id()).or(drawn)
+    }
+
+    fn passes(&self) -> Passes {
+        Passes::new(self.layers, self.mesh_2d.is_some(), self.mesh_3d.is_some())
     }
 
     fn is_pickable(&self, settings: &MeshPickingSettings) -> bool {

@@ -1,64 +1,60 @@
-//! Render layers, as a filter for each camera.
+//! Which cameras draw which entities, as a filter for each camera.
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use bevy_camera::visibility::RenderLayers;
-use bevy_ecs::entity::{EntityHashMap, EntityHashSet};
+use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
 use snappick::Filter;
 
-use crate::object_of;
+use crate::entity_of;
 
-/// Most entities are on layer 0 alone. Only the others are listed.
-#[derive(Debug, Default, Resource)]
-pub(crate) struct Layers {
-    of_entity: EntityHashMap<RenderLayers>,
-    members: BTreeMap<RenderLayers, EntityHashSet>,
-    /// By the layers of a camera.
-    filters: BTreeMap<RenderLayers, Filter>,
+/// Of a camera or an entity. A camera draws the entities whose passes meet its own.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Passes {
+    layers: RenderLayers,
+    in_2d: bool,
+    in_3d: bool,
 }
+
+/// Most entities have these.
+static USUAL: Passes = Passes { layers: RenderLayers::layer(0), in_2d: false, in_3d: true };
+
+impl Passes {
+    /// What is neither 2D nor 3D, such as a camera with a render graph of its own, counts as both.
+    pub(crate) fn new(layers: Option<&RenderLayers>, is_2d: bool, is_3d: bool) -> Self {
+        let layers = layers.cloned().unwrap_or_default();
+        Self { layers, in_2d: is_2d || !is_3d, in_3d: is_3d || !is_2d }
+    }
+
+    fn meet(&self, other: &Self) -> bool {
+        ((self.in_2d && other.in_2d) || (self.in_3d && other.in_3d))
+            && self.layers.intersects(&other.layers)
+    }
+}
+
+/// The passes of the entities that have not the usual ones.
+#[derive(Debug, Default, Resource)]
+pub(crate) struct Layers(Arc<EntityHashMap<Passes>>);
 
 impl Layers {
-    pub(crate) fn assign(&mut self, entity: Entity, layers: Option<&RenderLayers>) {
-        let layers = layers.filter(|&own| *own != RenderLayers::default());
-        if self.of_entity.get(&entity) == layers {
-            return;
-        }
-        if let Some(old) = self.of_entity.remove(&entity) {
-            self.members_mut(&old).remove(&entity);
-        }
-        if let Some(layers) = layers {
-            self.of_entity.insert(entity, layers.clone());
-            self.members_mut(layers).insert(entity);
+    pub(crate) fn assign(&mut self, entity: Entity, passes: Option<Passes>) {
+        match passes.filter(|own| *own != USUAL) {
+            same if same.as_ref() == self.0.get(&entity) => {}
+            Some(passes) => _ = Arc::make_mut(&mut self.0).insert(entity, passes),
+            None => _ = Arc::make_mut(&mut self.0).remove(&entity),
         }
     }
 
-    /// Drops the filters that list them.
-    fn members_mut(&mut self, layers: &RenderLayers) -> &mut EntityHashSet {
-        self.filters.retain(|camera, _| !is_exception(layers, camera));
-        self.members.entry(layers.clone()).or_default()
+    /// Passes what a camera draws.
+    pub(crate) fn filter(&self, camera: &Passes) -> Filter {
+        if self.0.is_empty() && camera.meet(&USUAL) {
+            return Filter::default();
+        }
+        let (unusual, camera) = (Arc::clone(&self.0), camera.clone());
+        Filter::default().retain_objects(move |object| {
+            let own = entity_of(object.into()).and_then(|entity| unusual.get(&entity));
+            camera.meet(own.unwrap_or(&USUAL))
+        })
     }
-
-    /// Passes what a camera on these layers draws.
-    pub(crate) fn filter(&mut self, camera: &RenderLayers) -> Filter {
-        let filter = self.filters.entry(camera.clone()).or_insert_with(|| {
-            let groups = self.members.iter().filter(|(layers, _)| is_exception(layers, camera));
-            let exceptions = groups.flat_map(|(_, members)| members.iter().copied().map(object_of));
-            if sees_unlisted(camera) {
-                Filter::default().exclude_objects(exceptions)
-            } else {
-                Filter::default().include_objects(exceptions)
-            }
-        });
-        filter.clone()
-    }
-}
-
-fn sees_unlisted(camera: &RenderLayers) -> bool {
-    camera.intersects(&RenderLayers::default())
-}
-
-/// Whether a camera treats the entities on some layers otherwise than those which are not listed.
-fn is_exception(layers: &RenderLayers, camera: &RenderLayers) -> bool {
-    camera.intersects(layers) != sees_unlisted(camera)
 }

@@ -16,6 +16,7 @@
 //! });
 //! ```
 
+mod aim;
 mod backend;
 mod backlog;
 mod camera;

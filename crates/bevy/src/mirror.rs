@@ -63,6 +63,10 @@ impl Mirror {
         self.bring_up_to_date(due);
     }
 
+    pub(crate) fn shape_of(&self, entity: Entity) -> Option<&Arc<Shape>> {
+        self.entries.get(&entity).map(|entry| &entry.look.shape)
+    }
+
     /// Adds an entity, unless it is here with this look. It is hidden until it is [shown](Self::show).
     pub(crate) fn add(&mut self, entity: Entity, look: Look, world_from_entity: DAffine3) {
         if self.entries.get(&entity).is_some_and(|entry| entry.look == look) {

@@ -1,25 +1,24 @@
 //! The system parameter.
 
-use std::cmp::Reverse;
-
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use bevy_math::{Rect, Vec2};
+use bevy_math::Rect;
 use bevy_picking::pointer::PointerId;
 use snappick::snap::MAX_REGION_PX;
-use snappick::{Filter, Pick, Picker, Ruler, Scene, Select, SelectMode, Snap, SnapHit};
+use snappick::{Filter, Pick, Picker, Ruler, Scene, Select, SelectMode, Snap, SnapHit, Target};
 
-use crate::camera::Cameras;
+use crate::aim::{Aims, Sight};
+use crate::camera::Eye;
 use crate::layers::Layers;
 use crate::mirror::Mirror;
 use crate::reach::Reach;
 use crate::shapes::Shapes;
 use crate::{Error, entity_of};
 
-/// No query looks farther from its cursor.
-const MAX_REACH_PX: f32 = MAX_REGION_PX as f32;
-/// Nor does a snap with no options look farther than this.
-const DEFAULT_SNAP_REACH_PX: f32 = 25.0;
+/// No query's region reaches farther from its cursor.
+const MAX_REACH_PX: f64 = MAX_REGION_PX as f64;
+/// A snap with no options has its targets within this of its cursor.
+const DEFAULT_SNAP_REACH_PX: f64 = 25.0;
 
 /// Snaps, selects and measures, in a system or an observer. It needs the [`SnappickPlugin`](crate::SnappickPlugin).
 ///
@@ -27,31 +26,37 @@ const DEFAULT_SNAP_REACH_PX: f32 = 25.0;
 /// Positions on screen are logical pixels of a camera's target, as a pointer's are.
 #[derive(SystemParam)]
 pub struct Snappick<'w, 's> {
-    cameras: Cameras<'w, 's>,
+    cameras: Query<'w, 's, Eye>,
+    aims: Res<'w, Aims>,
     mirror: ResMut<'w, Mirror>,
-    layers: ResMut<'w, Layers>,
+    layers: Res<'w, Layers>,
     shapes: Res<'w, Shapes>,
 }
 
 impl Snappick<'_, '_> {
-    /// The vertex, edge or face that a pointer snaps to.
-    pub fn snap(&mut self, pointer: PointerId) -> Option<(Entity, SnapHit)> {
-        self.snap_within(pointer, DEFAULT_SNAP_REACH_PX, |snap| snap).ok().flatten()
+    /// The vertex, edge or face that a pointer snaps to. [`entity_of`] its target is the entity.
+    pub fn snap(&mut self, pointer: PointerId) -> Option<SnapHit> {
+        let radius_px = DEFAULT_SNAP_REACH_PX + self.shapes.stroke_reach_px();
+        let reach = |sight: &Sight| Reach::around(&sight.view, sight.cursor, radius_px);
+        self.snap_within(pointer, reach, |snap| snap).ok().flatten()
     }
 
     /// [`Snappick::snap`] with other modes, a lock or an anchor. `options` is given a snap at the pointer, whose filter
     /// passes what the camera draws.
     ///
-    /// Cameras are asked from the top down, until one has a target or covers those below.
+    /// Cameras are asked from the top down, until one has a target, draws something under the pointer, or is an inset
+    /// in the next. A lock's bare point, which has no entity, is that of the last one asked.
     ///
     /// # Errors
-    /// If the options or a camera under the pointer are unusable.
+    /// If the options are unusable.
     pub fn snap_with(
         &mut self,
         pointer: PointerId,
         options: impl Fn(Snap) -> Snap,
-    ) -> Result<Option<(Entity, SnapHit)>, Error> {
-        self.snap_within(pointer, MAX_REACH_PX, options)
+    ) -> Result<Option<SnapHit>, Error> {
+        // An arc anywhere on screen may have its centre at the cursor.
+        let margin_px = self.margin_px();
+        self.snap_within(pointer, |sight| Reach::in_view(&sight.view, margin_px), options)
     }
 
     /// The entities in a rectangle of a camera's picture.
@@ -79,10 +84,10 @@ impl Snappick<'_, '_> {
         camera: Entity,
         query: impl FnOnce(Filter) -> Q,
     ) -> Result<Q::Answer, Error> {
-        let eye = self.cameras.get(camera)?;
-        let (view, query) = (eye.view()?, query(self.layers.filter(eye.layers())));
-        let area_px = eye.viewport_px()?.inflate(MAX_REACH_PX + self.shapes.stroke_reach_px());
-        let scene = self.mirror.scene(&Reach::on_screen(&view, area_px));
+        let eye = self.cameras.get(camera).or(Err(Error::NotACamera(camera)))?;
+        let (view, query) = (eye.view()?, query(self.layers.filter(&eye.passes())));
+        let reach = Reach::in_view(&view, self.margin_px());
+        let scene = self.mirror.scene(&reach);
         Ok(Picker::cpu().query_now(scene, &view, &query)?)
     }
 
@@ -96,34 +101,39 @@ impl Snappick<'_, '_> {
         self.mirror.scene(&Reach::EVERYWHERE)
     }
 
-    /// Whether a task is still indexing a mesh. Until then it is not picked, or if it was edited, picked as it was.
+    /// Whether a task is still indexing a mesh. Until then its entities are picked as they were, and new ones not at all.
     pub fn is_indexing(&self) -> bool {
         self.shapes.is_indexing()
+    }
+
+    /// How far beyond its viewport a query can look.
+    fn margin_px(&self) -> f64 {
+        MAX_REACH_PX + self.shapes.stroke_reach_px()
     }
 
     fn snap_within(
         &mut self,
         pointer: PointerId,
-        reach_px: f32,
+        reach: impl Fn(&Sight) -> Reach<4>,
         options: impl Fn(Snap) -> Snap,
-    ) -> Result<Option<(Entity, SnapHit)>, Error> {
-        let (picker, reach_px) = (Picker::cpu(), reach_px + self.shapes.stroke_reach_px());
-        let mut aims: Vec<_> =
-            self.cameras.aims().filter(|aim| aim.id.pointer == pointer).collect();
-        aims.sort_by_key(|aim| (Reverse(aim.eye.order()), aim.id.camera));
-        for aim in aims {
-            let Some(cursor) = aim.cursor else { continue };
-            let (view, filter) = (aim.eye.view()?, self.layers.filter(aim.eye.layers()));
-            let area_px = Rect::from_center_half_size(cursor, Vec2::splat(reach_px));
-            let scene = self.mirror.scene(&Reach::on_screen(&view, area_px));
-            let snap = options(Snap::at(cursor).with_filter(filter.clone()));
-            if let Some(hit) = picker.query_now(scene, &view, &snap)? {
-                return Ok(entity_of(hit.target).map(|entity| (entity, hit)));
+    ) -> Result<Option<SnapHit>, Error> {
+        let (picker, mut hit, mut area_above_px2) = (Picker::cpu(), None, f64::INFINITY);
+        for aim in self.aims.0.iter().filter(|aim| aim.id.pointer == pointer) {
+            let Some(sight @ &Sight { ref view, cursor }) = aim.sight.as_ref() else { continue };
+            let area_px2 = view.viewport().size_px().element_product();
+            if area_px2 > std::mem::replace(&mut area_above_px2, area_px2) {
+                break;
             }
-            if picker.query_now(scene, &view, &Pick::at(cursor).with_filter(filter))?.is_some() {
+            let (scene, filter) =
+                (self.mirror.scene(&reach(sight)), self.layers.filter(&aim.passes));
+            let snap = options(Snap::at(cursor).with_filter(filter.clone()));
+            hit = picker.query_now(scene, view, &snap)?;
+            if hit.as_ref().is_some_and(|own: &SnapHit| own.target != Target::Nothing)
+                || picker.query_now(scene, view, &Pick::at(cursor).with_filter(filter))?.is_some()
+            {
                 break;
             }
         }
-        Ok(None)
+        Ok(hit)
     }
 }

@@ -5,10 +5,11 @@ use bevy_ecs::prelude::*;
 use bevy_picking::PickingSystems;
 use bevy_picking::mesh_picking::{MeshPickingPlugin, MeshPickingSettings};
 
+use crate::aim::Aims;
 use crate::layers::Layers;
 use crate::mirror::Mirror;
 use crate::shapes::Shapes;
-use crate::{backend, changes, follow, pose};
+use crate::{aim, backend, changes, follow, pose};
 
 /// Picks every `Mesh3d` and `Mesh2d`, in place of Bevy's `MeshPickingPlugin`.
 ///
@@ -36,10 +37,11 @@ impl SnappickPlugin {
 
 impl Plugin for SnappickPlugin {
     fn build(&self, app: &mut App) {
-        let systems =
-            (follow::moves, follow::assets, follow::entities, pose::follow, backend::write_hits);
+        let world = (follow::moves, follow::assets, follow::entities, pose::follow).chain();
+        let systems = ((world, aim::follow), backend::write_hits);
         changes::observe_components(app);
         app.init_resource::<MeshPickingSettings>()
+            .init_resource::<Aims>()
             .init_resource::<Mirror>()
             .init_resource::<Layers>()
             .insert_resource(Shapes::new(self.stroke_width_px))

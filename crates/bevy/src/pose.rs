@@ -36,7 +36,7 @@ impl Poses<'_, '_> {
         pose.morph_weights.extend(self.morph_weights(entity).unwrap_or_default());
     }
 
-    /// As in Bevy's renderer, a joint without an entity or a bind pose is the identity.
+    /// A joint without an entity or a bind pose leaves its vertices at rest.
     fn joints(&self, skin: &SkinnedMesh) -> impl Iterator<Item = DAffine3> {
         let bindposes = self.bindposes.as_ref().and_then(|all| all.get(&skin.inverse_bindposes));
         let world_from_rest = move |index: usize, joint: Entity| {

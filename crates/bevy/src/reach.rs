@@ -1,6 +1,6 @@
 //! The part of the world that a query can touch.
 
-use bevy_math::{DVec2, DVec3, Rect};
+use bevy_math::{DVec2, DVec3};
 use snappick::{Aabb, Ray, View};
 
 /// World units, and a share of the coordinates. It keeps a flat box that a ray meets within that ray's reach.
@@ -22,9 +22,19 @@ impl Reach<0> {
 }
 
 impl Reach<4> {
-    /// All that a view shows in a part of the screen, at any depth.
-    pub(crate) fn on_screen(view: &View, area_px: Rect) -> Self {
-        let (min, max) = (area_px.min.as_dvec2(), area_px.max.as_dvec2());
+    /// All that a view shows within some pixels of a cursor.
+    pub(crate) fn around(view: &View, cursor: DVec2, radius_px: f64) -> Self {
+        Self::on_screen(view, cursor - radius_px, cursor + radius_px)
+    }
+
+    /// All that a view shows, or would within some pixels of its viewport.
+    pub(crate) fn in_view(view: &View, margin_px: f64) -> Self {
+        let (min, size) = (view.viewport().offset_px(), view.viewport().size_px());
+        Self::on_screen(view, min - margin_px, min + size + margin_px)
+    }
+
+    /// Between two corners on screen, at any depth.
+    fn on_screen(view: &View, min: DVec2, max: DVec2) -> Self {
         let corners = [min, DVec2::new(max.x, min.y), max, DVec2::new(min.x, max.y)];
         // Any depths would give the same planes. These keep their digits beside the eye's coordinates.
         let depth = 1.0 + view.eye().length();
@@ -76,7 +86,7 @@ mod tests {
                 Camera::orthographic(eye, target, up, 20.0),
             ] {
                 let view = View::new(camera, [800.0, 600.0]).unwrap();
-                let reach = Reach::on_screen(&view, Rect::new(600.0, 100.0, 610.0, 110.0));
+                let reach = Reach::around(&view, DVec2::new(605.0, 105.0), 5.0);
                 let at = |x: f64, y: f64| view.unproject([x, y], 20.0);
                 let around =
                     [at(560.0, 105.0), at(650.0, 105.0), at(605.0, 60.0), at(605.0, 150.0)];

@@ -35,14 +35,16 @@ pub(crate) struct Shapes {
     asset_of: EntityHashMap<AssetId<Mesh>>,
     /// The assets that have users, and may not be current.
     due: FxHashSet<AssetId<Mesh>>,
+    /// The assets that Bevy has said are there. One is there up to a frame before that.
+    announced: FxHashSet<AssetId<Mesh>>,
     tasks: FxHashMap<AssetId<Mesh>, Task<Indexed>>,
     stroke_width_px: f32,
 }
 
 impl Shapes {
     pub(crate) fn new(stroke_width_px: f32) -> Self {
-        let (slots, asset_of, due, tasks) = Default::default();
-        Self { slots, asset_of, due, tasks, stroke_width_px }
+        let (slots, asset_of, due, announced, tasks) = Default::default();
+        Self { slots, asset_of, due, announced, tasks, stroke_width_px }
     }
 
     pub(crate) fn of(&self, entity: Entity) -> Option<&Arc<Shape>> {
@@ -50,8 +52,13 @@ impl Shapes {
     }
 
     /// No line or point is picked from farther away.
-    pub(crate) const fn stroke_reach_px(&self) -> f32 {
-        self.stroke_width_px.max(1.0)
+    pub(crate) fn stroke_reach_px(&self) -> f64 {
+        self.stroke_width_px.max(1.0).into()
+    }
+
+    /// Whether a task is indexing an entity's asset.
+    pub(crate) fn is_awaited_by(&self, entity: Entity) -> bool {
+        self.asset_of.get(&entity).is_some_and(|asset| self.tasks.contains_key(asset))
     }
 
     pub(crate) fn is_indexing(&self) -> bool {
@@ -76,14 +83,17 @@ impl Shapes {
 
     /// Takes note of what has happened to an asset.
     pub(crate) fn note(&mut self, event: &AssetEvent<Mesh>) {
-        let (AssetEvent::Added { id } | AssetEvent::Modified { id } | AssetEvent::Removed { id }) =
-            *event
-        else {
-            return;
+        let (id, is_another) = match *event {
+            AssetEvent::Added { id } => (id, !self.announced.insert(id)),
+            AssetEvent::Modified { id } => (id, true),
+            AssetEvent::Removed { id } | AssetEvent::Unused { id } => {
+                self.announced.remove(&id);
+                (id, true)
+            }
+            AssetEvent::LoadedWithDependencies { .. } => return,
         };
         let Some(slot) = self.slots.get_mut(&id) else { return };
-        // An asset is there up to a frame before it is announced.
-        slot.is_current &= matches!(event, AssetEvent::Added { .. });
+        slot.is_current &= !is_another;
         self.due.insert(id);
         self.drop_if_idle(id);
     }

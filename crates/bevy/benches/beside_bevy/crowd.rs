@@ -1,6 +1,7 @@
 //! Frames among many entities.
 
 use std::hint::black_box;
+use std::time::Instant;
 
 use bevy_asset::Assets;
 use bevy_camera::prelude::*;
@@ -92,6 +93,23 @@ pub(crate) fn rigid() {
         print_times(&format!("{moving_count} move: the backend in a frame"), &ours);
         print_ratio("… over `MeshPickingPlugin`", [&ours, &bevys], |_| true);
     }
+}
+
+/// What the plugin's observers add outside its systems, even for entities that have no mesh.
+pub(crate) fn churn() {
+    let mut apps = [Headless::new(), Headless::with(MeshPickingPlugin)];
+    let mut times = [Vec::new(), Vec::new()];
+    for _ in 0..200 {
+        for (app, times) in apps.iter_mut().zip(&mut times) {
+            let (world, start) = (app.world(), Instant::now());
+            let spawned: Vec<Entity> = world.spawn_batch([Transform::IDENTITY; 1000]).collect();
+            spawned.into_iter().for_each(|entity| _ = world.despawn(entity));
+            times.push(start.elapsed().as_secs_f64() * 1e6);
+            app.app.update();
+        }
+    }
+    print_times("1,000 entities with only a transform are spawned and despawned", &times[0]);
+    print_ratio("… over `MeshPickingPlugin`", [&times[0], &times[1]], |_| true);
 }
 
 /// A hundred balls of 20,000 triangles, each with 50 joints that all move in each frame.

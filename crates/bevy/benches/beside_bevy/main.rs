@@ -13,5 +13,6 @@ fn main() {
     println!("| | Median | p99 | Max |\n| --- | --: | --: | --: |");
     building::run();
     crowd::rigid();
+    crowd::churn();
     crowd::skinned();
 }

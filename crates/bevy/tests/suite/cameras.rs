@@ -147,3 +147,34 @@ fn a_camera_on_top_answers_first_and_each_sees_its_own_layers() {
     app.entity(wall).insert(RenderLayers::from_layers(&[0, 70]));
     assert_eq!(seen_at(&mut app, CENTRE), [(wall, overlay)]);
 }
+
+#[test]
+fn a_2d_camera_sees_2d_meshes_and_a_3d_camera_3d_ones() {
+    let mut app = Headless::new();
+    let flat = app.world().spawn((Camera2d, Camera { order: 1, ..Camera::default() })).id();
+    let cube = app.cube(());
+    let hud = Mesh2d(app.add(Rectangle::from_length(4.0)));
+    let hud = app.world().spawn((hud, at(3.0, 0.0, 5.0))).id();
+    let seen = [0.0, 3.0, 60.0].map(|x| {
+        let (entity, hit) = app.hits_at(CENTRE + Vec2::X * x).remove(0);
+        (entity, hit.camera)
+    });
+    assert_eq!(seen, [(cube, app.camera), (hud, flat), (cube, app.camera)]);
+}
+
+#[test]
+fn a_camera_on_a_layer_of_its_own_sees_nothing() {
+    let mut app = Headless::new();
+    app.entity(app.camera).insert(RenderLayers::layer(1));
+    app.cube(());
+    assert_eq!(app.hover(CENTRE), []);
+}
+
+#[test]
+fn all_four_borders_of_a_viewport_belong_to_it() {
+    let mut app = Headless::new();
+    let wall = app.spawn(Rectangle::from_length(100.0), ());
+    for border in [[0.0, 9.0], [9.0, 0.0], [800.0, 9.0], [9.0, 600.0]] {
+        assert_eq!(app.hover(border.into()), [wall], "{border:?}");
+    }
+}

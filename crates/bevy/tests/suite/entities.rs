@@ -44,7 +44,7 @@ fn a_crowd_is_picked_and_snapped_to_in_each_frame_of_its_move_and_at_rest() {
         app.world().run_schedule(bevy_app::PostUpdate);
         app.app.update();
         let hovered = app.hovered_by(PointerId::Mouse).first().map(|(entity, _)| *entity);
-        (hovered, app.ask(|snappick| snappick.snap(PointerId::Mouse)).map(|(entity, _)| entity))
+        (hovered, app.snapped().map(|(entity, _)| entity))
     };
     for shift in [1, 2, 3, 9, 9, 9, 9, 9, 9, 4] {
         let pane = Some(panes[15 * 30 + 15 - shift]);
@@ -163,5 +163,6 @@ fn a_back_is_picked_only_where_that_is_asked_for_or_in_2d() {
     assert_eq!(app.hover(CENTRE), []);
     let Mesh3d(mesh) = app.entity(pane).take().unwrap();
     app.entity(pane).insert(Mesh2d(mesh));
+    app.world().spawn((Camera2d, Camera { order: 1, ..Camera::default() }));
     assert_eq!(app.hover(CENTRE), [pane]);
 }

@@ -1,5 +1,7 @@
 //! An app with Bevy's own picking, transforms and visibility, and stand-ins for what needs a window.
 
+use std::time::{Duration, Instant};
+
 use bevy_app::prelude::*;
 use bevy_asset::{AssetPlugin, Assets, Handle, RenderAssetUsages};
 use bevy_camera::prelude::*;
@@ -12,15 +14,17 @@ use bevy_mesh::{Mesh, Mesh3d, MeshPlugin, PrimitiveTopology};
 use bevy_picking::backend::HitData;
 use bevy_picking::hover::HoverMap;
 use bevy_picking::pointer::{Location, PointerAction, PointerButton, PointerId, PointerInput};
-use bevy_picking::{InteractionPlugin, PickingPlugin, PickingSettings};
+use bevy_picking::{InteractionPlugin, Pickable, PickingPlugin, PickingSettings};
 use bevy_shape::Cuboid;
-use bevy_snappick::snappick::Hit;
-use bevy_snappick::{Snappick, SnappickPlugin};
+use bevy_snappick::snappick::{Hit, SnapHit};
+use bevy_snappick::{Snappick, SnappickPlugin, entity_of};
 use bevy_transform::prelude::*;
 use bevy_window::{PrimaryWindow, Window, WindowResolution};
 
 /// Of the window, which is 800 × 600 px.
 pub(crate) const CENTRE: Vec2 = Vec2::new(400.0, 300.0);
+
+pub(crate) const SEE_THROUGH: Pickable = Pickable { should_block_lower: false, is_hoverable: true };
 
 pub(crate) struct Headless {
     pub(crate) app: App,
@@ -84,10 +88,17 @@ impl Headless {
     /// Likewise, and waits for the tasks.
     pub(crate) fn finish_indexing(&mut self) {
         self.settle();
-        let is_ours = self.app.is_plugin_added::<SnappickPlugin>();
-        while is_ours && self.ask(|snappick| snappick.is_indexing()) {
-            std::thread::sleep(std::time::Duration::from_millis(1));
-            self.app.update();
+        if self.app.is_plugin_added::<SnappickPlugin>() {
+            self.until_indexed(App::update);
+        }
+    }
+
+    pub(crate) fn until_indexed(&mut self, step: impl Fn(&mut App)) {
+        let deadline = Instant::now() + Duration::from_mins(5);
+        while self.ask(|snappick| snappick.is_indexing()) {
+            assert!(Instant::now() < deadline, "indexing does not end");
+            std::thread::sleep(Duration::from_millis(1));
+            step(&mut self.app);
         }
     }
 
@@ -97,6 +108,12 @@ impl Headless {
         question: impl Fn(&mut Snappick) -> T + Send + Sync + 'static,
     ) -> T {
         self.world().run_system_once(move |mut own: Snappick| question(&mut own)).unwrap()
+    }
+
+    /// What the mouse snaps to, with no options.
+    pub(crate) fn snapped(&mut self) -> Option<(Entity, SnapHit)> {
+        let snap = self.ask(|snappick| snappick.snap(PointerId::Mouse))?;
+        Some((entity_of(snap.target).unwrap(), snap))
     }
 
     pub(crate) fn send(&mut self, pointer: PointerId, position: Vec2, action: PointerAction) {

@@ -2,13 +2,14 @@
 
 use std::sync::{Arc, Barrier, Mutex, MutexGuard};
 
+use bevy_app::PreUpdate;
 use bevy_math::prelude::*;
 use bevy_mesh::{Mesh, Mesh3d, MeshBuilder, Meshable};
 use bevy_picking::Pickable;
 use bevy_shape::{Cuboid, Plane3d};
 use bevy_tasks::AsyncComputeTaskPool;
 
-use crate::headless::{CENTRE, Headless, at};
+use crate::headless::{CENTRE, Headless, SEE_THROUGH, at};
 
 /// While it lives, no task starts. So what is picked meanwhile was indexed in a frame.
 struct BusyPool {
@@ -66,8 +67,7 @@ fn a_large_mesh_waits_for_a_task_and_a_small_one_does_not() {
 #[test]
 fn many_small_meshes_at_once_go_to_tasks_too() {
     let mut app = Headless::new();
-    let see_through = Pickable { should_block_lower: false, is_hoverable: true };
-    (0..30).for_each(|i| _ = app.spawn(grid(10, -0.1 * i as f32), see_through));
+    (0..30).for_each(|i| _ = app.spawn(grid(10, -0.1 * i as f32), SEE_THROUGH));
     let busy = BusyPool::new();
     assert!((1..30).contains(&app.hover(CENTRE).len()));
     drop(busy);
@@ -150,4 +150,47 @@ fn a_task_that_ends_after_its_asset_or_entity_has_gone_brings_neither_back() {
     drop(busy);
     app.finish_indexing();
     assert_eq!((app.hover(CENTRE), front(&mut app)), (vec![replaced], 1.0));
+}
+
+#[test]
+fn an_entity_that_is_given_a_large_mesh_is_picked_as_it_was_until_that_is_indexed() {
+    let mut app = Headless::new();
+    let entity = app.spawn(grid(1, 1.0), ());
+    assert_eq!(front(&mut app), 1.0);
+    let busy = BusyPool::new();
+    for z in [2.0, 3.0] {
+        let mesh = app.add(large(z));
+        app.entity(entity).insert(Mesh3d(mesh));
+        assert_eq!(front(&mut app), 1.0);
+    }
+    drop(busy);
+    app.finish_indexing();
+    assert_eq!(front(&mut app), 3.0);
+
+    let not_loaded = app.meshes().reserve_handle();
+    app.entity(entity).insert(Mesh3d(not_loaded));
+    assert_eq!(app.hover(CENTRE), []);
+}
+
+#[test]
+fn an_asset_that_is_taken_out_in_silence_and_put_back_is_read_anew() {
+    let mut app = Headless::new();
+    let mesh = app.add(grid(1, 1.0));
+    app.world().spawn(Mesh3d(mesh.clone()));
+    assert_eq!(front(&mut app), 1.0);
+    app.meshes().remove_untracked(&mesh);
+    app.meshes().insert(&mesh, grid(1, 2.0)).unwrap();
+    assert_eq!(front(&mut app), 2.0);
+}
+
+#[test]
+fn an_asset_that_is_used_before_bevy_announces_it_is_indexed_once() {
+    let mut app = Headless::new();
+    app.spawn(large(0.0), ());
+    app.world().run_schedule(PreUpdate);
+    assert!(app.ask(|snappick| snappick.is_indexing()));
+    app.until_indexed(|app| app.world_mut().run_schedule(PreUpdate));
+    let _busy = BusyPool::new();
+    app.settle();
+    assert!(!app.ask(|snappick| snappick.is_indexing()));
 }

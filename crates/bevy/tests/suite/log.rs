@@ -3,8 +3,8 @@
 use std::io::Write;
 use std::sync::{Arc, Mutex};
 
-use bevy_app::PreUpdate;
-use bevy_ecs::schedule::SingleThreadedExecutor;
+use bevy_app::{PreUpdate, Update};
+use bevy_ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 
 use crate::headless::Headless;
 
@@ -23,7 +23,9 @@ impl Write for Shared {
 
 /// The lines that picking logs during some steps. It is kept on this thread, apart from other tests.
 pub(crate) fn lines_of(app: &mut Headless, steps: impl FnOnce(&mut Headless)) -> Vec<String> {
-    app.app.edit_schedule(PreUpdate, |own| _ = own.set_executor(SingleThreadedExecutor::new()));
+    for schedule in [PreUpdate.intern(), Update.intern()] {
+        app.app.edit_schedule(schedule, |own| _ = own.set_executor(SingleThreadedExecutor::new()));
+    }
     let (written, writer) = (Shared::default(), |own: Shared| move || own.clone());
     let format = tracing_subscriber::fmt().without_time().with_target(false).with_level(false);
     let subscriber = format.with_writer(writer(written.clone())).finish();

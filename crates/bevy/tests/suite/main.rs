@@ -11,4 +11,5 @@ mod meshes;
 mod pointers;
 mod recipe;
 mod skins;
+mod snaps;
 mod tools;

@@ -8,7 +8,7 @@ use bevy_shape::{Cuboid, Rectangle};
 use bevy_snappick::SnappickPlugin;
 use bevy_snappick::snappick::HitOn;
 
-use crate::headless::{CENTRE, Headless, assert_near, at, mesh_of};
+use crate::headless::{CENTRE, Headless, SEE_THROUGH, assert_near, at, mesh_of};
 use crate::log;
 
 const ZIGZAG: [[f32; 3]; 4] =
@@ -28,6 +28,18 @@ fn lines_are_picked_within_their_width_and_before_the_face_that_they_lie_on() {
         let hit = app.hit_over(2.01, 0.5, 0.0);
         assert_eq!((hit.on, hit.primitive), (HitOn::Line, 1 + u32::from(has_diagonal)));
         assert_near(hit.point, [2.0, 0.5, 0.0]);
+    }
+}
+
+#[test]
+fn a_line_that_lets_the_pointer_through_keeps_its_width_on_a_face() {
+    let mut app = Headless::new();
+    app.spawn(Rectangle::from_length(8.0), ());
+    let lines = app.spawn(mesh_of(LineList, &ZIGZAG), SEE_THROUGH);
+    let on_line = app.pixel_of(2.0, 0.5, 0.0);
+    for offset_px in [-2.0, -0.2, 0.2, 2.0] {
+        let hovered = app.hover(on_line + Vec2::X * offset_px);
+        assert!(hovered.len() == 2 && hovered.contains(&lines), "{offset_px}: {hovered:?}");
     }
 }
 

@@ -11,10 +11,8 @@ use bevy_shape::Ray3d;
 use bevy_snappick::entity_of;
 use bevy_snappick::snappick::{Hit, HitOn};
 
-use crate::headless::{CENTRE, Headless, assert_near, at};
+use crate::headless::{CENTRE, Headless, SEE_THROUGH, assert_near, at};
 use crate::log;
-
-const SEE_THROUGH: Pickable = Pickable { should_block_lower: false, is_hoverable: true };
 
 #[derive(Default, Resource)]
 struct Heard(Vec<(&'static str, Entity)>);

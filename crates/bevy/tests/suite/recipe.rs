@@ -26,9 +26,8 @@ fn it_is_the_manuals_and_has_ten_lines() {
 #[test]
 fn a_click_by_an_edge_measures_it() {
     let mut app = Headless::with(picking);
-    let cube = app.cube(());
+    app.cube(());
     let by_an_edge = app.pixel_of(0.95, 0.5, 1.0);
     let lines = log::lines_of(&mut app, |app| app.click(by_an_edge));
-    let said = format!("an edge of {cube} is 2.000 long, and was clicked at [1.000, 0.500, 1.000]");
-    assert_eq!(lines, [said]);
+    assert_eq!(lines, ["this edge is 2.000 long, and was clicked at [1.000, 0.500, 1.000]"]);
 }

@@ -9,7 +9,6 @@ use bevy_math::prelude::*;
 use bevy_mesh::morph::{MeshMorphWeights, MorphAttributes, MorphWeights};
 use bevy_mesh::skinning::{SkinnedMesh, SkinnedMeshInverseBindposes};
 use bevy_mesh::{AttributeQuantization, Mesh, Mesh3d, PrimitiveTopology, VertexAttributeValues};
-use bevy_picking::pointer::PointerId;
 use bevy_snappick::object_of;
 use bevy_snappick::snappick::{Measure, SelectMode};
 use bevy_transform::prelude::*;
@@ -193,7 +192,7 @@ fn snaps_selections_and_measures_have_a_pose_that_no_pointer_has_been_on() {
     let (mut app, skin) = bent();
     let beside_a_corner = app.pixel_of(-1.5, 1.75, 0.0) - 8.0;
     app.point_at(beside_a_corner);
-    let (entity, snap) = app.ask(|snappick| snappick.snap(PointerId::Mouse)).unwrap();
+    let (entity, snap) = app.snapped().unwrap();
     assert_eq!(entity, skin);
     assert_near(snap.point, [-1.5, 1.75, 0.0]);
 

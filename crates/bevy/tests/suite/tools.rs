@@ -1,68 +1,15 @@
-//! The system parameter: snaps, selections and measures.
+//! The system parameter: selections, measures and bad input.
 
 use bevy_camera::prelude::*;
 use bevy_camera::visibility::RenderLayers;
 use bevy_math::prelude::*;
-use bevy_mesh::Meshable;
-use bevy_picking::Pickable;
+use bevy_mesh::Mesh2d;
 use bevy_picking::pointer::PointerId;
-use bevy_shape::{Cylinder, Rectangle};
-use bevy_snappick::snappick::{self, Drill, Measure, Ray, Select, SelectMode, SnapMode};
+use bevy_shape::Rectangle;
+use bevy_snappick::snappick::{self, Drill, Measure, Pick, Ray, Select, SelectMode};
 use bevy_snappick::{Error, entity_of, object_of};
 
-use crate::headless::{CENTRE, Headless, assert_near, at};
-
-const MOUSE: PointerId = PointerId::Mouse;
-
-#[test]
-fn a_pointer_snaps_to_a_corner_from_beside_it() {
-    let mut app = Headless::new();
-    let cube = app.cube(());
-    assert_eq!(app.ask(|snappick| snappick.snap(MOUSE)), None, "it is nowhere yet");
-    let beside = app.pixel_of(1.0, -1.0, 1.0) + 4.0;
-    assert_eq!(app.hover(beside), []);
-    let (entity, snap) = app.ask(|snappick| snappick.snap(MOUSE)).unwrap();
-    assert_eq!((entity, snap.kind, snap.point), (cube, SnapMode::Vertex, [1.0, -1.0, 1.0].into()));
-    assert_eq!(app.ask(|snappick| snappick.snap(PointerId::Touch(1))), None);
-
-    app.entity(cube).insert(Pickable::IGNORE);
-    app.settle();
-    assert_eq!(app.ask(|snappick| snappick.snap(MOUSE)), None);
-}
-
-#[test]
-fn one_of_bevys_cylinders_has_its_true_centre_and_radius() {
-    let mut app = Headless::new();
-    let facing = at(1.0, 0.0, 0.0).with_rotation(Quat::from_rotation_arc(Vec3::Y, Vec3::Z));
-    app.spawn(Cylinder::new(1.25, 2.0).mesh().resolution(24), facing);
-    let near_the_axis = app.pixel_of(1.0, 0.0, 1.0) + 3.0;
-    app.point_at(near_the_axis);
-    let centre = app.ask(|own| own.snap_with(MOUSE, |snap| snap.with_modes([SnapMode::Center])));
-    let (_, centre) = centre.unwrap().unwrap();
-    assert_near(centre.point, [1.0, 0.0, 1.0]);
-    let radius = app.ask(move |own| own.ruler().measure(Measure::Radius, [&centre])).unwrap();
-    assert!((radius.value - 1.25).abs() < 1e-6);
-}
-
-#[test]
-fn a_snap_comes_from_the_top_camera_that_shows_something_there() {
-    let mut app = Headless::new();
-    let overlay = (Camera { order: 1, ..Camera::default() }, RenderLayers::layer(1));
-    app.world().spawn((Camera3d::default(), overlay, at(0.0, 0.0, 10.0)));
-    let cube = app.cube(());
-    let panel =
-        app.spawn(Rectangle::from_length(20.0), (at(15.0, 0.0, -9.0), RenderLayers::layer(1)));
-    let corner = app.pixel_of(1.0, 1.0, 1.0);
-    let mut snapped = |x: f32, modes: &'static [SnapMode]| {
-        app.entity(panel).insert(at(x, 0.0, -9.0));
-        app.point_at(corner);
-        let snap = app.ask(|own| own.snap_with(MOUSE, |snap| snap.with_modes(modes.to_vec())));
-        snap.unwrap().map(|(entity, _)| entity)
-    };
-    assert_eq!(snapped(15.0, &[SnapMode::Vertex, SnapMode::Face]), Some(cube));
-    assert_eq!(snapped(0.0, &[SnapMode::Vertex, SnapMode::Face]), Some(panel));
-    assert_eq!(snapped(0.0, &[SnapMode::Vertex]), None, "the panel covers the corner");
-}
+use crate::headless::{CENTRE, Headless, at};
 
 #[test]
 fn selections_have_what_their_camera_draws() {
@@ -70,6 +17,8 @@ fn selections_have_what_their_camera_draws() {
     let [front, covered, across] =
         [(0.0, 0.0), (0.0, -4.0), (2.5, 0.0)].map(|(x, z)| app.cube(at(x, 0.0, z)));
     app.cube((at(0.0, 0.0, 3.0), RenderLayers::layer(1)));
+    let hud = Mesh2d(app.add(Rectangle::from_length(20.0)));
+    app.world().spawn((hud, at(0.0, 0.0, 3.0)));
     app.settle();
     let (camera, area) = (app.camera, Rect::from_center_size(CENTRE, Vec2::splat(300.0)));
     for (mode, mut expected) in [
@@ -91,6 +40,21 @@ fn selections_have_what_their_camera_draws() {
         app.ask(move |own| own.query(camera, |all| Drill::at(CENTRE).with_filter(past(all))));
     let drilled: Vec<_> = drilled.unwrap().iter().map(|hit| entity_of(hit.target)).collect();
     assert_eq!(drilled, [Some(covered)]);
+}
+
+#[test]
+fn a_list_narrows_a_cameras_filter_and_never_widens_it() {
+    for layers in [0, 1].map(RenderLayers::layer) {
+        let mut app = Headless::new();
+        let camera = app.entity(app.camera).insert(layers.clone()).id();
+        let [_near, far] = [0.0, -3.0].map(|z| app.cube((at(0.0, 0.0, z), layers.clone())));
+        let unseen = app.cube((at(0.0, 0.0, 3.0), RenderLayers::layer(2)));
+        app.settle();
+        let listed = move |all: snappick::Filter| all.include_objects([far, unseen].map(object_of));
+        let hit =
+            app.ask(move |own| own.query(camera, |all| Pick::at(CENTRE).with_filter(listed(all))));
+        assert_eq!(entity_of(hit.unwrap().unwrap().target), Some(far));
+    }
 }
 
 #[test]
@@ -138,6 +102,6 @@ fn bad_input_is_an_error_that_names_it() {
     assert!(matches!(refusal(cube, Vec2::ZERO), Error::NotACamera(own) if own == cube));
     assert!(matches!(refusal(unsized_camera, Vec2::ZERO), Error::NoViewport(_)));
     assert!(refusal(camera, Vec2::NAN).to_string().contains("polygon"));
-    let no_region = app.ask(|own| own.snap_with(MOUSE, |snap| snap.with_region(0, 0)));
+    let no_region = app.ask(|own| own.snap_with(PointerId::Mouse, |snap| snap.with_region(0, 0)));
     assert!(no_region.unwrap_err().to_string().contains("region"));
 }
