@@ -13,6 +13,8 @@ use bevy_picking::Pickable;
 use bevy_picking::mesh_picking::ray_cast::{RayCastBackfaces, SimplifiedMesh};
 use bevy_transform::components::GlobalTransform;
 
+use crate::change_of::ChangeOf;
+
 pub(crate) type HasMesh = Or<(With<Mesh3d>, With<Mesh2d>, With<SimplifiedMesh>)>;
 
 /// What [`Changes`] watches.
@@ -47,32 +49,30 @@ pub(crate) fn observe_disabling(world: &mut World) {
     world.spawn(Observer::new(enabled).with_components(ids));
 }
 
-type ChangeOf<'w, 's, C, F = HasMesh> = Query<'w, 's, Entity, (Changed<C>, F)>;
-
 /// A query for each component passes over the tables that lack it, which one query with `Or` would not.
 #[derive(SystemParam)]
 pub(crate) struct Changes<'w, 's> {
     restructured: ResMut<'w, Restructured>,
-    mesh_3d: ChangeOf<'w, 's, Mesh3d>,
-    mesh_2d: ChangeOf<'w, 's, Mesh2d>,
-    simplified: ChangeOf<'w, 's, SimplifiedMesh>,
-    visibility: ChangeOf<'w, 's, InheritedVisibility>,
+    mesh_3d: ChangeOf<'w, 's, Mesh3d, HasMesh>,
+    mesh_2d: ChangeOf<'w, 's, Mesh2d, HasMesh>,
+    simplified: ChangeOf<'w, 's, SimplifiedMesh, HasMesh>,
+    visibility: ChangeOf<'w, 's, InheritedVisibility, HasMesh>,
     in_range: ChangeOf<'w, 's, ViewVisibility, With<VisibilityRange>>,
-    pickable: ChangeOf<'w, 's, Pickable>,
-    layers: ChangeOf<'w, 's, RenderLayers>,
+    pickable: ChangeOf<'w, 's, Pickable, HasMesh>,
+    layers: ChangeOf<'w, 's, RenderLayers, HasMesh>,
 }
 
 impl Changes<'_, '_> {
     /// All that have changed, other than by moving.
     pub(crate) fn take(&mut self) -> EntityHashSet {
         let mut changed = std::mem::take(&mut self.restructured.0);
-        changed.extend(&self.mesh_3d);
-        changed.extend(&self.mesh_2d);
-        changed.extend(&self.simplified);
-        changed.extend(&self.visibility);
-        changed.extend(&self.in_range);
-        changed.extend(&self.pickable);
-        changed.extend(&self.layers);
+        self.mesh_3d.for_each(|entity, _| _ = changed.insert(entity));
+        self.mesh_2d.for_each(|entity, _| _ = changed.insert(entity));
+        self.simplified.for_each(|entity, _| _ = changed.insert(entity));
+        self.visibility.for_each(|entity, _| _ = changed.insert(entity));
+        self.in_range.for_each(|entity, _| _ = changed.insert(entity));
+        self.pickable.for_each(|entity, _| _ = changed.insert(entity));
+        self.layers.for_each(|entity, _| _ = changed.insert(entity));
         changed
     }
 }

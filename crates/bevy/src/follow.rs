@@ -12,15 +12,14 @@ use bevy_picking::mesh_picking::MeshPickingSettings;
 use bevy_picking::mesh_picking::ray_cast::{RayCastBackfaces, RayCastVisibility, SimplifiedMesh};
 use bevy_transform::components::GlobalTransform;
 
+use crate::change_of::ChangeOf;
 use crate::changes::{Changes, HasMesh};
 use crate::layers::{Layers, Passes};
 use crate::mirror::{Look, Mirror};
 use crate::shapes::Shapes;
 
-type Moved = (Changed<GlobalTransform>, HasMesh);
-
-pub(crate) fn moves(moved: Query<(Entity, &GlobalTransform), Moved>, mut mirror: ResMut<Mirror>) {
-    moved.iter().for_each(|(entity, to)| mirror.place(entity, to.affine().as_daffine3()));
+pub(crate) fn moves(moved: ChangeOf<GlobalTransform, HasMesh>, mut mirror: ResMut<Mirror>) {
+    moved.for_each(|entity, to| mirror.place(entity, to.affine().as_daffine3()));
 }
 
 pub(crate) fn assets(mut events: MessageReader<AssetEvent<Mesh>>, mut shapes: ResMut<Shapes>) {

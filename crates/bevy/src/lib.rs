@@ -20,6 +20,7 @@ mod aim;
 mod backend;
 mod backlog;
 mod camera;
+mod change_of;
 mod changes;
 mod error;
 mod follow;

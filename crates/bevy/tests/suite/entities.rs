@@ -120,6 +120,7 @@ fn what_is_despawned_is_gone_in_the_next_frame() {
 #[test]
 fn what_is_disabled_is_gone_until_it_is_enabled() {
     #[derive(Component)]
+    #[component(storage = "SparseSet")]
     struct Asleep;
 
     let mut app = Headless::new();
@@ -134,6 +135,8 @@ fn what_is_disabled_is_gone_until_it_is_enabled() {
     assert_eq!(app.hover(CENTRE), []);
     app.entity(cube).remove::<Asleep>();
     assert_eq!(app.hover(CENTRE), [cube]);
+    app.entity(cube).insert(at(3.0, 0.0, 0.0));
+    assert_eq!(app.hover_over(3.0, 0.0, 1.0), [cube], "a sparse set changes how moves are found");
 }
 
 #[test]
