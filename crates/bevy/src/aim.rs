@@ -43,6 +43,21 @@ impl Sight {
 #[derive(Debug, Default, Resource)]
 pub(crate) struct Aims(pub(crate) Vec<Aim>);
 
+impl Aims {
+    /// A pointer's cameras, as far as one whose viewport is smaller than the next one's and so covers a part of it.
+    pub(crate) fn down_to_an_inset(
+        &self,
+        pointer: PointerId,
+    ) -> impl Iterator<Item = (&Aim, &Sight)> {
+        let own = self.0.iter().filter(move |aim| aim.id.pointer == pointer);
+        let mut area_above_px2 = f64::INFINITY;
+        own.filter_map(|aim| Some((aim, aim.sight.as_ref()?))).take_while(move |(_, sight)| {
+            let area_px2 = sight.view.viewport().size_px().element_product();
+            area_px2 <= std::mem::replace(&mut area_above_px2, area_px2)
+        })
+    }
+}
+
 pub(crate) fn follow(
     (rays, settings): (Res<RayMap>, Res<MeshPickingSettings>),
     cameras: Query<(Eye, Has<MeshPickingCamera>)>,

@@ -117,20 +117,16 @@ impl Snappick<'_, '_> {
         reach: impl Fn(&Sight) -> Reach<4>,
         options: impl Fn(Snap) -> Snap,
     ) -> Result<Option<SnapHit>, Error> {
-        let (picker, mut hit, mut area_above_px2) = (Picker::cpu(), None, f64::INFINITY);
-        for aim in self.aims.0.iter().filter(|aim| aim.id.pointer == pointer) {
-            let Some(sight @ &Sight { ref view, cursor }) = aim.sight.as_ref() else { continue };
-            let area_px2 = view.viewport().size_px().element_product();
-            if area_px2 > std::mem::replace(&mut area_above_px2, area_px2) {
-                break;
-            }
+        let (picker, mut hit) = (Picker::cpu(), None);
+        for (aim, sight) in self.aims.down_to_an_inset(pointer) {
+            let &Sight { ref view, cursor } = sight;
             let (scene, filter) =
                 (self.mirror.scene(&reach(sight)), self.layers.filter(&aim.passes));
             let snap = options(Snap::at(cursor).with_filter(filter.clone()));
             hit = picker.query_now(scene, view, &snap)?;
-            if hit.as_ref().is_some_and(|own: &SnapHit| own.target != Target::Nothing)
-                || picker.query_now(scene, view, &Pick::at(cursor).with_filter(filter))?.is_some()
-            {
+            let has_target = hit.as_ref().is_some_and(|own| own.target != Target::Nothing);
+            let cover = Pick::at(cursor).with_filter(filter);
+            if has_target || picker.query_now(scene, view, &cover)?.is_some() {
                 break;
             }
         }
