@@ -69,11 +69,13 @@ pub(crate) fn follow(
         Some(location.location()?.position)
     };
     let aim = |(&id, &ray): (&RayId, &Ray3d)| {
-        let (eye, is_marked) = cameras.get(id.camera).ok()?;
+        let (eye, _) = cameras
+            .get(id.camera)
+            .ok()
+            .filter(|&(_, is_marked)| is_marked || !settings.require_markers)?;
         let cursor = position_of(id.pointer).filter(|&own| eye.ray_at(own) == Some(ray));
         let sight = cursor.and_then(|cursor| Some(Sight::new(eye.view().ok()?, cursor)));
-        let aim = Aim { id, ray, order: eye.order(), passes: eye.passes(), sight };
-        (is_marked || !settings.require_markers).then_some(aim)
+        Some(Aim { id, ray, order: eye.order(), passes: eye.passes(), sight })
     };
     aims.0.clear();
     aims.0.extend(rays.iter().filter_map(aim));

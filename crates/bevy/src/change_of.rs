@@ -1,6 +1,7 @@
 //! A quicker `Changed` filter.
 
 use bevy_ecs::change_detection::Tick;
+use bevy_ecs::entity::EntityHashSet;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::ArchetypeFilter;
 use bevy_ecs::system::SystemParam;
@@ -10,13 +11,17 @@ const RUN: usize = 64;
 
 /// The entities whose `C` has changed, among those that pass `F`.
 ///
-/// `Changed` branches on each entity's tick. This tests a run of them without a branch, which compiles to SIMD.
+/// `Changed` branches on each entity's tick. This tests a run of them without a branch, so that the compiler can use SIMD.
 #[derive(SystemParam)]
 pub(crate) struct ChangeOf<'w, 's, C: Component, F: ArchetypeFilter + 'static> {
     query: Query<'w, 's, (Entity, Ref<'static, C>), F>,
 }
 
 impl<C: Component, F: ArchetypeFilter> ChangeOf<'_, '_, C, F> {
+    pub(crate) fn add_to(&self, changed: &mut EntityHashSet) {
+        self.for_each(|entity, _| _ = changed.insert(entity));
+    }
+
     pub(crate) fn for_each(&self, mut visit: impl FnMut(Entity, &C)) {
         // A disabling component in a sparse set makes every query go entity by entity.
         let Ok(tables) = self.query.contiguous_iter() else {

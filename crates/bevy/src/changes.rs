@@ -66,13 +66,13 @@ impl Changes<'_, '_> {
     /// All that have changed, other than by moving.
     pub(crate) fn take(&mut self) -> EntityHashSet {
         let mut changed = std::mem::take(&mut self.restructured.0);
-        self.mesh_3d.for_each(|entity, _| _ = changed.insert(entity));
-        self.mesh_2d.for_each(|entity, _| _ = changed.insert(entity));
-        self.simplified.for_each(|entity, _| _ = changed.insert(entity));
-        self.visibility.for_each(|entity, _| _ = changed.insert(entity));
-        self.in_range.for_each(|entity, _| _ = changed.insert(entity));
-        self.pickable.for_each(|entity, _| _ = changed.insert(entity));
-        self.layers.for_each(|entity, _| _ = changed.insert(entity));
+        self.mesh_3d.add_to(&mut changed);
+        self.mesh_2d.add_to(&mut changed);
+        self.simplified.add_to(&mut changed);
+        self.visibility.add_to(&mut changed);
+        self.in_range.add_to(&mut changed);
+        self.pickable.add_to(&mut changed);
+        self.layers.add_to(&mut changed);
         changed
     }
 }
