@@ -111,18 +111,21 @@ fn picks(view: &str, app: &mut Headless, cursors: &[Vec2]) {
         let (entity, hit) = ray_cast.cast_ray(ray, &MeshRayCastSettings::default()).first()?;
         Some((*entity, hit.point))
     });
-    let (mut tied, mut apart) = (0, 0);
+    let (mut tied, mut shifted, mut apart) = (0, 0, 0);
     for pair in our_hits.into_iter().zip(bevys_hits) {
         match pair {
             (None, None) => {}
-            (Some(a), Some(b)) if a.0 == b.0 => {}
+            (Some(a), Some(b)) if a.0 == b.0 => {
+                shifted += u32::from(a.1.distance(b.1) >= SAME_POINT)
+            }
             (Some(a), Some(b)) if a.1.distance(b.1) < SAME_POINT => tied += 1,
             _ => apart += 1,
         }
     }
     print_times(&format!("{view}: a pick"), &ours);
-    let other =
-        format!("a coincident face at {tied} cursors, and otherwise another entity at {apart}");
+    let other = format!(
+        "a coincident face at {tied} cursors, another point of the entity at {shifted}, and another entity at {apart}"
+    );
     print_times(&format!("… by `MeshRayCast`, which gives {other}"), &bevys);
     print_ratio("… times quicker", [&bevys, &ours], |ratio| ratio >= MIN_TIMES_QUICKER);
 }

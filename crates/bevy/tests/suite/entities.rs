@@ -120,20 +120,28 @@ fn what_is_despawned_is_gone_in_the_next_frame() {
 #[test]
 fn what_is_disabled_is_gone_until_it_is_enabled() {
     #[derive(Component)]
-    #[component(storage = "SparseSet")]
     struct Asleep;
+    #[derive(Component)]
+    #[component(storage = "SparseSet")]
+    struct Dozing;
 
+    disable_and_enable(Asleep);
+    disable_and_enable(Dozing);
+}
+
+/// By Bevy's component, and then by the app's own.
+fn disable_and_enable<C: Component>(own: C) {
     let mut app = Headless::new();
-    app.world().register_disabling_component::<Asleep>();
+    app.world().register_disabling_component::<C>();
     let cube = app.cube(());
     assert_eq!(app.hover(CENTRE), [cube]);
     app.entity(cube).insert(Disabled);
     assert_eq!(app.hover(CENTRE), []);
     app.entity(cube).remove::<Disabled>();
     assert_eq!(app.hover(CENTRE), [cube]);
-    app.entity(cube).insert(Asleep);
+    app.entity(cube).insert(own);
     assert_eq!(app.hover(CENTRE), []);
-    app.entity(cube).remove::<Asleep>();
+    app.entity(cube).remove::<C>();
     assert_eq!(app.hover(CENTRE), [cube]);
     app.entity(cube).insert(at(3.0, 0.0, 0.0));
     assert_eq!(app.hover_over(3.0, 0.0, 1.0), [cube], "a sparse set changes how moves are found");
