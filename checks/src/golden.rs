@@ -59,7 +59,9 @@ pub(crate) fn run(bless: bool) -> Result<()> {
             compare(&golden, &actual, format!("{name}-{}", picker.engine().name()));
         }
     }
+    let manual = manual()?;
     for (name, actual) in pictures::all()? {
+        ensure!(manual.contains(&format!("pictures/{name}.png")), "no page shows {name}.png");
         let golden = root().join(format!("docs/pictures/{name}.png"));
         if bless {
             write_png(&golden, &actual)?;
@@ -72,6 +74,18 @@ pub(crate) fn run(bless: bool) -> Result<()> {
         failures.join(", ")
     );
     Ok(())
+}
+
+/// The text of the pages under docs/.
+fn manual() -> Result<String> {
+    let mut text = String::new();
+    for entry in std::fs::read_dir(root().join("docs"))? {
+        let path = entry?.path();
+        if path.extension().is_some_and(|extension| extension == "md") {
+            text += &std::fs::read_to_string(path)?;
+        }
+    }
+    Ok(text)
 }
 
 /// How many pixels differ. With too many, the actual image and a diff are left in `failures`.

@@ -1,7 +1,7 @@
 //! The small scenes that the pictures show, all from one camera.
 
 use anyhow::{Context, Result};
-use snappick::glam::Affine3A;
+use snappick::glam::{Affine3A, DVec2};
 use snappick::{Picker, Scene, Snap, SnapHit, SnapMode, View};
 use snappick_testkit::scenes::{cuboid, prism, scene_of};
 use snappick_testkit::solids::{Triangles, ball, column, moved, pipe, shifted, upright};
@@ -23,10 +23,14 @@ fn camera() -> LookAt {
 
 /// A request with its cursor on a point.
 pub(super) fn aim(point: Point, mode: SnapMode) -> Snap {
-    Snap::at(camera().project(point)).with_modes([mode])
+    Snap::at(Subject::cursor_on(point)).with_modes([mode])
 }
 
 impl Subject {
+    pub(super) fn cursor_on(point: Point) -> DVec2 {
+        camera().project(point)
+    }
+
     fn of(items: &[Triangles]) -> Self {
         Self {
             scene: scene_of(items),
@@ -57,6 +61,14 @@ impl Subject {
             cuboid([-2.5, -0.3, -1.0], [2.5, 0.0, 1.0]),
             cuboid([-2.5, 0.0, -1.0], [-1.5, 2.0, 1.0]),
             cuboid([-2.5, 2.0, -0.2], [2.5, 2.5, 0.6]),
+        ])
+    }
+
+    /// A post that passes through a slab. They are two items, and share no vertex.
+    pub(super) fn post() -> Self {
+        Self::of(&[
+            cuboid([-2.2, 0.3, -1.3], [2.2, 0.6, 1.3]),
+            cuboid([-0.5, -0.9, -0.5], [0.5, 2.7, 0.5]),
         ])
     }
 
