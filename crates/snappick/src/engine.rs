@@ -6,8 +6,8 @@ use crate::Error;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Engine {
-    /// The quicker one for each query, and the CPU after any failure of the GPU. See
-    /// [`Picker::engine_for`](crate::Picker::engine_for).
+    /// The CPU for single cursors, a hardware GPU for images and large batches, and the CPU after any
+    /// failure of the GPU. See [`Picker::engine_for`](crate::Picker::engine_for).
     #[default]
     Auto,
     /// Any wgpu adapter, a software one too. Without one it is an error, never a fallback.

@@ -253,7 +253,7 @@ impl Picker {
 
     /// A picker on the host's device, which makes a pass for every query that has one. It needs no
     /// optional feature, and sets no callback there. Add [`with_engine(Engine::Auto)`](Picker::with_engine)
-    /// to send each query to the quicker engine.
+    /// to keep picks and snaps on the CPU, where they are quicker.
     ///
     /// Its first request also submits a one-pixel trial of the pass to the queue. In a program built
     /// with `panic = "abort"`, polling a ticket submits an empty list of commands there.
