@@ -1,6 +1,8 @@
 // Constructors that the module calls. Its typed arrays are views of its memory, and are copied.
 
-import type { AnySnapHit, Batch, Box, Hit, Item, ModelInfo, Picture, SnapHit, SnapReport, Target, Vec3, Warning } from "./types.js";
+import type {
+  AnySnapHit, Batch, Box, Hit, InstanceBatch, Item, ModelInfo, Picture, SnapHit, SnapReport, Target, Vec3, Warning,
+} from "./types.js";
 
 let panic: string | undefined;
 
@@ -117,4 +119,8 @@ export function batch(
     colors: colors.length > 0 ? colors.slice() : null,
     twoSided,
   };
+}
+
+export function instanceBatch(batch: Batch, instance: number, featureIds: Float64Array): InstanceBatch {
+  return { ...batch, instance, featureIds: featureIds.every(Number.isNaN) ? null : featureIds.slice() };
 }

@@ -309,6 +309,11 @@ export class SyncPicker {
     return this.#ofModels((world) => world.geometry(check.whole(model, "model")));
   }
 
+  /** The same with a batch for each instance, for a host that tells instances or features apart. */
+  instanceGeometry(model: number): T.InstanceBatch[] {
+    return this.#ofModels((world) => world.instance_geometry(check.whole(model, "model")));
+  }
+
   /** For what only a module with readers can answer. */
   #ofModels<R>(work: (world: World) => R): R {
     withReaders(this.#session.module);

@@ -465,6 +465,14 @@ export interface Batch {
   twoSided: boolean;
 }
 
+/** One placement of a mesh, in the mesh's own frame. Where `transform` mirrors, front faces turn clockwise in the world. */
+export interface InstanceBatch extends Batch {
+  /** As a hit on it has. */
+  instance: number;
+  /** One for each primitive, if any has a feature id. NaN stands for none. */
+  featureIds: Float64Array<ArrayBuffer> | null;
+}
+
 export interface Adapter {
   /** As much as the browser tells of it. */
   name: string;

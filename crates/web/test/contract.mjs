@@ -191,6 +191,20 @@ export const checks = {
     same([itemCount, (await picker.items(0)).length], [387, 387]);
   },
 
+  async "the geometry of each instance is in its mesh's frame, with the instance of a hit"(picker) {
+    const [[{ triangleCount }], batches] = [await picker.models(), await picker.instanceGeometry(0)];
+    same(batches.reduce((sum, { localIds }) => sum + localIds.length, 0), triangleCount);
+    const hit = await picker.pick(ENTRANCE, [400, 300]);
+    const door = batches.find(({ instance }) => instance === hit?.instance);
+    if (!hit || !door) throw new Error("a miss");
+    same([[...new Set(door.localIds)], door.featureIds], [[DOOR.localId], null]);
+    const depths = Array.from({ length: door.positions.length / 3 }, (_, vertex) =>
+      [0, 1, 2].reduce((z, axis) => z + door.transform[4 * axis + 2] * door.positions[3 * vertex + axis], door.transform[14]));
+    near([Math.max(...depths)], [7.02]);
+    await picker.setVisible({ instanceOf: hit }, false);
+    same((await picker.instanceGeometry(0)).length, batches.length - 1);
+  },
+
   async "hits, items and points are measured, or the reason is given"(picker) {
     await picker.addMesh(1, column([-2.5, 9], 0.225));
     await picker.addMesh(2, { positions: TRIANGLE, transform: translation(9, 0, 0) });

@@ -4,8 +4,8 @@ use serde_json::Value;
 use snappick::fragments::TileSet;
 use snappick::glam::{DAffine3, DMat4, DVec3};
 use snappick::{
-    CoordinateSystem, Feature, Hit, HitOn, ItemId, ItemIndex, MeshKind, Model, ModelId, Scene,
-    SceneError, View,
+    CoordinateSystem, DrawnInstance, Feature, Hit, HitOn, ItemId, ItemIndex, MeshKind, Model,
+    ModelId, Scene, SceneError, View,
 };
 use wasm_bindgen::prelude::*;
 
@@ -29,6 +29,45 @@ fn quote_long_integers(value: &mut Value) {
         }
         _ => {}
     }
+}
+
+/// Without a level of detail any view draws the same.
+fn any_view() -> Result<View> {
+    let camera = snappick::Camera::orthographic([0.0, 0.0, 1.0], [0.0; 3], [0.0, 1.0, 0.0], 1.0);
+    Ok(View::new(camera, [1.0; 2])?)
+}
+
+const fn kind_name(kind: MeshKind) -> &'static str {
+    match kind {
+        MeshKind::Triangles => "triangles",
+        MeshKind::Lines => "lines",
+        _ => "points",
+    }
+}
+
+/// One instance, with its vertices as its mesh stores them.
+fn instance_batch(drawn: &DrawnInstance<'_>, world_from_model: DAffine3) -> JsValue {
+    let (instance, mesh) = (drawn.instance, drawn.instance.mesh());
+    let color = instance.material().color();
+    let (mut positions, mut colors, mut feature_ids) = (Vec::new(), Vec::new(), Vec::new());
+    for (primitive, vertices) in mesh.primitives() {
+        positions.extend(vertices.iter().map(|vertex| vertex.to_array()));
+        colors.push(mesh.color_of(primitive).unwrap_or(color));
+        feature_ids.push(instance.feature_id(primitive).map_or(f64::NAN, f64::from));
+    }
+    if colors.iter().all(|&own| own == color) {
+        colors.clear();
+    }
+    let batch = results::new_batch(
+        kind_name(mesh.kind()),
+        &DMat4::from(world_from_model * drawn.model_from_mesh).to_cols_array(),
+        positions.as_flattened(),
+        &vec![instance.local_id().0; feature_ids.len()],
+        &color,
+        colors.as_flattened(),
+        instance.material().is_two_sided(),
+    );
+    results::new_instance_batch(batch, drawn.index, &feature_ids)
 }
 
 impl World {
@@ -117,23 +156,15 @@ impl World {
         let id = ModelId(model);
         let (model, world_from_model) =
             (self.model(id)?, self.scene.transform(id).unwrap_or_default());
-        // Without a level of detail any view gives the same tiles.
-        let camera =
-            snappick::Camera::orthographic([0.0, 0.0, 1.0], [0.0; 3], [0.0, 1.0, 0.0], 1.0);
-        let view = View::new(camera, [1.0; 2])?;
+        let view = any_view()?;
         heap::require_room(model.triangle_count() * TILE_BYTES_PER_TRIANGLE)?;
         let tiles = heap::attempt(|| TileSet::new().update(&self.scene, id, &view).added);
         Ok(results::list(tiles, |tile| {
-            let kind = match tile.kind() {
-                MeshKind::Triangles => "triangles",
-                MeshKind::Lines => "lines",
-                _ => "points",
-            };
             let local_id = |item_id: &u32| {
                 model.local_id(ItemIndex(item_id - 1)).expect("the tile is of this model").0
             };
             results::new_batch(
-                kind,
+                kind_name(tile.kind()),
                 &DMat4::from(world_from_model * DAffine3::from_translation(tile.origin()))
                     .to_cols_array(),
                 tile.positions().as_flattened(),
@@ -143,5 +174,16 @@ impl World {
                 tile.material().is_two_sided(),
             )
         }))
+    }
+
+    /// Likewise a batch for each instance.
+    pub fn instance_geometry(&self, model: u32) -> Result<JsValue> {
+        let id = ModelId(model);
+        let meshes = self.model(id)?.instances().iter().map(|instance| instance.mesh().len());
+        // Each is copied out before the next is put together.
+        heap::require_room(meshes.max().unwrap_or(0) as u64 * TILE_BYTES_PER_TRIANGLE)?;
+        let (world_from_model, view) = (self.scene.transform(id).unwrap_or_default(), any_view()?);
+        let drawn = self.scene.drawn(id, &view).filter(|drawn| !drawn.instance.mesh().is_empty());
+        Ok(results::list(drawn, |drawn| heap::attempt(|| instance_batch(&drawn, world_from_model))))
     }
 }

@@ -28,6 +28,10 @@ extern "C" {
         colors: &[u8],
         two_sided: bool,
     ) -> JsValue;
+
+    #[wasm_bindgen(js_name = instanceBatch)]
+    pub(super) fn new_instance_batch(batch: JsValue, instance: u32, feature_ids: &[f64])
+    -> JsValue;
 }
 
 pub(super) fn model_ids(models: &[ModelId]) -> JsValue {
