@@ -150,6 +150,18 @@ export const checks = {
     near([Number(post && picking.measure("volume", [post]).value)], [0.45 * 1.2 * 0.45]);
   },
 
+  async "with `caps`, a cut solid is picked, snapped and measured on its cap"() {
+    renderer.clippingPlanes = [new THREE.Plane(new THREE.Vector3(0, -1, 0), 1.5)];
+    const onCut = [-3, 1.5, 0];
+    same(picking.pick(pointerAt(onCut))?.hit.cap, undefined);
+    picking.detach();
+    await rejects(attach(/** @type {any} */ ({ scene, camera, renderer, caps: "yes" })), /`caps` must be/);
+    const capped = await attach({ scene, camera, renderer, caps: true });
+    const [picked, snapped] = [capped.pick(pointerAt(onCut)), capped.snap(pointerAt(onCut))];
+    same([picked?.object.name, picked?.hit.cap, picked?.faceIndex, snapped?.hit.cap], ["house", true, undefined, true]);
+    near([...(picked?.point ?? []), Number(picked && capped.measure("area", [picked]).value)], [...onCut, 2.4 * 2]);
+  },
+
   async "what cannot be mirrored is said once, and the rest is picked"() {
     picking.detach();
     const broken = new THREE.BoxGeometry();

@@ -45,11 +45,11 @@ export class Eye {
     this.position.setFromMatrixPosition(camera.matrixWorld);
   }
 
-  view(picture: Rectangle): View {
+  view(picture: Rectangle, caps: boolean): View {
     if (this.#view && this.#size[0] === picture.width && this.#size[1] === picture.height) return this.#view;
     const { domElement, clippingPlanes } = this.renderer;
     this.#size = [picture.width, picture.height];
-    return (this.#view = prepareView(viewOf(this.camera, this.shares, picture, domElement, clippingPlanes)));
+    return (this.#view = prepareView({ ...viewOf(this.camera, this.shares, picture, domElement, clippingPlanes), caps }));
   }
 
   /** @param cssPerPx The size of one of the canvas's pixels in the page. */
@@ -77,7 +77,10 @@ export class Cameras {
   #layout: { isInset: boolean; cssWidth: number } | undefined;
   readonly #observers: ResizeObserver[];
 
-  constructor(readonly renderer: Renderer) {
+  constructor(
+    readonly renderer: Renderer,
+    readonly caps: boolean,
+  ) {
     // A border or padding changes one of the two boxes.
     this.#observers = (["content-box", "border-box"] as const).map((box) => {
       const observer = new ResizeObserver(() => (this.#layout = undefined));
@@ -132,6 +135,6 @@ export class Cameras {
       if (holds(this.#eyes[i].shares, picture, cursor[0], cursor[1])) this.#latest = i;
     }
     const eye = this.latest;
-    return { eye, view: eye.view(picture), cursor };
+    return { eye, view: eye.view(picture, this.caps), cursor };
   }
 }

@@ -21,6 +21,8 @@ export interface AttachOptions extends AdapterOptions {
   renderer: Renderer;
   /** With `false`, three.js goes on answering its Raycaster itself. */
   raycaster?: boolean;
+  /** For an app that draws caps where clip planes cut solids. Picks, snaps and measures then meet them; a Raycaster does not. */
+  caps?: boolean;
 }
 
 /** What a Raycaster gives, and our own hit, whose normal is in the world. */
@@ -58,6 +60,7 @@ export async function attach(options: AttachOptions): Promise<Picking> {
     "camera",
     "renderer",
     "raycaster",
+    "caps",
     "wasm",
     "onWarning",
   ]);
@@ -65,6 +68,7 @@ export async function attach(options: AttachOptions): Promise<Picking> {
   if (!(Object(renderer).domElement && Object(renderer).info)) check.refuse("renderer", "a three.js renderer", renderer);
   camerasOf(options.camera);
   check.flag(options.raycaster ?? true, "raycaster");
+  check.flag(options.caps ?? false, "caps");
   const warn = warnOnce(options);
   return new Adapter(await Picker.create({ wasm: options.wasm }), options, warn);
 }
@@ -97,11 +101,11 @@ class Adapter implements Picking {
 
   constructor(
     readonly picker: Picker,
-    { scene, camera, renderer, raycaster = true }: AttachOptions,
+    { scene, camera, renderer, raycaster = true, caps = false }: AttachOptions,
     warn: Warn,
   ) {
     [this.#scene, this.camera, this.#renderer, this.#warn] = [scene, camera, renderer, warn];
-    this.#cameras = new Cameras(renderer);
+    this.#cameras = new Cameras(renderer, caps);
     this.#mirror = new Mirror(scene, picker.sync);
     this.update();
     const isMirrored = (object: THREE.Object3D) => this.#mirror.takesRays(object, this.#followFrame().pass);

@@ -28,6 +28,8 @@ export function intersection(part: Part, hit: Hit, origin: Vector3): THREE.Inter
   const found = locate(part, hit) as THREE.Intersection;
   found.distance = hit.distance;
   found.point = new Vector3(hit.point[0], hit.point[1], hit.point[2]);
+  // A cap is no triangle of the geometry.
+  if (hit.cap) return found;
   if (hit.on === "surface") {
     const { index, attributes } = part.object.geometry;
     found.faceIndex = Math.floor(part.start / 3) + hit.primitive;
