@@ -90,6 +90,35 @@ export async function aimThroughThree() {
   }
 }
 
+/** @type {Promise<{ localId?: number, corner?: number[], boxed: (number | undefined)[] }> | undefined} */
+let answerToMouse;
+
+/**
+ * Adds an offset canvas with the view `ENTRANCE`, on which each release of the mouse is picked, snapped and taken for a marquee.
+ * @param {Engine} engine
+ */
+export async function listenToMouse(engine) {
+  const picker = await Picker.create();
+  await picker.load(building);
+  await picker.setEngine(engine);
+  same(/** @type {const} */ (["pick", "snap", "select"]).map((query) => picker.engineFor(query)), [engine, engine, engine]);
+  const canvas = document.body.appendChild(document.createElement("canvas"));
+  Object.assign(canvas, { width: 800 * devicePixelRatio, height: 600 * devicePixelRatio });
+  canvas.style.cssText = "position: absolute; left: 150px; top: 30px; width: 800px; height: 600px";
+  const camera = new THREE.PerspectiveCamera(60, 4 / 3, 0.1, 100);
+  camera.position.set(-2.5, 1.1, 12);
+  /** @type {(press: PointerEvent, release: PointerEvent) => NonNullable<typeof answerToMouse>} */
+  const answerTo = async (press, release) => {
+    const [{ cursor: start }, { view, cursor }] = [fromThree(camera, press), fromThree(camera, release)];
+    const [hit, snap] = [await picker.pick(view, cursor), await picker.snap(view, cursor)];
+    const boxed = start[0] === cursor[0] ? [] : await picker.select(view, [start, cursor]);
+    return { localId: hit?.localId, corner: snap?.point, boxed: boxed.map(({ localId }) => localId) };
+  };
+  canvas.onpointerdown = (press) => (canvas.onpointerup = (release) => (answerToMouse = answerTo(press, release)));
+}
+
+export const lastAnswerToMouse = () => answerToMouse;
+
 /**
  * @param {Engine} engine
  * @param {string[]} urls
