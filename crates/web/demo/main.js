@@ -1,99 +1,90 @@
-// Loads models and wires up the toolbar. `?engine=gpu` and `?look=x,y,z,x,y,z` set how it starts.
+// Starts the demo, and opens files in it. `?look=x,y,z,x,y,z` gives the sample an eye and a target.
 
 import { Picker } from "snappick";
-import { byId, tell, tellEngine, tellError } from "./panel.js";
+import { attach } from "snappick/three";
+import { Vector3 } from "three";
+import { App } from "./app.js";
+import { onFilesChosen } from "./choosing.js";
+import { byId } from "./dom.js";
+import { closeMessages, plainWords, say, shortened, veil } from "./messages.js";
+import { Model } from "./model.js";
+import { open } from "./opening.js";
 import { Stage } from "./stage.js";
-import { Tools } from "./tools.js";
 
-/** @import { Engine } from "snappick" */
+/** @import { Files } from "./choosing.js" */
+/** @import { Opened } from "./opening.js" */
 
-const MODEL_FILE = /\.(frag|glb|gltf|b3dm|i3dm|pnts|cmpt|3tz)$/i;
-const MAX_WARNINGS = 3;
+const SAMPLE = "building.frag";
 
-const query = new URLSearchParams(location.search);
-const choice = /** @type {HTMLSelectElement} */ (byId("choice"));
-const fileInput = /** @type {HTMLInputElement} */ (byId("files"));
-const picker = await Picker.create().catch((error) => (tellError(error), Promise.reject(error)));
-const stage = new Stage(/** @type {HTMLCanvasElement} */ (byId("canvas")));
-const tools = new Tools(picker, stage);
-let chosenEngine = "auto";
+/** @type {Opened | undefined} */
+let current;
 
-/** @param {Promise<unknown>} action */
-const report = (action) => action.then(() => tellError(null), tellError);
+/** @type {(n: number, noun: string) => string} */
+const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+
+/** Gives nothing if the demo cannot run, and then says why. */
+async function start() {
+  let stage;
+  try {
+    stage = new Stage(/** @type {HTMLCanvasElement} */ (byId("canvas")));
+  } catch {
+    return veil("This demo needs WebGL 2. Turn on graphics acceleration in your browser's settings, or try another browser.");
+  }
+  const { scene, camera, renderer } = stage;
+  try {
+    const [picking] = await Promise.all([
+      // From here on `picking` answers for whatever the scene draws. This is all the set-up that snappick needs.
+      attach({ scene, camera, renderer, caps: true, onWarning: (message) => say("note", message) }),
+      // The module that reads files is another, and downloads meanwhile.
+      Picker.create({ engine: "cpu" }).then((picker) => picker.dispose()),
+    ]);
+    return new App(stage, picking);
+  } catch (error) {
+    console.warn(error);
+    return veil("A part of the demo could not be downloaded or started. Check your connection, and reload in a recent browser.");
+  }
+}
 
 /**
- * Replaces the models by those among `files`, or keeps them if one is refused.
- * @param {Iterable<File>} files
- * @param {number[]} [look] An eye and a target. By default the camera takes in everything.
+ * Shows files in place of the open model, or says why that stays.
+ * @param {App} app
+ * @param {Promise<Files>} files
  */
-async function open(files, look) {
-  const bytes = new Map(await Promise.all([...files].map(async (f) => /** @type {const} */ ([f.name, await f.arrayBuffer()]))));
-  if (bytes.size === 0) return;
-  const isTop = (/** @type {string} */ name) => (bytes.has("tileset.json") ? name === "tileset.json" : MODEL_FILE.test(name));
-  const named = [...bytes].filter(([name]) => isTop(name));
-  const tops = named.length > 0 ? named : [...bytes];
-  const before = await picker.models();
-  const added = [];
-  const warnings = [];
-  for (const [name, file] of tops) {
-    try {
-      const loaded = await picker.load(file, { files: bytes });
-      added.push(...loaded.models.map((model) => ({ model })));
-      warnings.push(...loaded.warnings.map(({ message }) => message));
-    } catch (error) {
-      await picker.remove(added.reverse());
-      throw new Error(`${name}: ${/** @type {Error} */ (error).message}`);
-    }
-  }
-  // Backwards, since a delta goes with its parent.
-  await picker.remove(before.reverse());
-  await showAllButRooms();
-  stage.frame((await picker.bounds()) ?? { min: [0, 0, 0], max: [1, 1, 1] }, await picker.up());
-  if (look?.length === 6) stage.look(look.slice(0, 3), look.slice(3));
-  const triangles = (await picker.models()).reduce((sum, model) => sum + model.triangleCount, 0);
-  const size = `${triangles.toLocaleString("en")} triangles`;
-  tell("model", ...tops.map(([name]) => name), size, ...warnings.slice(0, MAX_WARNINGS));
-}
-
-/** Rooms are boxes of air, which would be picked in place of what stands in them. */
-async function showAllButRooms() {
-  await picker.showAll();
-  for (const { model } of await picker.models()) {
-    await picker.setVisible((await picker.items(model)).filter((item) => item.category === "IFCSPACE"), false);
-  }
-  await refresh();
-}
-
-async function refresh() {
-  await stage.show(picker);
-  tools.reset();
-}
-
-/** @param {string} engine */
-async function setEngine(engine) {
+async function show(app, files) {
+  closeMessages();
+  veil("Loading…");
   try {
-    await picker.setEngine(/** @type {Engine} */ (engine));
-    chosenEngine = engine;
-  } finally {
-    choice.value = chosenEngine;
-    tellEngine(picker);
+    const opened = await open(await files, current);
+    const [model, isEdit] = [new Model(opened.picker.sync), opened.picker === current?.picker];
+    app.show(model, { isEdit });
+    if (!isEdit) current?.picker.dispose();
+    current = opened;
+    byId("model").textContent = shortened(opened.names).join(", ");
+    byId("size").textContent = `${count(model.elements.length, "element")}, ${count(model.triangleCount, "triangle")}`;
+    for (const note of opened.notes) say("note", note);
+  } catch (error) {
+    say("error", `${plainWords(error)}.`);
   }
+  veil(current ? null : "No model is open. Open a file, or drop one here.");
 }
 
-byId("hide").onclick = () => report(picker.setVisible(tools.selection, false).then(refresh));
-byId("show").onclick = () => report(showAllButRooms());
-byId("open").onclick = () => fileInput.click();
-fileInput.onchange = () => report(open(fileInput.files ?? []).finally(() => (fileInput.value = "")));
-choice.onchange = () => report(setEngine(choice.value));
-for (const tool of document.getElementsByName("tool")) tool.onchange = () => tools.reset();
-document.ondragover = (event) => event.preventDefault();
-document.ondrop = (event) => {
-  event.preventDefault();
-  report(open(event.dataTransfer?.files ?? []));
-};
+/** @returns {Promise<Files>} */
+async function downloadSample() {
+  const blob = await fetch(SAMPLE).then((response) => (response.ok ? response.blob() : null)).catch(() => null);
+  if (!blob) throw new Error("The sample building could not be downloaded. Check your connection, and reload the page");
+  return new Map([[SAMPLE, blob]]);
+}
 
-tellEngine(picker);
-const engine = query.get("engine");
-if (engine) await setEngine(engine).catch(tellError);
-const building = new File([await (await fetch("/fixtures/building.frag")).blob()], "building.frag");
-await open([building], query.get("look")?.split(",").map(Number)).catch(tellError);
+/** For the console, and for tests. */
+export const app = await start();
+
+if (app) {
+  // One at a time, since a delta must find its parent open.
+  let showing = show(app, downloadSample());
+  onFilesChosen((files) => (showing = showing.then(() => show(app, files))));
+  await showing;
+  const look = new URLSearchParams(location.search).get("look")?.split(",").map(Number);
+  if (look?.length === 6 && look.every(Number.isFinite)) {
+    app.stage.look(new Vector3().fromArray(look), new Vector3().fromArray(look, 3));
+  }
+}

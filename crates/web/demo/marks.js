@@ -1,27 +1,137 @@
-// The shapes over the canvas. One that lacks a point is hidden.
+// Draws measurements and the snap marker over the picture, where nothing hides them and their lines keep their width.
 
-import { byId } from "./panel.js";
+import { Vector3 } from "three";
+import { byId, make } from "./dom.js";
 
-/** @typedef {number[] | null} Place */
+/** @import { Vec3 } from "snappick" */
+/** @import { PerspectiveCamera } from "three" */
+/** @typedef {{ x: number, y: number }} Px */
+/** @typedef {Px & { width: number, height: number }} Rectangle */
+/** @typedef {{ ends: [Vec3, Vec3], text: string }} Leg A dashed line. */
 
 /**
- * @param {string} id
- * @param {Record<string, number> | null} attributes
+ * In the scene.
+ * @typedef {object} Figure
+ * @property {"taken" | "draft" | "snap"} style
+ * @property {Vec3[]} points
+ * @property {Vec3[][]} lines
+ * @property {Leg[]} [legs]
+ * @property {boolean} [isFilled]
+ * @property {{ at: Vec3, text: string }} [label]
  */
-function mark(id, attributes) {
-  byId(id).classList.toggle("shown", attributes !== null);
-  for (const [name, value] of Object.entries(attributes ?? {})) byId(id).setAttribute(name, String(value));
+
+const GAP_PX = 4;
+/** How far a figure must stand out from under its label. */
+const MARGIN_PX = 12;
+
+/**
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ */
+function svg(tag, attributes) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  return element;
 }
 
-/** @type {(id: string, at: Place) => void} */
-export const markPoint = (id, at) => mark(id, at && { cx: at[0], cy: at[1] });
+/** @type {(a: Rectangle, b: Rectangle) => boolean} */
+const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 
-/** @type {(id: string, a: Place, b: Place) => void} */
-export const markLine = (id, a, b) => mark(id, a && b && { x1: a[0], y1: a[1], x2: b[0], y2: b[1] });
+/**
+ * Whether a label leaves too little of a figure to be seen.
+ * @type {(label: Rectangle, outline: Px[]) => boolean}
+ */
+function wouldCover({ x, y, width, height }, outline) {
+  const around = { x: x - MARGIN_PX, y: y - MARGIN_PX, width: width + 2 * MARGIN_PX, height: height + 2 * MARGIN_PX };
+  return outline.length > 0 && outline.every((point) => overlap({ ...point, width: 0, height: 0 }, around));
+}
 
-/** @type {(id: string, a: Place, b: Place) => void} */
-export function markBox(id, a, b) {
-  if (!a || !b) return mark(id, null);
-  const [x, y] = [Math.min(a[0], b[0]), Math.min(a[1], b[1])];
-  mark(id, { x, y, width: Math.abs(a[0] - b[0]), height: Math.abs(a[1] - b[1]) });
+export class Marks {
+  #camera;
+  #size = { width: 0, height: 0 };
+  /** @type {(Rectangle & { element: HTMLElement })[]} */
+  #labels = [];
+
+  /** @param {PerspectiveCamera} camera */
+  constructor(camera) {
+    this.#camera = camera;
+  }
+
+  /** @param {Figure[]} figures They replace those that were drawn before. */
+  draw(figures) {
+    this.#size = byId("labels").getBoundingClientRect();
+    byId("marks").replaceChildren(...figures.map((figure) => this.#drawing(figure)));
+    byId("labels").replaceChildren();
+    this.#labels = [];
+    for (const figure of figures) this.#labelValue(figure);
+    for (const leg of figures.flatMap(({ legs = [] }) => legs)) this.#labelLeg(leg);
+    for (const { element, x, y } of this.#labels) element.style.translate = `${Math.round(x)}px ${Math.round(y)}px`;
+  }
+
+  /** @param {Figure} figure */
+  #drawing({ style, points, lines, legs, isFilled }) {
+    const [group, d] = [svg("g", { class: style }), lines.map((line) => this.#path(line)).join("")];
+    if (isFilled) group.append(svg("path", { class: "face", d }));
+    if (legs) group.append(svg("path", { class: "leg", d: legs.map(({ ends }) => this.#path(ends)).join("") }));
+    group.append(svg("path", { class: "halo", d }), svg("path", { d }));
+    for (const { x, y } of points.flatMap((point) => this.#project([point]))) group.append(svg("circle", { cx: x, cy: y }));
+    return group;
+  }
+
+  /**
+   * A label that is centred on a point, as far as the picture allows. There is none if the point is outside.
+   * @param {Vec3} point
+   * @param {string} text
+   * @param {string} className
+   */
+  #labelAt(point, text, className) {
+    const [[at], picture] = [this.#project([point]), this.#size];
+    if (!at || at.x < 0 || at.y < 0 || at.x > picture.width || at.y > picture.height) return null;
+    const element = byId("labels").appendChild(make("div", { className }, text));
+    const { offsetWidth: width, offsetHeight: height } = element;
+    const x = Math.max(0, Math.min(at.x - width / 2, picture.width - width));
+    return { element, x, y: at.y - height / 2, width, height };
+  }
+
+  /** @param {Figure} figure Its label moves up until it is clear of the others. */
+  #labelValue({ style, label, points, lines }) {
+    const own = label && this.#labelAt(label.at, label.text, style);
+    if (!own) return;
+    const outline = [points, ...lines].flatMap((line) => this.#project(line));
+    if (wouldCover(own, outline)) own.y = outline.reduce((top, { y }) => Math.min(top, y), Infinity) - own.height - 2 * GAP_PX;
+    for (let other; (other = this.#labels.find((label) => overlap(label, own))); ) own.y = other.y - own.height - GAP_PX;
+    this.#labels.push(own);
+  }
+
+  /** @param {Leg} leg It goes without a label where there is no room for one. */
+  #labelLeg({ ends: [from, to], text }) {
+    const own = this.#labelAt(new Vector3(...from).lerp(new Vector3(...to), 0.5).toArray(), text, "leg");
+    if (!own) return;
+    if (wouldCover(own, this.#project([from, to])) || this.#labels.some((label) => overlap(label, own))) own.element.remove();
+    else this.#labels.push(own);
+  }
+
+  /** @param {Vec3[]} line */
+  #path(line) {
+    return this.#project(line).map(({ x, y }, i) => `${i === 0 ? "M" : "L"}${x.toFixed(1)} ${y.toFixed(1)}`).join("");
+  }
+
+  /**
+   * What lies before the near plane of a polyline, in the picture.
+   * @param {Vec3[]} line
+   * @returns {Px[]}
+   */
+  #project(line) {
+    const { matrixWorldInverse, projectionMatrix, near } = this.#camera;
+    const inView = line.map((point) => new Vector3(...point).applyMatrix4(matrixWorldInverse));
+    const kept = inView.flatMap((point, i) => {
+      const [before, isKept] = [inView[i - 1] ?? point, point.z <= -near];
+      const crossings = before.z <= -near === isKept ? [] : [before.clone().lerp(point, (-near - before.z) / (point.z - before.z))];
+      return isKept ? [...crossings, point.clone()] : crossings;
+    });
+    return kept.map((point) => {
+      const { x, y } = point.applyMatrix4(projectionMatrix);
+      return { x: ((1 + x) * this.#size.width) / 2, y: ((1 - y) * this.#size.height) / 2 };
+    });
+  }
 }

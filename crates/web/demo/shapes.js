@@ -1,67 +1,107 @@
-// three.js objects for the picker's batches.
+// three.js objects for runs of primitives. All share a few materials, and have their colours in their vertices.
 
 import * as THREE from "three";
 
-/** @import { Batch } from "snappick" */
+/** @import { InstanceBatch } from "snappick" */
+/** @typedef {"plain" | "hovered" | "selected"} Tint */
+/** @typedef {{ batch: InstanceBatch, primitives: Iterable<number> & { length: number } }} Run */
 /** @typedef {THREE.Object3D & { geometry: THREE.BufferGeometry, material: THREE.Material }} Shape */
 
-export const VERTEX_COUNT = { triangles: 3, lines: 2, points: 1 };
+export const SELECTED_COLOR = 0x3d8bff;
+/** @type {Record<InstanceBatch["kind"], new (geometry: THREE.BufferGeometry, material: THREE.Material) => Shape>} */
+const SHAPES = { triangles: THREE.Mesh, lines: THREE.LineSegments, points: THREE.Points };
+const CORNER_COUNTS = { triangles: 3, lines: 2, points: 1 };
 const POINT_PX = 3;
+const LINEAR_FROM_SRGB = Uint16Array.from({ length: 256 }, (_, byte) => 0xffff * new THREE.Color(byte << 16).r);
+/** In place of pure white, which a mesh without a colour has, and which would vanish against the background. */
+const CLAY = [176, 186, 199, 255];
 
-/** @param {ArrayLike<number>} bytes */
-const srgb = (bytes) => new THREE.Color().setRGB(bytes[0] / 255, bytes[1] / 255, bytes[2] / 255, THREE.SRGBColorSpace);
+/** @param {InstanceBatch} batch */
+const isGlass = ({ color }) => color[3] < 255;
+
+/** @param {InstanceBatch} batch Gives the same for batches that one material can draw. */
+export const lookOf = (batch) => [batch.kind, isGlass(batch), batch.twoSided].join();
 
 /**
- * @param {Batch} batch
- * @param {Float32Array} positions
- * @param {THREE.MaterialParameters & { color: THREE.ColorRepresentation }} look
+ * @param {InstanceBatch} batch
+ * @param {Tint} tint
+ */
+function makeMaterial(batch, tint) {
+  const common = {
+    vertexColors: tint !== "selected",
+    color: tint === "selected" ? SELECTED_COLOR : 0xffffff,
+    transparent: isGlass(batch),
+    opacity: isGlass(batch) && tint === "selected" ? 0.7 : 1,
+    depthWrite: !isGlass(batch),
+  };
+  if (batch.kind === "lines") return new THREE.LineBasicMaterial(common);
+  if (batch.kind === "points") return new THREE.PointsMaterial({ ...common, size: POINT_PX, sizeAttenuation: false });
+  const material = new THREE.MeshLambertMaterial({ ...common, flatShading: true });
+  material.side = batch.twoSided ? THREE.DoubleSide : THREE.FrontSide;
+  if (tint === "hovered") material.setValues({ color: 0xc4d6f2, emissive: 0x1b3a6b });
+  return material;
+}
+
+/** @type {Map<string, Record<Tint, THREE.Material>>} */
+const materialsByLook = new Map();
+
+/** @param {InstanceBatch} batch */
+function materialsFor(batch) {
+  const materials = materialsByLook.get(lookOf(batch)) ?? {
+    plain: makeMaterial(batch, "plain"),
+    hovered: makeMaterial(batch, "hovered"),
+    selected: makeMaterial(batch, "selected"),
+  };
+  materialsByLook.set(lookOf(batch), materials);
+  return materials;
+}
+
+/**
+ * Joins runs in the frame of the first. Its vertices stay exactly as the file has them, which is what true radii are fitted to.
+ * @param {Run[]} runs
+ * @param {THREE.Matrix4} worldFromShape
+ */
+function geometryOf(runs, worldFromShape) {
+  const cornerCount = CORNER_COUNTS[runs[0].batch.kind];
+  const count = cornerCount * runs.reduce((sum, { primitives }) => sum + primitives.length, 0);
+  const [positions, colors] = [new Float32Array(3 * count), new Uint16Array(4 * count)];
+  const [shapeFromWorld, vertex] = [worldFromShape.clone().invert(), new THREE.Vector3()];
+  let next = 0;
+  for (const { batch, primitives } of runs) {
+    const shapeFromMesh = new THREE.Matrix4();
+    if (batch !== runs[0].batch) shapeFromMesh.fromArray(batch.transform).premultiply(shapeFromWorld);
+    const isMirrored = shapeFromMesh.determinant() < 0;
+    const plain = batch.color.every((byte) => byte === 255) ? CLAY : batch.color;
+    for (const primitive of primitives) {
+      const [bytes, start] = batch.colors ? [batch.colors, 4 * primitive] : [plain, 0];
+      for (let corner = 0; corner < cornerCount; corner++, next++) {
+        const source = cornerCount * primitive + (isMirrored ? cornerCount - 1 - corner : corner);
+        vertex.fromArray(batch.positions, 3 * source).applyMatrix4(shapeFromMesh).toArray(positions, 3 * next);
+        for (let channel = 0; channel < 3; channel++) colors[4 * next + channel] = LINEAR_FROM_SRGB[bytes[start + channel]];
+        colors[4 * next + 3] = 0x101 * bytes[start + 3];
+      }
+    }
+  }
+  return new THREE.BufferGeometry()
+    .setAttribute("position", new THREE.BufferAttribute(positions, 3))
+    .setAttribute("color", new THREE.BufferAttribute(colors, 4, true));
+}
+
+/**
+ * @param {Run[]} runs Of one look.
  * @returns {Shape}
  */
-function shapeOf({ kind, transform }, positions, look) {
-  const geometry = new THREE.BufferGeometry().setAttribute("position", new THREE.BufferAttribute(positions, 3));
-  const shape = {
-    triangles: () => new THREE.Mesh(geometry, new THREE.MeshLambertMaterial({ ...look, flatShading: true })),
-    lines: () => new THREE.LineSegments(geometry, new THREE.LineBasicMaterial(look)),
-    points: () => new THREE.Points(geometry, new THREE.PointsMaterial({ ...look, size: POINT_PX, sizeAttenuation: false })),
-  }[kind]();
-  shape.matrixAutoUpdate = false;
-  shape.matrix.fromArray(transform);
-  return shape;
+export function shapeOf(runs) {
+  const [{ batch }] = runs;
+  const [worldFromShape, materials] = [new THREE.Matrix4().fromArray(batch.transform), materialsFor(batch)];
+  const shape = new SHAPES[batch.kind](geometryOf(runs, worldFromShape), materials.plain);
+  return Object.assign(shape, { matrix: worldFromShape, matrixAutoUpdate: false, userData: { materials } });
 }
 
 /**
- * A batch in its own colours.
- * @param {Batch} batch
+ * @param {Shape} shape
+ * @param {Tint} tint
  */
-export function drawn(batch) {
-  const shape = shapeOf(batch, batch.positions, {
-    color: batch.colors ? 0xffffff : srgb(batch.color),
-    vertexColors: batch.colors !== null,
-    opacity: batch.color[3] / 255,
-    transparent: batch.color[3] < 255,
-    depthWrite: batch.color[3] === 255,
-    side: batch.twoSided ? THREE.DoubleSide : THREE.FrontSide,
-  });
-  if (batch.colors) {
-    const colors = new Float32Array(batch.positions.length);
-    for (let vertex = 0; 3 * vertex < colors.length; vertex++) {
-      const primitive = Math.floor(vertex / VERTEX_COUNT[batch.kind]);
-      srgb(batch.colors.subarray(4 * primitive)).toArray(colors, 3 * vertex);
-    }
-    shape.geometry.setAttribute("color", new THREE.BufferAttribute(colors, 3));
-  }
-  return shape;
-}
-
-/**
- * A tint over parts of a batch.
- * @param {Batch} batch
- * @param {Float32Array[]} parts
- * @param {number} color
- */
-export function tint(batch, parts, color) {
-  const positions = new Float32Array(parts.reduce((sum, part) => sum + part.length, 0));
-  parts.reduce((offset, part) => (positions.set(part, offset), offset + part.length), 0);
-  const look = { color, opacity: 0.7, transparent: true, depthWrite: false, polygonOffset: true, polygonOffsetUnits: -4 };
-  return shapeOf(batch, positions, { ...look, side: batch.twoSided ? THREE.DoubleSide : THREE.FrontSide });
+export function paint(shape, tint) {
+  shape.material = shape.userData.materials[tint];
 }

@@ -1,142 +1,42 @@
-// The three.js side: draws what the picker holds, and highlights. It never picks.
+// An ordinary three.js scene, with its camera. It draws when something has changed, and knows nothing of snappick.
 
 import * as THREE from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
-import { drawn, tint, VERTEX_COUNT } from "./shapes.js";
 
-/** @import { Batch, Box, Picker, Target } from "snappick" */
-/** @import { Shape } from "./shapes.js" */
-/** @typedef {Map<string, { batch: Batch, positions: Float32Array }[]>} RunsByItem */
-
-const TINTS = { hover: 0xffc233, selection: 0x1c7ed6 };
-
-/**
- * Notes for each item the runs of `positions` that draw it.
- * @param {RunsByItem} runsByItem
- * @param {number} model
- * @param {Batch} batch
- */
-function indexRuns(runsByItem, model, batch) {
-  const stride = 3 * VERTEX_COUNT[batch.kind];
-  for (let start = 0, end = 1; start < batch.localIds.length; end++) {
-    if (batch.localIds[end] === batch.localIds[start]) continue;
-    const key = `${model}:${batch.localIds[start]}`;
-    const runs = runsByItem.get(key) ?? [];
-    runs.push({ batch, positions: batch.positions.subarray(stride * start, stride * end) });
-    runsByItem.set(key, runs);
-    start = end;
-  }
-}
-
-/**
- * @param {THREE.Group} group
- * @param {Shape[]} shapes
- */
-function replace(group, shapes) {
-  for (const { geometry, material } of /** @type {Shape[]} */ (group.children)) {
-    geometry.dispose();
-    material.dispose();
-  }
-  group.clear();
-  for (const shape of shapes) group.add(shape);
-}
+const FOV_Y_DEGREES = 35;
+/** The share of the picture's width and height that a fit fills. The rest is for what floats over it. */
+const FIT_SHARES = [0.92, 0.76];
+/** The near plane lies at this share of the distance to what is orbited, so it follows a zoom. */
+const NEAR_SHARE = 0.01;
 
 export class Stage {
-  camera = new THREE.PerspectiveCamera(60);
-  /** Called after each frame. */
-  onDrawn = () => {};
-  #scene = new THREE.Scene();
-  #groups = { model: new THREE.Group(), hover: new THREE.Group(), selection: new THREE.Group() };
-  /** @type {RunsByItem} */
-  #runsByItem = new Map();
+  scene = new THREE.Scene();
+  /** Drawn afterwards, and not clipped. */
+  overlay = new THREE.Scene();
+  camera = new THREE.PerspectiveCamera(FOV_Y_DEGREES);
+  /** Of all that can be drawn. */
+  bounds = new THREE.Sphere(undefined, 1);
+  /** @type {(() => void)[]} Called after each frame. */
+  onDrawn = [];
+  #lamp = new THREE.DirectionalLight(0xffffff, 1.5);
   #isFrameDue = false;
 
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
-    this.renderer = new THREE.WebGLRenderer({ canvas, antialias: true });
-    this.controls = new OrbitControls(this.camera, canvas);
-    this.#scene.background = new THREE.Color(0xeef2f6);
-    const light = new THREE.DirectionalLight(0xffffff, 2);
-    light.position.set(-0.4, 0.8, 0.6);
-    light.target = this.camera;
-    this.camera.add(light);
-    this.#scene.add(this.camera, new THREE.AmbientLight(0xffffff, 1.1), ...Object.values(this.#groups));
+    this.renderer = new THREE.WebGLRenderer({ canvas, antialias: true, alpha: true });
+    this.renderer.autoClear = false;
+    this.camera.position.z = 1;
+    this.controls = Object.assign(new OrbitControls(this.camera, canvas), { zoomToCursor: true });
+    this.controls.addEventListener("change", () => this.redraw());
+    this.scene.add(this.#lamp, new THREE.HemisphereLight(0xffffff, 0x9aa0aa, 1.7));
+    canvas.addEventListener("webglcontextrestored", () => this.redraw());
     new ResizeObserver(() => this.#resize()).observe(canvas);
     this.#resize();
   }
 
-  /**
-   * Draws the picker's models as they are now.
-   * @param {Picker} picker
-   */
-  async show(picker) {
-    const shapes = [];
-    this.#runsByItem.clear();
-    for (const { model } of await picker.models()) {
-      for (const batch of await picker.geometry(model)) {
-        shapes.push(drawn(batch));
-        indexRuns(this.#runsByItem, model, batch);
-      }
-    }
-    replace(this.#groups.model, shapes);
-    this.redraw();
-  }
-
-  /**
-   * @param {"hover" | "selection"} role
-   * @param {Target[]} items
-   */
-  highlight(role, items) {
-    /** @type {Map<Batch, Float32Array[]>} */
-    const partsByBatch = new Map();
-    for (const { batch, positions } of items.flatMap((i) => this.#runsByItem.get(`${i.model}:${i.localId}`) ?? [])) {
-      const parts = partsByBatch.get(batch) ?? [];
-      parts.push(positions);
-      partsByBatch.set(batch, parts);
-    }
-    replace(this.#groups[role], [...partsByBatch].map(([batch, parts]) => tint(batch, parts, TINTS[role])));
-    this.redraw();
-  }
-
-  /**
-   * Looks at a box from above one corner.
-   * @param {Box} box
-   * @param {number[]} up
-   */
-  frame({ min, max }, up) {
-    const box = new THREE.Box3(new THREE.Vector3(...min), new THREE.Vector3(...max));
-    const { center, radius } = box.getBoundingSphere(new THREE.Sphere());
-    const size = radius || 1;
-    this.camera.up.fromArray(up);
-    const upright = new THREE.Quaternion().setFromUnitVectors(THREE.Object3D.DEFAULT_UP, this.camera.up);
-    const back = new THREE.Vector3(0.55, 0.35, 0.75).setLength(1.8 * size).applyQuaternion(upright);
-    Object.assign(this.camera, { near: size / 200, far: size * 50 }).updateProjectionMatrix();
-    // Controls read `up` only when they are made.
-    this.controls.dispose();
-    this.controls = new OrbitControls(this.camera, this.renderer.domElement);
-    this.controls.addEventListener("change", () => this.redraw());
-    this.look(back.add(center).toArray(), center.toArray());
-  }
-
-  /**
-   * @param {number[]} eye
-   * @param {number[]} target
-   */
-  look(eye, target) {
-    this.camera.position.fromArray(eye);
-    this.controls.target.fromArray(target);
-    this.controls.update();
-    this.redraw();
-  }
-
-  /**
-   * Where a point shows on the canvas, unless it is behind the camera.
-   * @param {number[]} point
-   */
-  project(point) {
-    const { x, y, z } = new THREE.Vector3(...point).project(this.camera);
-    const { clientWidth, clientHeight } = this.renderer.domElement;
-    return Math.abs(z) <= 1 ? [((1 + x) * clientWidth) / 2, ((1 - y) * clientHeight) / 2] : null;
+  /** Whether the picture is of the scene and the camera as they are now. */
+  get isDrawn() {
+    return !this.#isFrameDue;
   }
 
   redraw() {
@@ -144,16 +44,87 @@ export class Stage {
     this.#isFrameDue = true;
     requestAnimationFrame(() => {
       this.#isFrameDue = false;
-      this.renderer.render(this.#scene, this.camera);
-      this.onDrawn();
+      this.#draw();
+      for (const listener of this.onDrawn) listener();
     });
+  }
+
+  /**
+   * @param {THREE.Vector3Like} eye
+   * @param {THREE.Vector3Like} target
+   */
+  look(eye, target) {
+    this.camera.position.copy(eye);
+    this.controls.target.copy(target);
+    this.controls.update();
+    this.redraw();
+  }
+
+  /** Looks from above one corner, and more steeply on an upright screen, which that fills better. */
+  turnHome() {
+    this.look(this.camera.aspect < 1 ? { x: 0.8, y: 0.85, z: 0.5 } : { x: 0.55, y: 0.5, z: 0.75 }, { x: 0, y: 0, z: 0 });
+  }
+
+  /** @param {THREE.Box3[]} boxes The camera moves, without turning, to where they just fit. */
+  fit(boxes) {
+    if (boxes.length === 0) return;
+    const { quaternion, aspect } = this.camera;
+    const cameraFromScene = quaternion.clone().invert();
+    const slope = Math.tan(THREE.MathUtils.degToRad(FOV_Y_DEGREES / 2));
+    const [slopeX, slopeY] = [slope * aspect * FIT_SHARES[0], slope * FIT_SHARES[1]];
+    // Each side of the frustum is pushed out until it touches a corner.
+    let [right, left, top, bottom] = [-Infinity, -Infinity, -Infinity, -Infinity];
+    const [around, corner] = [new THREE.Box3(), new THREE.Vector3()];
+    for (const { min, max } of boxes) {
+      for (let bits = 0; bits < 8; bits++) {
+        corner.set((bits & 1 ? max : min).x, (bits & 2 ? max : min).y, (bits & 4 ? max : min).z);
+        const { x, y, z } = corner.applyQuaternion(cameraFromScene);
+        [right, left] = [Math.max(right, slopeX * z + x), Math.max(left, slopeX * z - x)];
+        [top, bottom] = [Math.max(top, slopeY * z + y), Math.max(bottom, slopeY * z - y)];
+        around.expandByPoint(corner);
+      }
+    }
+    const middleZ = (around.min.z + around.max.z) / 2;
+    // A lone point fits from anywhere.
+    const leastZ = around.max.z + NEAR_SHARE * (around.getSize(corner).length() || this.bounds.radius);
+    const eyeZ = Math.max((right + left) / 2 / slopeX, (top + bottom) / 2 / slopeY, leastZ);
+    const eye = new THREE.Vector3((right - left) / 2, (top - bottom) / 2, eyeZ);
+    const target = eye.clone().setZ(middleZ);
+    this.look(eye.applyQuaternion(quaternion), target.applyQuaternion(quaternion));
+  }
+
+  /** @param {THREE.Vector3} point What is orbited moves to its depth, so that a zoom neither stalls before it nor passes through. */
+  focusOn(point) {
+    const [{ position }, forward] = [this.camera, this.camera.getWorldDirection(new THREE.Vector3())];
+    this.controls.target.copy(position).addScaledVector(forward, point.clone().sub(position).dot(forward));
+  }
+
+  /** @param {boolean} isOn Whether the left button and a single finger move the camera. Two fingers always do. */
+  letDragOrbit(isOn) {
+    this.controls.mouseButtons.LEFT = isOn ? THREE.MOUSE.ROTATE : null;
+    this.controls.touches.ONE = isOn ? THREE.TOUCH.ROTATE : null;
+  }
+
+  #draw() {
+    const { renderer, camera, bounds } = this;
+    camera.near = NEAR_SHARE * this.controls.getDistance();
+    camera.far = camera.near + camera.position.distanceTo(bounds.center) + 2 * bounds.radius;
+    camera.updateProjectionMatrix();
+    // From over the viewer's left shoulder.
+    this.#lamp.position.set(-0.5, 0.6, 0.8).applyQuaternion(camera.quaternion);
+    renderer.clear();
+    renderer.render(this.scene, camera);
+    const { clippingPlanes } = renderer;
+    renderer.clippingPlanes = [];
+    renderer.render(this.overlay, camera);
+    renderer.clippingPlanes = clippingPlanes;
   }
 
   #resize() {
     const { clientWidth, clientHeight } = this.renderer.domElement;
+    if (clientWidth === 0 || clientHeight === 0) return;
     this.renderer.setDrawingBufferSize(clientWidth, clientHeight, devicePixelRatio);
     this.camera.aspect = clientWidth / clientHeight;
-    this.camera.updateProjectionMatrix();
     this.redraw();
   }
 }

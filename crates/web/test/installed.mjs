@@ -19,6 +19,13 @@ export const importInstalled = (name) => import(pathToFileURL(createRequire(path
 export const BLANK = "/tools/blank.html";
 
 /**
+ * @typedef {object} PageOptions
+ * @property {import("playwright-core").BrowserContextOptions} [device]
+ * @property {(page: import("playwright-core").Page) => Promise<unknown>} [prepare] Runs before the page loads.
+ * @property {RegExp} [expectedError] What the console may show, in a test of a failure.
+ */
+
+/**
  * Starts Chromium until `suite` ends. The function returned opens a page for one test, which then
  * fails on any uncaught error or complaint of WebGPU's.
  * @param {{ after(hook: () => unknown): void }} suite
@@ -32,21 +39,24 @@ export async function pages(suite, { webGpu, folders }) {
   /**
    * @param {import("node:test").TestContext} t
    * @param {string} url
+   * @param {number} deviceScaleFactor
+   * @param {PageOptions} options
    */
-  return async (t, url, deviceScaleFactor = 1) => {
-    const page = await browser.newPage({ viewport: { width: 1000, height: 640 }, deviceScaleFactor });
+  return async (t, url, deviceScaleFactor = 1, { device, prepare, expectedError } = {}) => {
+    const page = await browser.newPage({ viewport: { width: 1000, height: 640 }, deviceScaleFactor, ...device });
     /** @type {string[]} */
     const complaints = [];
     page.on("pageerror", (error) => complaints.push(error.message));
     page.on("console", (message) => {
       const isComplaint = message.type() === "error" || /While (calling|encoding|validating)/.test(message.text());
-      if (isComplaint) complaints.push(message.text());
+      if (isComplaint && !expectedError?.test(message.text())) complaints.push(message.text());
     });
     t.after(async () => {
       await page.close();
       assert.deepEqual(complaints, []);
     });
-    await page.goto(server.origin + url);
+    await prepare?.(page);
+    await page.goto(new URL(url, server.origin).href);
     return page;
   };
 }

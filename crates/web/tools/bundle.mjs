@@ -12,8 +12,9 @@ import { build } from "esbuild";
  * @param {string} options.snappick The folder of the package.
  * @param {string} options.into
  * @param {Record<string, string>} [options.alias] Packages that stand in for others.
+ * @param {boolean} [options.minify]
  */
-export async function bundle(scripts, { snappick, into, alias }) {
+export async function bundle(scripts, { snappick, into, alias, minify }) {
   // A package can import itself by name, through its `exports`.
   const { resolve } = createRequire(path.join(snappick, "package.json"));
   await build({
@@ -24,6 +25,7 @@ export async function bundle(scripts, { snappick, into, alias }) {
     format: "esm",
     logLevel: "error",
     alias,
+    minify,
     // The hosts are installed here, and not beside that copy.
     nodePaths: [path.join(import.meta.dirname, "../node_modules")],
     plugins: [
@@ -35,6 +37,6 @@ export async function bundle(scripts, { snappick, into, alias }) {
   });
   cpSync(path.join(snappick, "dist/wasm"), path.join(into, "wasm"), {
     recursive: true,
-    filter: (file) => !file.endsWith(".ts"),
+    filter: (file) => !/\.[jt]s$/.test(file),
   });
 }

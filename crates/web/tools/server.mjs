@@ -1,4 +1,4 @@
-// Serves the demo, the package and other folders, to this machine only.
+// Serves the package and other folders, to this machine only.
 
 import { createReadStream, statSync } from "node:fs";
 import { createServer } from "node:http";
@@ -27,7 +27,7 @@ const HEADERS = {
 function fileAt(url, folders) {
   // Parsing has resolved every `..`, and nothing is decoded afterwards.
   const [, first, ...rest] = new URL(url, "http://localhost").pathname.split("/");
-  const top = Object.hasOwn(folders, first) ? folders[first] : path.join(crate, "demo", first || "index.html");
+  const top = first && Object.hasOwn(folders, first) ? folders[first] : path.join(folders[""], first || "index.html");
   const file = path.join(top, ...rest);
   if (!statSync(file).isFile()) throw new Error(`${file} is no file`);
   return file;
@@ -35,7 +35,7 @@ function fileAt(url, folders) {
 
 /**
  * @param {number} port 0 takes any that is free.
- * @param {Record<string, string>} [more] Folders, by the first part of their URL's path.
+ * @param {Record<string, string>} [more] Folders, by the first part of their URL's path. That under `""` has all other paths.
  */
 export async function serve(port, more) {
   const folders = { snappick: crate, three: path.join(crate, "node_modules/three"), fixtures, ...more };

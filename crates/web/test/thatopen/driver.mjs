@@ -1,11 +1,10 @@
 // Builds the example app, and drives it from Node.
 
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import path from "node:path";
-import { IfcImporter } from "@thatopen/fragments";
 import { buildExample } from "../../tools/examples.mjs";
-import { crate, fixtures } from "../../tools/shell.mjs";
+import { houseFrag } from "../house.mjs";
 import { installed, pages, project } from "../installed.mjs";
 
 /** @import { JSHandle, Page } from "playwright-core" */
@@ -15,15 +14,6 @@ import { installed, pages, project } from "../installed.mjs";
 
 const LEAST_SHARE = 0.995;
 const CANVAS = "#view { width: 400px; height: 300px; margin: 13px 21px; }";
-
-/** The house, moved to stand east of the office. ThatOpen's importer brings it back to the origin, and notes how far. */
-async function houseFrag() {
-  const ifc = readFileSync(path.join(fixtures, "house.ifc"), "utf8");
-  const moved = ifc.replace("#26=IFCCARTESIANPOINT((0.,0.,0.));", "#26=IFCCARTESIANPOINT((19.,-7.1,0.));");
-  const importer = new IfcImporter();
-  importer.wasm = { path: path.join(crate, "node_modules/web-ifc/"), absolute: true };
-  return importer.process({ bytes: new TextEncoder().encode(moved) });
-}
 
 /**
  * @param {{ after(hook: () => unknown): void }} suite

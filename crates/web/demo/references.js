@@ -1,0 +1,41 @@
+// Finds what a glTF or a tileset refers to, among the files that were chosen with it.
+
+/** @import { Files } from "./choosing.js" */
+
+/** @param {string} path */
+export const nameOf = (path) => path.slice(path.lastIndexOf("/") + 1);
+
+export class References {
+  /**
+   * For each file that was read, the path by which it was asked for.
+   * @type {Map<string, string>}
+   */
+  used = new Map();
+  /** The name of a file that was asked for by two paths, and so cannot be both. */
+  ambiguous = "";
+  #files;
+  #base;
+
+  /**
+   * @param {Files} files
+   * @param {string} path Of the file that refers to the others.
+   */
+  constructor(files, path) {
+    this.#files = files;
+    this.#base = `chosen:/${path.split("/").map(encodeURIComponent).join("/")}`;
+  }
+
+  /** @param {string} uri */
+  fetch = (uri) => {
+    const url = new URL(uri, this.#base);
+    if (url.protocol !== "chosen:") throw new Error("it is not on this device, and the demo downloads nothing");
+    const wanted = decodeURIComponent(url.pathname.slice(1));
+    // Files that are chosen one by one come without their folders.
+    const path = this.#files.has(wanted) ? wanted : nameOf(wanted);
+    const file = this.#files.get(path);
+    if (!file) throw new Error("it was not among the chosen files (choose it too, or open the whole folder)");
+    if ((this.used.get(path) ?? wanted) !== wanted) this.ambiguous = path;
+    this.used.set(path, wanted);
+    return file;
+  };
+}
