@@ -22,7 +22,7 @@ pub(crate) struct Document {
     pub(crate) categories: Vec<String>,
     pub(crate) attributes: Vec<Vec<String>>,
     pub(crate) guids: Vec<(u32, String)>,
-    /// By local id. Only tests have any.
+    /// By local id.
     pub(crate) relations: Vec<(i32, Vec<String>)>,
     /// In place of the usual. Only tests have it.
     pub(crate) metadata: Option<String>,
@@ -87,6 +87,7 @@ impl Document {
     pub(crate) fn most_bytes(&self) -> u64 {
         let texts = (self.categories.iter().chain(self.attributes.iter().flatten()))
             .chain(self.guids.iter().map(|(_, guid)| guid))
+            .chain(self.relations.iter().flat_map(|(_, texts)| texts))
             .chain([&self.guid])
             .map(|text| text.len() + 40);
         let shells = self.shells.iter().flat_map(|shell| {

@@ -11,6 +11,7 @@ use glam::{DAffine3, DMat3, DVec3, DVec4, Vec3};
 use pick_core::{IntoMatrix, LocalId};
 use pick_scene::{ItemInfo, Material};
 use rustc_hash::FxHashMap;
+use serde_json::json;
 
 use crate::schema::{KIND_SHELL, KIND_TUBE, Paint, Representation, Sample};
 use crate::shape::{TubePart, TubeSurface};
@@ -95,9 +96,29 @@ impl Writer {
         self.items.insert(id.0, Item { position: document.local_ids.len() as u32, slot: None });
         document.local_ids.push(id.0);
         document.categories.push(info.category.unwrap_or_default().to_owned());
-        let name = info.name.map(|name| serde_json::json!(["Name", name, "IFCLABEL"]).to_string());
+        let name = info.name.map(|name| json!(["Name", name, "IFCLABEL"]).to_string());
         document.attributes.push(name.into_iter().collect());
         document.guids.extend(info.guid.map(|guid| (id.0, guid.to_owned())));
+        Ok(())
+    }
+
+    /// Says that an item is a storey at this height, which holds these items. For the project's own fixtures.
+    ///
+    /// # Errors
+    /// If the storey is unknown.
+    #[doc(hidden)]
+    pub fn fill_storey(
+        &mut self,
+        storey: LocalId,
+        elevation_m: f64,
+        items: &[LocalId],
+    ) -> Result<(), WriteError> {
+        let position = self.items.get(&storey.0).ok_or(WriteError::UnknownItem(storey))?.position;
+        let elevation = json!(["Elevation", elevation_m, "IFCLENGTHMEASURE"]).to_string();
+        self.document.attributes[position as usize].push(elevation);
+        let container = json!(["ContainedInStructure", storey.0]).to_string();
+        let relations = items.iter().map(|item| (item.0 as i32, vec![container.clone()]));
+        self.document.relations.extend(relations);
         Ok(())
     }
 
