@@ -3,18 +3,17 @@
 use eframe::egui;
 use snappick::glam::{DVec2, DVec3};
 use snappick::{
-    Channel, Drill, Hit, Image, Pick, PickRadius, Render, Select, Snap, SnapHit, SnapMode, Target,
-    View,
+    Channel, Drill, Feature, Hit, Image, Pick, PickRadius, Render, Ruler, Select, SelectFeatures,
+    SnapHit, Target, View,
 };
 
 use crate::app::App;
 use crate::asking::Lane;
 use crate::commands::Tool;
 use crate::document::Part;
-use crate::section::{Facing, Section};
+use crate::measuring::{Aim, Gauge, Guide, Reading};
+use crate::section::{Facing, Section, is_parallel};
 
-/// How much nearer another target must be before the marker leaves the one it is on.
-const STICKY_PX: f64 = 3.0;
 /// A pick that misses looks this far around, or nobody could hit a distant sign or a thin line.
 const REACH_PX: f64 = 5.0;
 
@@ -22,7 +21,7 @@ const REACH_PX: f64 = 5.0;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct OnShow {
     pub(crate) view: View,
-    revision: u64,
+    pub(crate) revision: u64,
 }
 
 /// All that a hover's answer depends on.
@@ -31,7 +30,7 @@ pub(crate) struct Probe {
     on_show: OnShow,
     cursor: DVec2,
     /// `None` for a plain pick.
-    snap_modes: Option<Vec<SnapMode>>,
+    aim: Option<Aim>,
 }
 
 #[derive(Debug, Default)]
@@ -39,7 +38,7 @@ pub(crate) enum Hover {
     #[default]
     Nothing,
     Hit(Hit),
-    Snap(Box<SnapHit>),
+    Snap(Box<Reading>),
 }
 
 impl Hover {
@@ -47,7 +46,7 @@ impl Hover {
         match self {
             Self::Nothing => None,
             Self::Hit(hit) => Some((Part::of(hit)?, hit.point)),
-            Self::Snap(snap) => Some((Part::whole(snap.target.item()?), snap.point)),
+            Self::Snap(reading) => Some((Part::of(&reading.snap)?, reading.snap.point)),
         }
     }
 }
@@ -72,14 +71,14 @@ pub(crate) enum Answer {
     Picked(Purpose, Option<Hit>),
     /// Nothing is right under this cursor.
     Missed(Purpose, DVec2),
-    Snapped(Option<SnapHit>),
+    Snapped(Option<Reading>),
     Layers(Vec<Hit>),
     Enclosed {
-        targets: Vec<Target>,
+        parts: Vec<Part>,
         adds: bool,
     },
-    Measured(Option<SnapHit>),
-    CutAt(Option<SnapHit>),
+    Measured(Option<Reading>),
+    CutAt(Option<Reading>),
     Overlay(OnShow, Channel, egui::ColorImage),
 }
 
@@ -88,24 +87,46 @@ impl App {
         OnShow { view: self.view.clone(), revision: self.document.revision() }
     }
 
-    /// The modes that can apply now.
-    fn snap_modes(&self) -> Vec<SnapMode> {
-        let applies =
-            |mode: &SnapMode| *mode != SnapMode::Perpendicular || self.work.anchor.is_some();
-        let modes: Vec<SnapMode> =
-            self.settings.snap_modes.iter().copied().filter(applies).collect();
-        if modes.is_empty() { vec![SnapMode::Face] } else { modes }
+    /// Whether the view is a drawing: orthographic, and along an axis or square to the section.
+    pub(crate) fn is_drawing(&self) -> bool {
+        let axes = (0..3).map(|axis| self.document.datum.axes.col(axis));
+        let mut normals = axes.chain(self.work.section.map(|section| section.outward));
+        self.camera.is_orthographic
+            && normals.any(|normal| is_parallel(normal, self.camera.axes().z_axis))
     }
 
-    fn snap_at(&self, cursor: DVec2) -> Snap {
-        let mut snap = Snap::at(cursor).with_modes(self.snap_modes()).with_filter(self.filter());
-        if let Some(anchor) = self.work.anchor {
-            snap = snap.with_anchor(anchor);
-        }
-        match self.work.snap() {
-            Some(previous) => snap.with_previous(previous, STICKY_PX),
-            None => snap,
-        }
+    /// `None` if the tool picks and does not snap.
+    fn aim(&self) -> Option<Aim> {
+        let gauge = match self.settings.tool {
+            Tool::Measure => self.settings.gauge,
+            Tool::Section => Gauge::DISTANCE,
+            Tool::Select | Tool::Marquee | Tool::Lasso => return None,
+        };
+        let guide = match self.work.measuring.locked_axis {
+            Some(axis) => Some(Guide::Line { direction: self.document.datum.axes.col(axis) }),
+            // A drawing shows no depth, so a measurement on it must have none.
+            None => (self.settings.measures_flat && self.is_drawing())
+                .then(|| Guide::Plane { normal: self.camera.axes().z_axis }),
+        };
+        let earlier = self.work.measuring.snaps().cloned().collect();
+        Some(Aim { gauge, modes: self.settings.snap_modes.clone(), earlier, guide })
+    }
+
+    fn ask_reading(
+        &mut self,
+        lane: Lane,
+        (aim, cursor): (Aim, DVec2),
+        answer: fn(Option<Reading>) -> Answer,
+    ) {
+        let previous = self.work.reading().filter(|last| last.gauge == aim.gauge);
+        let snap = aim.snap(cursor, previous.map(|last| &last.snap)).with_filter(self.filter());
+        let (scene, view) = (self.document.scene().clone(), self.view.clone());
+        let ruler = (Ruler::new(&scene).with_view(&view).with_filter(self.filter()))
+            .with_up(self.document.site.axes.y_axis);
+        let finish = move |snap: Option<SnapHit>| {
+            answer(snap.map(|snap| aim.read(snap, (&scene, &view), &ruler)))
+        };
+        self.asker.ask(lane, (self.document.scene(), &self.view), snap, finish);
     }
 
     /// Keeps one hover in flight, so that a fast cursor builds no queue.
@@ -114,18 +135,14 @@ impl App {
             (self.work.hover, self.work.hover_asked) = (Hover::Nothing, None);
             return;
         };
-        let snaps = matches!(self.settings.tool, Tool::Measure | Tool::Section);
-        let probe =
-            Probe { on_show: self.on_show(), cursor, snap_modes: snaps.then(|| self.snap_modes()) };
+        let probe = Probe { on_show: self.on_show(), cursor, aim: self.aim() };
         if self.asker.is_busy(Lane::Hover) || self.work.hover_asked.as_ref() == Some(&probe) {
             return;
         }
-        self.work.hover_asked = Some(probe);
-        if snaps {
-            let about = (self.document.scene(), &self.view);
-            self.asker.ask(Lane::Hover, about, self.snap_at(cursor), Answer::Snapped);
-        } else {
-            self.ask_pick(Purpose::Hover, cursor);
+        self.work.hover_asked = Some(probe.clone());
+        match probe.aim {
+            Some(aim) => self.ask_reading(Lane::Hover, (aim, cursor), Answer::Snapped),
+            None => self.ask_pick(Purpose::Hover, cursor),
         }
     }
 
@@ -144,17 +161,18 @@ impl App {
         self.asker.ask(purpose.lane(), (self.document.scene(), &self.view), around, finish);
     }
 
-    pub(crate) fn ask_click(&mut self, cursor: DVec2, adds: bool) {
-        let about = (self.document.scene(), &self.view);
-        match self.settings.tool {
-            Tool::Measure => {
-                self.asker.ask(Lane::Click, about, self.snap_at(cursor), Answer::Measured)
+    /// One at a time, since a measurement's second click depends on the answer to its first.
+    pub(crate) fn ask_click(&mut self) {
+        let is_free = !self.asker.is_busy(Lane::Click);
+        let Some((cursor, adds)) = self.work.clicks.pop_front_if(|_| is_free) else { return };
+        match (self.aim(), self.settings.tool) {
+            (Some(aim), Tool::Section) => {
+                self.ask_reading(Lane::Click, (aim, cursor), Answer::CutAt)
             }
-            Tool::Section => {
-                self.asker.ask(Lane::Click, about, self.snap_at(cursor), Answer::CutAt)
-            }
-            Tool::Select | Tool::Marquee | Tool::Lasso => {
+            (Some(aim), _) => self.ask_reading(Lane::Click, (aim, cursor), Answer::Measured),
+            (None, _) => {
                 let drill = Drill::at(cursor).with_filter(self.filter());
+                let about = (self.document.scene(), &self.view);
                 self.asker.ask(Lane::Click, about, drill, Answer::Layers);
                 self.ask_pick(Purpose::Click { adds }, cursor);
             }
@@ -165,8 +183,20 @@ impl App {
         let select =
             Select::lasso(polygon).with_mode(self.settings.select_mode).with_filter(self.filter());
         let about = (self.document.scene(), &self.view);
-        self.asker
-            .ask(Lane::Click, about, select, move |targets| Answer::Enclosed { targets, adds });
+        // A tile's items are arbitrary lots of buildings, so there it takes features.
+        if self.document.has_tiles() {
+            let finish = move |features: Vec<Feature>| Answer::Enclosed {
+                parts: features.into_iter().filter_map(Part::of).collect(),
+                adds,
+            };
+            self.asker.ask(Lane::Click, about, SelectFeatures(select), finish);
+        } else {
+            let finish = move |targets: Vec<Target>| Answer::Enclosed {
+                parts: targets.into_iter().filter_map(Target::item).map(Part::whole).collect(),
+                adds,
+            };
+            self.asker.ask(Lane::Click, about, select, finish);
+        }
     }
 
     /// An overlay costs a pick for every pixel, so it waits for the end of a drag.
@@ -198,8 +228,8 @@ impl App {
         let work = &mut self.work;
         match answer {
             Answer::Missed(purpose, cursor) => self.ask_around(purpose, cursor),
-            Answer::Snapped(snap) => {
-                work.hover = snap.map(Box::new).map_or(Hover::Nothing, Hover::Snap)
+            Answer::Snapped(reading) => {
+                work.hover = reading.map(Box::new).map_or(Hover::Nothing, Hover::Snap)
             }
             Answer::Picked(Purpose::Hover, hit) => {
                 work.hover = hit.map_or(Hover::Nothing, Hover::Hit)
@@ -215,21 +245,19 @@ impl App {
                 }
             }
             Answer::Layers(layers) => work.layers = layers,
-            Answer::Enclosed { targets, adds } => {
+            Answer::Enclosed { parts, adds } => {
                 if !adds {
                     work.selection.clear();
                 }
-                work.selection
-                    .extend(targets.into_iter().filter_map(Target::item).map(Part::whole));
+                work.selection.extend(parts);
                 work.layers.clear();
             }
-            Answer::Measured(Some(snap)) => match work.anchor.take() {
-                Some(anchor) if anchor != snap.point => {
-                    work.measurements.push([anchor, snap.point])
-                }
-                _ => work.anchor = Some(snap.point),
-            },
-            Answer::CutAt(Some(snap)) => {
+            Answer::Measured(Some(reading)) if reading.gauge == self.settings.gauge => {
+                let name = Part::of(&reading.snap).map(|part| self.document.title(part));
+                // The label at the cursor already says why a click has no answer.
+                work.measuring.click(reading, name).ok();
+            }
+            Answer::CutAt(Some(Reading { snap, .. })) => {
                 let facing = self.settings.facing;
                 let towards_eye = self.camera.axes().z_axis;
                 let before = work
@@ -239,7 +267,7 @@ impl App {
                     snap.normal.filter(|_| facing == Facing::Face).unwrap_or(before.outward);
                 work.section = Some(Section { point: snap.point, outward });
             }
-            Answer::Measured(None) | Answer::CutAt(None) => {}
+            Answer::Measured(_) | Answer::CutAt(None) => {}
             Answer::Overlay(on_show, channel, image) => {
                 let texture = context.load_texture("overlay", image, egui::TextureOptions::NEAREST);
                 work.overlay = Some((on_show, channel, texture));

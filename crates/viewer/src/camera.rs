@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 use snappick::glam::{DAffine3, DMat3, DMat4, DVec2, DVec3, DVec4};
 use snappick::{Aabb, Camera};
 
-use crate::site::Site;
+use crate::document::Site;
 
 pub(crate) const FOV_Y_RADIANS: f64 = 40.0 * PI / 180.0;
 /// The near plane, as a share of the distance to the target. Reversed f32 depth allows any.
@@ -28,7 +28,7 @@ pub(crate) enum Side {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Turntable {
-    site: Site,
+    pub(crate) site: Site,
     pub(crate) target: DVec3,
     distance: f64,
     yaw: f64,
@@ -57,6 +57,10 @@ impl Turntable {
             Side::Left => (-FRAC_PI_2, 0.0),
         };
         self.is_orthographic = side != Side::Corner;
+    }
+
+    pub(crate) fn is_plan(&self) -> bool {
+        self.is_orthographic && self.pitch == FRAC_PI_2
     }
 
     pub(crate) fn look_at(&mut self, eye: DVec3, target: DVec3) {

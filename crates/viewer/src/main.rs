@@ -5,14 +5,16 @@ mod app;
 mod asking;
 mod camera;
 mod commands;
+mod cut;
 mod document;
-mod opening;
+mod files;
+mod measuring;
 mod pointer;
 mod render;
 mod report;
 mod section;
-mod site;
 mod ui;
+mod units;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -23,12 +25,14 @@ use eframe::egui_wgpu::{WgpuConfiguration, WgpuSetup, WgpuSetupCreateNew};
 use snappick::glam::DVec3;
 use snappick::{Engine, wgpu};
 
+use crate::units::Unit;
+
 /// Pick, snap, measure and cut BIM and glTF models.
 #[derive(Debug, Parser)]
 #[command(version)]
 #[command(long_version = format!("{}\n\n{}", env!("CARGO_PKG_VERSION"), snappick::ifc::NOTICE.trim_end()))]
 struct Args {
-    /// .ifc, .frag, .gltf, .glb or tileset.json files. Without any, a sample building opens.
+    /// IFC, .frag, glTF or 3D Tiles files. Without any, a sample building opens.
     models: Vec<PathBuf>,
     /// What answers picks: auto, gpu or cpu. `auto` is the GPU, unless it is a software one.
     #[arg(long, default_value = "auto")]
@@ -39,9 +43,15 @@ struct Args {
     /// What it looks at.
     #[arg(long, value_name = "X,Y,Z", value_parser = parse_point, allow_hyphen_values = true, requires = "eye")]
     target: Option<DVec3>,
+    /// The unit that glTF files were exported in. IFC, .frag and 3D Tiles state their own.
+    #[arg(long, value_name = "UNIT", default_value = "m")]
+    file_unit: Unit,
     /// Print the viewer's state as a line of JSON whenever it changes.
     #[arg(long)]
     report: bool,
+    /// Add every text in the window and its place. For tests, which click and read as users do.
+    #[arg(long, hide = true, requires = "report")]
+    report_texts: bool,
 }
 
 fn parse_point(text: &str) -> Result<DVec3, &'static str> {
@@ -67,7 +77,7 @@ fn main() -> anyhow::Result<()> {
     let options = eframe::NativeOptions {
         viewport: eframe::egui::ViewportBuilder::default()
             .with_inner_size([1280.0, 800.0])
-            .with_min_inner_size([640.0, 400.0])
+            .with_min_inner_size([800.0, 480.0])
             .with_drag_and_drop(true),
         wgpu_options: WgpuConfiguration {
             wgpu_setup: WgpuSetup::CreateNew(setup),

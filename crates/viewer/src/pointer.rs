@@ -14,7 +14,7 @@ pub(crate) const HANDLE_RADIUS_PX: f32 = 11.0;
 const LASSO_STEP_PX: f64 = 3.0;
 /// A section's axis that is foreshortened more than this points at the eye, as in a plan. The
 /// handle then follows the cursor's travel up and down.
-const END_ON_SHARE: f64 = 0.2;
+pub(crate) const END_ON_SHARE: f64 = 0.2;
 
 #[derive(Debug)]
 pub(crate) struct Drag {
@@ -89,9 +89,7 @@ impl App {
             }
         } else if let Some(cursor) = response.interact_pointer_pos().filter(|_| response.clicked())
         {
-            if !self.is_on_handle(cursor_of(cursor)) {
-                self.ask_click(cursor_of(cursor), adds);
-            }
+            self.click(cursor, adds);
         } else if let Some(cursor) = self.cursor {
             let (scroll, pinch) =
                 ui.input(|input| (input.smooth_scroll_delta().y, input.zoom_delta()));
@@ -111,6 +109,16 @@ impl App {
                 _ if self.settings.tool == Tool::Select => CursorIcon::Default,
                 _ => CursorIcon::Crosshair,
             });
+        }
+    }
+
+    fn click(&mut self, position: egui::Pos2, adds: bool) {
+        // While measuring, a label must not keep a point under it from being clicked.
+        let mut labels = self.work.labels.iter().filter(|_| self.settings.tool == Tool::Select);
+        let label = labels.find(|(_, rect)| rect.contains(position));
+        self.work.measuring.list.chosen = label.map(|(index, _)| *index);
+        if label.is_none() && !self.is_on_handle(cursor_of(position)) {
+            self.work.clicks.push_back((cursor_of(position), adds));
         }
     }
 
@@ -152,10 +160,8 @@ impl App {
                 let axis_px =
                     ends.map(|(base, tip)| tip - base).filter(|axis| axis.length() > END_ON_SHARE);
                 let axis_px = axis_px.unwrap_or(DVec2::NEG_Y);
-                section.slide(
-                    &self.document.site,
-                    step * (to - from).dot(axis_px) / axis_px.length_squared(),
-                );
+                let step = (step / axis_px.length()).min(section.most_step(&self.document));
+                section.slide(&self.document.site, step * (to - from).dot(axis_px.normalize()));
             }
         }
     }

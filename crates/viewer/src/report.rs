@@ -2,32 +2,65 @@
 
 use std::io::Write;
 
-use eframe::egui;
+use eframe::egui::{self, accesskit};
 use serde_json::{Value, json};
 
 use crate::answers::Hover;
 use crate::app::App;
 use crate::camera::FOV_Y_RADIANS;
 use crate::document::Part;
+use crate::measuring::Dimension;
 
+/// Prints the state after each frame that has changed it.
 #[derive(Debug, Default)]
 pub(crate) struct Reporter {
-    last: Value,
+    pub(crate) state: Value,
+    printed: Value,
 }
 
 impl Reporter {
-    /// Prints the state if it has changed.
-    pub(crate) fn print(&mut self, app: &App, context: &egui::Context) -> std::io::Result<()> {
-        let state = state(app, context);
-        if state != self.last {
-            writeln!(std::io::stdout(), "{state}")?;
-            self.last = state;
+    pub(crate) fn install(context: &egui::Context, with_texts: bool) {
+        context.add_plugin(Self::default());
+        if with_texts {
+            context.enable_accesskit();
         }
-        Ok(())
     }
 }
 
-fn state(app: &App, context: &egui::Context) -> Value {
+impl egui::Plugin for Reporter {
+    fn debug_name(&self) -> &'static str {
+        "report"
+    }
+
+    fn output_hook(&mut self, _: &egui::Context, output: &mut egui::FullOutput) {
+        if let Some(tree) = &output.platform_output.accesskit_update {
+            self.state["texts"] = texts(tree);
+        }
+        if self.state != self.printed {
+            // Its reader may have gone.
+            writeln!(std::io::stdout(), "{}", self.state).ok();
+            self.printed = self.state.clone();
+        }
+    }
+}
+
+/// What a screen reader would find, from the top down: each text with its left, top, right and bottom.
+fn texts(tree: &accesskit::TreeUpdate) -> Value {
+    let nodes = tree.nodes.iter().filter(|(_, node)| node.role() != accesskit::Role::TextRun);
+    let mut texts: Vec<(&str, accesskit::Rect)> = nodes
+        .filter_map(|(_, node)| {
+            let mut shown = [node.label(), node.value(), node.placeholder()].into_iter().flatten();
+            shown.find(|text| !text.is_empty()).zip(node.bounds())
+        })
+        .collect();
+    texts.sort_by(|(_, a), (_, b)| a.y0.total_cmp(&b.y0).then(a.x0.total_cmp(&b.x0)));
+    texts
+        .iter()
+        .map(|(text, at)| json!({ "text": text, "box": [at.x0, at.y0, at.x1, at.y1] }))
+        .collect()
+}
+
+pub(crate) fn state(app: &App, context: &egui::Context) -> Value {
     let (work, camera, viewport) = (&app.work, &app.camera, app.view.viewport());
     let part = |part: Part| {
         let info = app.document.scene().item(part.item).unwrap_or_default();
@@ -39,15 +72,18 @@ fn state(app: &App, context: &egui::Context) -> Value {
     let hover = work.hover.part_and_point().map(|(hovered, point)| {
         let kind = match &work.hover {
             Hover::Hit(hit) => Some(hit.on.name()),
-            _ => work.snap().map(|snap| snap.kind.name()),
+            _ => work.reading().map(|reading| reading.snap.kind.name()),
         };
         json!({ "item": part(hovered), "point": point.to_array(), "kind": kind })
     });
-    let measurements = work.measurements.iter().map(|[from, to]| {
-        json!({ "from": from.to_array(), "to": to.to_array(), "distance": from.distance(*to) })
+    let distances = work.measuring.list.iter().filter_map(Dimension::ends).map(|[from, to]| {
+        json!({ "from": from.to_array(), "to": to.to_array(), "distance": from.distance(to) })
+    });
+    let measures = work.measuring.list.iter().map(|dimension| {
+        json!({ "measure": dimension.gauge.measure.name(), "value": dimension.measurement.value })
     });
     json!({
-        "busy": !app.asker.is_idle() || app.opening.is_some() || !app.waiting.is_empty(),
+        "busy": app.is_busy(),
         "engine": app.asker.picker.engine_for(&snappick::Pick::at([0.0; 2])).name(),
         "files": app.document.sources.iter().map(|source| &source.name).collect::<Vec<_>>(),
         "errors": app.errors,
@@ -65,8 +101,9 @@ fn state(app: &App, context: &egui::Context) -> Value {
         "typing": context.text_edit_focused(),
         "hover": hover,
         "selection": work.selection.iter().copied().map(part).collect::<Vec<_>>(),
-        "anchor": work.anchor.map(|anchor| anchor.to_array()),
-        "measurements": measurements.collect::<Vec<_>>(),
+        "anchor": work.measuring.snaps().last().map(|anchor| anchor.point.to_array()),
+        "measurements": distances.collect::<Vec<_>>(),
+        "measures": measures.collect::<Vec<_>>(),
         "section": work.section.map(|section| json!({ "point": section.point.to_array(), "outward": section.outward.to_array() })),
         "overlay": app.current_overlay().and(app.settings.overlay).map(|channel| channel.name()),
     })

@@ -3,7 +3,20 @@
 use snappick::glam::DVec3;
 use snappick::{Aabb, Plane};
 
-use crate::site::Site;
+use crate::document::{Datum, DatumKind, Document, Site};
+
+/// Architects cut a plan so far above its floor: through doors and windows, and over tables.
+const PLAN_CUT_M: f64 = 1.2;
+/// However small the scene is on screen, the handle takes so long a drag to cross it.
+const LEAST_TRAVEL_PX: f64 = 500.0;
+/// And in a building, so long a drag to rise by a metre.
+const LEAST_PX_PER_M: f64 = 40.0;
+/// Two directions with this cosine are one.
+const PARALLEL_COSINE: f64 = 1.0 - 1e-9;
+
+pub(crate) fn is_parallel(a: DVec3, b: DVec3) -> bool {
+    a.dot(b).abs() > PARALLEL_COSINE
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Facing {
@@ -42,12 +55,53 @@ impl Section {
         Plane::through(self.point, -self.outward).ok()
     }
 
+    /// The cut of the plan of a floor at this height.
+    pub(crate) fn plan(document: &Document, floor_height: f64) -> Self {
+        let mut section = Self::new(&document.site, Facing::Level, DVec3::ZERO);
+        section.set_position(&document.datum, floor_height + PLAN_CUT_M);
+        section
+    }
+
+    /// The axis of the datum that it is square to, if any.
+    pub(crate) fn axis(&self, datum: &Datum) -> Option<usize> {
+        (0..3).find(|&axis| is_parallel(datum.axes.col(axis), self.outward))
+    }
+
+    /// Its coordinate on that axis, which flipping does not change. Or else its distance from the origin.
+    pub(crate) fn position(&self, datum: &Datum) -> f64 {
+        datum.offset(self.point, self.rising(datum))
+    }
+
+    pub(crate) fn set_position(&mut self, datum: &Datum, position: f64) {
+        self.point += self.rising(datum) * (position - self.position(datum));
+    }
+
+    fn rising(&self, datum: &Datum) -> DVec3 {
+        self.axis(datum).map_or(self.outward, |axis| datum.axes.col(axis))
+    }
+
+    /// The most that one pixel of a drag may move it.
+    pub(crate) fn most_step(&self, document: &Document) -> f64 {
+        let site = &document.site;
+        let [behind, ahead] = self.reach(site, site.core_bounds);
+        // A flat scene has no thickness to go by.
+        let step = (ahead - behind).max(0.01 * site.diagonal()) / LEAST_TRAVEL_PX;
+        let is_plan = document.datum.kind == DatumKind::Project
+            && is_parallel(self.outward, site.axes.y_axis);
+        if is_plan { step.min(1.0 / LEAST_PX_PER_M) } else { step }
+    }
+
     /// Moves it outward, but not far past the scene.
     pub(crate) fn slide(&mut self, site: &Site, distance: f64) {
+        let ([behind, ahead], margin) = (self.reach(site, site.bounds), 0.01 * site.diagonal());
+        self.point += self.outward * distance.clamp(behind - margin, ahead + margin);
+    }
+
+    /// The least and the greatest distance outward to a box along the site's axes.
+    fn reach(&self, site: &Site, bounds: Aabb) -> [f64; 2] {
         let along = |corner: DVec3| DVec3::X * (site.axes * corner - self.point).dot(self.outward);
-        let reach = Aabb::around(site.bounds.corners().map(along));
-        let margin = 0.01 * site.diagonal();
-        self.point += self.outward * distance.clamp(reach.min.x - margin, reach.max.x + margin);
+        let reach = Aabb::around(bounds.corners().map(along));
+        [reach.min.x, reach.max.x]
     }
 
     /// The corners of a rectangle in the plane that spans the scene's core.

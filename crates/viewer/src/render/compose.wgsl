@@ -11,11 +11,12 @@ struct Compose {
 @group(0) @binding(1) var colors: texture_2d<f32>;
 @group(0) @binding(2) var normals: texture_2d<f32>;
 @group(0) @binding(3) var depths: texture_2d<f32>;
-// Red: selected, through everything. Green: selected and visible. Blue: hovered.
+// Red: selected, through everything. Green: selected and visible. Blue: hovered. Alpha: a lit face.
 @group(0) @binding(4) var marks: texture_2d<f32>;
 
 const SELECTED = vec3(0.0, 0.42, 0.95);
 const HOVERED = vec3(1.0, 0.62, 0.0);
+const LIT = vec3(0.0, 0.7, 0.33);
 // Of 35°, the angle from which a crease can be snapped to.
 const CREASE_COSINE = 0.819;
 // A step in depth of this many samples' widths is outlined.
@@ -55,6 +56,7 @@ fn shade(at: vec2<i32>) -> vec3<f32> {
     let around = load(marks, at + corner) + load(marks, at - corner) + load(marks, at + other) + load(marks, at - other);
     let rim = step(vec4(0.5), abs(4.0 * mark - around));
     color = mix(color, SELECTED, max(rim.r, 0.2 * mark.r + 0.3 * mark.g));
+    color = mix(color, LIT, max(rim.a, 0.25 * mark.a));
     return mix(color, HOVERED, max(rim.b, 0.3 * mark.b * (1.0 - mark.g)));
 }
 

@@ -3,6 +3,7 @@
 //! Shading runs only when the view or the scene changes. A new hover or selection redraws just its
 //! own primitives, as marks.
 
+mod cut;
 mod pipelines;
 mod targets;
 mod tiles;
@@ -11,11 +12,12 @@ use std::collections::BTreeSet;
 
 use bytemuck::{Pod, Zeroable};
 use eframe::{egui, egui_wgpu};
-use snappick::glam::{DMat4, DVec3, DVec4, Mat4, UVec2, Vec2, Vec4};
+use snappick::glam::{DMat4, DVec3, Mat4, UVec2, Vec2, Vec4};
 use snappick::wgpu::util::DeviceExt;
 use snappick::{Scene, wgpu};
 
-use self::pipelines::{Mark, Pipelines, Shape};
+use self::cut::CutTiles;
+use self::pipelines::{Look, Mark, Pipelines, Shape};
 use self::targets::{Targets, begin_pass};
 use self::tiles::{GpuTile, Tiles};
 use crate::answers::OnShow;
@@ -35,11 +37,18 @@ pub(crate) struct Picture {
     pub(crate) smooth: bool,
 }
 
+/// What is highlighted.
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Marks {
+    pub(crate) selection: BTreeSet<Part>,
+    pub(crate) hovered: BTreeSet<Part>,
+    pub(crate) lit_faces: Vec<[DVec3; 3]>,
+}
+
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct FrameUniform {
     clip_from_view: Mat4,
-    section: Vec4,
     sun: Vec4,
     half_size_px: Vec2,
     padding: Vec2,
@@ -50,8 +59,9 @@ struct FrameUniform {
 #[repr(C)]
 struct TileUniform {
     view_from_tile: Mat4,
+    section: Vec4,
     stroke_size_px: Vec4,
-    padding: [Vec4; 11],
+    padding: [Vec4; 10],
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -68,8 +78,9 @@ pub(crate) struct Renderer {
     targets: Targets,
     texture: egui::TextureId,
     tiles: Tiles,
+    cut: CutTiles,
     shaded: Option<Picture>,
-    marked: (BTreeSet<Part>, Option<Part>),
+    marked: Marks,
 }
 
 impl Renderer {
@@ -86,14 +97,15 @@ impl Renderer {
             targets,
             texture,
             tiles: Tiles::default(),
+            cut: CutTiles::default(),
             shaded: None,
-            marked: Default::default(),
+            marked: Marks::default(),
         }
     }
 
     /// Drops everything of the scene drawn so far.
     pub(crate) fn forget(&mut self) {
-        (self.tiles, self.shaded) = (Tiles::default(), None);
+        (self.tiles, self.cut, self.shaded) = Default::default();
     }
 
     /// Brings the texture up to date.
@@ -101,19 +113,22 @@ impl Renderer {
         &mut self,
         scene: &Scene,
         picture: Picture,
-        selection: &BTreeSet<Part>,
-        hovered: Option<Part>,
+        marks: Marks,
     ) -> egui::TextureId {
         let is_shaded = self.shaded.as_ref() == Some(&picture);
-        if is_shaded && self.marked.0 == *selection && self.marked.1 == hovered {
+        if is_shaded && self.marked == marks {
             return self.texture;
         }
         let view = &picture.on_show.view;
         if !is_shaded {
             self.resize(&picture);
             self.tiles.update(&self.gpu.device, scene, view);
+            self.cut.update(&self.gpu.device, scene, &picture.on_show);
         }
-        let tiles = self.tiles.in_view(view);
+        let lit_faces = Vec::from_iter(marks.lit_faces.iter().map(|own| (*own, [0; 4], None)));
+        let lit_faces = GpuTile::of_world(&self.gpu.device, Look::LitFace, &lit_faces);
+        let mut tiles = self.tiles.in_view(view);
+        tiles.extend(self.cut.in_view(&picture.on_show).iter().chain(&lit_faces));
         let bindings = self.bind_scene(&picture, &tiles);
         let batch =
             Batch { tiles: &tiles, bindings: &bindings, is_cut: !view.clip_planes().is_empty() };
@@ -121,10 +136,10 @@ impl Renderer {
         if !is_shaded {
             self.shade(&mut encoder, &batch);
         }
-        self.mark(&mut encoder, &batch, selection, hovered);
+        self.mark(&mut encoder, &batch, &marks);
         self.compose(&mut encoder, &picture);
         self.gpu.queue.submit([encoder.finish()]);
-        (self.shaded, self.marked) = (Some(picture), (selection.clone(), hovered));
+        (self.shaded, self.marked) = (Some(picture), marks);
         self.texture
     }
 
@@ -177,12 +192,12 @@ impl Renderer {
     fn bind_scene(&self, picture: &Picture, tiles: &[&GpuTile]) -> wgpu::BindGroup {
         let (view, world_from_view) = (&picture.on_show.view, picture.camera.world_from_view());
         let size_px = view.viewport().size_px();
-        let section = view.clip_planes().first().map(|plane| plane.in_frame(&world_from_view));
+        let section_in_view = view.clip_planes().first().map(|plane| {
+            let normal = world_from_view.matrix3.transpose() * plane.normal();
+            normal.extend(plane.distance(world_from_view.translation)).as_vec4()
+        });
         let frame = self.uniform(&[FrameUniform {
             clip_from_view: picture.camera.clip_from_view(size_px.x / size_px.y).as_mat4(),
-            section: section
-                .map_or(DVec4::W, |plane| plane.normal().extend(plane.offset()))
-                .as_vec4(),
             sun: SUN.extend(0.0).as_vec4(),
             half_size_px: size_px.as_vec2() / 2.0,
             padding: Vec2::ZERO,
@@ -190,6 +205,9 @@ impl Renderer {
         let view_from_world = world_from_view.inverse();
         let placed = tiles.iter().map(|tile| TileUniform {
             view_from_tile: DMat4::from(view_from_world * tile.world_from_tile).as_mat4(),
+            // What lies in the plane must not be cut away by its own rounding.
+            section: (section_in_view.filter(|_| !matches!(tile.look, Look::Cap | Look::Outline)))
+                .unwrap_or(Vec4::W),
             stroke_size_px: Vec4::splat(tile.stroke_size_px),
             ..Zeroable::zeroed()
         });
@@ -212,41 +230,48 @@ impl Renderer {
         );
         for (index, tile) in batch.tiles.iter().enumerate() {
             batch.bind_tile(&mut pass, index);
-            let by_shape = if tile.is_glass { &pipelines.glass } else { &pipelines.opaque };
-            pass.set_pipeline(&by_shape[batch.shape(tile, tile.is_glass) as usize]);
+            pass.set_pipeline(match tile.look {
+                Look::Opaque => &pipelines.opaque[tile.shape as usize],
+                Look::Glass => &pipelines.glass[batch.shape_with_insides(tile) as usize],
+                Look::Points => &pipelines.points,
+                Look::Cap => &pipelines.caps,
+                Look::Outline => &pipelines.outlines,
+                Look::LitFace => continue,
+            });
             tile.draw(&mut pass, 0..tile.len);
-            if batch.is_cut && tile.shape == Shape::OneSided && !tile.is_glass {
+            if batch.is_cut && tile.shape == Shape::OneSided && tile.look == Look::Opaque {
                 pass.set_pipeline(&pipelines.insides);
                 tile.draw(&mut pass, 0..tile.len);
             }
         }
     }
 
-    fn mark(
-        &self,
-        encoder: &mut wgpu::CommandEncoder,
-        batch: &Batch<'_>,
-        selection: &BTreeSet<Part>,
-        hovered: Option<Part>,
-    ) {
+    fn mark(&self, encoder: &mut wgpu::CommandEncoder, batch: &Batch<'_>, marks: &Marks) {
         let colors = [(&self.targets.marks, wgpu::Color::TRANSPARENT)];
         let mut pass =
             begin_pass(encoder, "marks", &colors, Some((&self.targets.depths, wgpu::LoadOp::Load)));
-        let hovered = hovered.into_iter().collect();
         for (mark, parts) in [
-            (Mark::SelectedAnywhere, selection),
-            (Mark::SelectedVisible, selection),
-            (Mark::Hovered, &hovered),
+            (Mark::SelectedAnywhere, &marks.selection),
+            (Mark::SelectedVisible, &marks.selection),
+            (Mark::Hovered, &marks.hovered),
         ] {
             for (index, tile) in batch.tiles.iter().enumerate().filter(|_| !parts.is_empty()) {
                 let runs = tile.runs.chunk_by(|a, b| a.0.is_in(parts) == b.0.is_in(parts));
                 for runs in runs.filter(|runs| runs[0].0.is_in(parts)) {
                     batch.bind_tile(&mut pass, index);
                     pass.set_pipeline(
-                        &self.pipelines.marks[mark as usize][batch.shape(tile, true) as usize],
+                        &self.pipelines.marks[mark as usize]
+                            [batch.shape_with_insides(tile) as usize],
                     );
                     tile.draw(&mut pass, runs[0].1.start..runs[runs.len() - 1].1.end);
                 }
+            }
+        }
+        for (index, tile) in batch.tiles.iter().enumerate() {
+            if tile.look == Look::LitFace {
+                batch.bind_tile(&mut pass, index);
+                pass.set_pipeline(&self.pipelines.lit_faces);
+                tile.draw(&mut pass, 0..tile.len);
             }
         }
     }
@@ -294,12 +319,8 @@ impl Batch<'_> {
         pass.set_bind_group(0, self.bindings, &[(index * size_of::<TileUniform>()) as u32]);
     }
 
-    /// A cut shows back faces. `with_insides` takes them into the same draw.
-    fn shape(&self, tile: &GpuTile, with_insides: bool) -> Shape {
-        if self.is_cut && with_insides && tile.shape == Shape::OneSided {
-            Shape::TwoSided
-        } else {
-            tile.shape
-        }
+    /// A cut shows back faces, and this takes them into the same draw.
+    fn shape_with_insides(&self, tile: &GpuTile) -> Shape {
+        if self.is_cut && tile.shape == Shape::OneSided { Shape::TwoSided } else { tile.shape }
     }
 }

@@ -7,7 +7,19 @@ use super::tiles::Vertex;
 
 const SCENE_WGSL: &str = include_str!("scene.wgsl");
 
-/// How a tile is drawn.
+/// How a tile is shaded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Look {
+    Opaque,
+    Glass,
+    Points,
+    Cap,
+    Outline,
+    /// It only marks what is drawn in its place.
+    LitFace,
+}
+
+/// What a tile's primitives are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Shape {
     OneSided,
@@ -30,7 +42,11 @@ pub(super) struct Pipelines {
     pub(super) scene_layout: wgpu::BindGroupLayout,
     pub(super) opaque: [wgpu::RenderPipeline; 3],
     pub(super) glass: [wgpu::RenderPipeline; 3],
+    pub(super) points: wgpu::RenderPipeline,
     pub(super) insides: wgpu::RenderPipeline,
+    pub(super) caps: wgpu::RenderPipeline,
+    pub(super) outlines: wgpu::RenderPipeline,
+    pub(super) lit_faces: wgpu::RenderPipeline,
     /// By [`Mark`] first.
     pub(super) marks: [[wgpu::RenderPipeline; 3]; 3],
     pub(super) compose_layout: wgpu::BindGroupLayout,
@@ -91,18 +107,42 @@ impl Pipelines {
                 )
             })
         };
-        // The underside of a wall must win against the floor on which it stands.
-        let bias = wgpu::DepthBiasState { constant: 16, slope_scale: 0.02, clamp: 0.0 };
-        let nearer = wgpu::DepthStencilState { bias, ..depth(CompareFunction::Greater, true) };
+        let nearer = |constant, slope_scale, writes| wgpu::DepthStencilState {
+            bias: wgpu::DepthBiasState { constant, slope_scale, clamp: 0.0 },
+            ..depth(CompareFunction::Greater, writes)
+        };
+        let unculled = |shape, fragment, depth| {
+            scene.for_tiles(shape, None, fragment, &[plain(), plain()], depth)
+        };
         Self {
             opaque: SHAPES.map(|shape| shaded(shape, &[plain(), plain()], true)),
             glass: SHAPES.map(|shape| shaded(shape, &blended, false)),
+            points: unculled(
+                Shape::Strokes,
+                "point_fragment",
+                depth(CompareFunction::Greater, true),
+            ),
             insides: scene.for_tiles(
                 Shape::OneSided,
                 Some(Face::Front),
                 "inside_fragment",
                 &[plain(), plain()],
-                nearer,
+                // The underside of a wall must win against the floor on which it stands.
+                nearer(16, 0.02, true),
+            ),
+            caps: unculled(Shape::TwoSided, "cap_fragment", depth(CompareFunction::Always, true)),
+            outlines: unculled(
+                Shape::Strokes,
+                "outline_fragment",
+                depth(CompareFunction::Always, false),
+            ),
+            lit_faces: scene.for_tiles(
+                Shape::TwoSided,
+                None,
+                "mark_fragment",
+                &[target(None, ColorWrites::ALPHA)],
+                // Its triangles are not those that were drawn, so their depths round otherwise.
+                nearer(256, 0.5, false),
             ),
             marks: [
                 mark(ColorWrites::RED, CompareFunction::Always),

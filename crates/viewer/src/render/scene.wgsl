@@ -2,14 +2,14 @@
 
 struct Frame {
     clip_from_view: mat4x4<f32>,
-    // In view space. It keeps what is on its positive side.
-    section: vec4<f32>,
     sun: vec4<f32>,
     half_size_px: vec2<f32>,
 }
 
 struct Tile {
     view_from_tile: mat4x4<f32>,
+    // In view space. It keeps what is on its positive side.
+    section: vec4<f32>,
     stroke_size_px: f32,
 }
 
@@ -56,7 +56,7 @@ fn stroke_vertex(
 
 fn is_cut_away(position: vec3<f32>) -> bool {
     // The slack keeps a face that lies in the plane, as a pick does.
-    return dot(frame.section, vec4(position, 1.0)) < -1e-5 * length(position);
+    return dot(tile.section, vec4(position, 1.0)) < -1e-5 * length(position);
 }
 
 fn flat_normal(position: vec3<f32>) -> vec3<f32> {
@@ -75,7 +75,7 @@ fn surface_fragment(in: Varying) -> Shaded {
     return Shaded(vec4(color * light, in.color.a), vec4(normal * 0.5 + 0.5, 1.0));
 }
 
-// The inside of a solid that the section has opened.
+// The inside of a mesh that the section has opened, and that has no cap.
 @fragment
 fn inside_fragment(in: Varying) -> Shaded {
     if is_cut_away(in.position) {
@@ -91,6 +91,26 @@ fn stroke_fragment(in: Varying) -> Shaded {
     }
     // Darkened, so that a white line shows against the background.
     return Shaded(vec4(in.color.rgb * 0.5 + 0.08, 1.0), vec4(0.0));
+}
+
+// A scan has its light in its colours.
+@fragment
+fn point_fragment(in: Varying) -> Shaded {
+    if is_cut_away(in.position) {
+        discard;
+    }
+    return Shaded(vec4(in.color.rgb * 0.85, 1.0), vec4(0.5, 0.5, 1.0, 1.0));
+}
+
+// Darker than what lies beyond it, as on a drawing.
+@fragment
+fn cap_fragment(in: Varying) -> Shaded {
+    return Shaded(vec4(in.color.rgb * 0.4 + vec3(0.07, 0.07, 0.09), 1.0), vec4(0.0));
+}
+
+@fragment
+fn outline_fragment(in: Varying) -> Shaded {
+    return Shaded(in.color, vec4(0.0));
 }
 
 // The pipeline's write mask chooses the mark.

@@ -5,11 +5,11 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use snappick::fragments::{Tile, TileId, TileSet};
-use snappick::glam::DAffine3;
+use snappick::glam::{DAffine3, DVec3};
 use snappick::wgpu::util::DeviceExt;
-use snappick::{Aabb, ItemId, ItemIndex, Model, ModelId, Scene, View, wgpu};
+use snappick::{Aabb, ItemId, ItemIndex, MeshKind, Model, ModelId, Scene, View, wgpu};
 
-use super::pipelines::Shape;
+use super::pipelines::{Look, Shape};
 use crate::document::Part;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -19,9 +19,16 @@ pub(super) struct Vertex {
     color: [u8; 4],
 }
 
+/// A triangle, a segment or a point, in a tile's frame.
+struct Primitive<C> {
+    corners: C,
+    color: [u8; 4],
+    part: Option<Part>,
+}
+
 pub(super) struct GpuTile {
     pub(super) shape: Shape,
-    pub(super) is_glass: bool,
+    pub(super) look: Look,
     pub(super) stroke_size_px: f32,
     pub(super) world_from_tile: DAffine3,
     pub(super) world_bounds: Aabb,
@@ -32,41 +39,91 @@ pub(super) struct GpuTile {
 }
 
 impl GpuTile {
-    fn new(
+    fn of_model(
         device: &wgpu::Device,
         tile: &Tile,
         (id, model): (ModelId, &Model),
         world_from_model: DAffine3,
     ) -> Self {
-        let (material, len) = (tile.material(), tile.item_ids().len());
-        let mut vertices = Vec::with_capacity(tile.positions().len());
-        let mut runs: Vec<(Part, Range<u32>)> = Vec::new();
-        for (index, corners) in tile.positions().chunks(tile.positions().len() / len).enumerate() {
-            let color = tile.colors().map_or(material.color(), |colors| colors[index]);
-            // A point is drawn as a segment of no length.
-            let positions = corners.iter().cycle().take(corners.len().max(2));
-            vertices.extend(positions.map(|&position| Vertex { position, color }));
-
+        let material = tile.material();
+        let all_corners = tile.positions().chunks(tile.positions().len() / tile.item_ids().len());
+        let primitives = all_corners.enumerate().map(|(index, corners)| {
             let local_id = model.local_id(ItemIndex(tile.item_ids()[index] - 1));
             let item = ItemId::new(id, local_id.expect("the tile is of this model"));
-            let part = Part { item, feature: tile.feature_ids().and_then(|ids| ids[index]) };
-            match runs.last_mut() {
-                Some((last, run)) if *last == part => run.end += 1,
-                _ => runs.push((part, index as u32..index as u32 + 1)),
+            Primitive {
+                corners,
+                color: tile.colors().map_or(material.color(), |colors| colors[index]),
+                part: Some(Part { item, feature: tile.feature_ids().and_then(|ids| ids[index]) }),
             }
-        }
+        });
         Self {
             shape: match tile.stroke_size_px() {
                 Some(_) => Shape::Strokes,
                 None if material.is_two_sided() => Shape::TwoSided,
                 None => Shape::OneSided,
             },
-            is_glass: material.is_glass(),
             stroke_size_px: tile.stroke_size_px().unwrap_or(0.0),
             world_from_tile: world_from_model * DAffine3::from_translation(tile.origin()),
             world_bounds: tile.bounds().transformed(&world_from_model),
+            ..Self::upload(
+                device,
+                match tile.kind() {
+                    MeshKind::Points => Look::Points,
+                    _ if material.is_glass() => Look::Glass,
+                    _ => Look::Opaque,
+                },
+                primitives,
+            )
+        }
+    }
+
+    /// Of triangles or segments in the world, each with its colour and its part. `None` if there are none.
+    pub(super) fn of_world<const N: usize>(
+        device: &wgpu::Device,
+        look: Look,
+        primitives: &[([DVec3; N], [u8; 4], Option<Part>)],
+    ) -> Option<Self> {
+        let world_bounds = Aabb::around(primitives.iter().flat_map(|(corners, ..)| *corners));
+        let origin = (!primitives.is_empty()).then(|| world_bounds.center())?;
+        let primitives = primitives.iter().map(|&(corners, color, part)| Primitive {
+            corners: corners.map(|corner| (corner - origin).as_vec3().to_array()),
+            color,
+            part,
+        });
+        Some(Self {
+            shape: if N == 2 { Shape::Strokes } else { Shape::TwoSided },
+            world_from_tile: DAffine3::from_translation(origin),
+            world_bounds,
+            ..Self::upload(device, look, primitives)
+        })
+    }
+
+    /// A tile that is still to be placed.
+    fn upload(
+        device: &wgpu::Device,
+        look: Look,
+        primitives: impl Iterator<Item = Primitive<impl AsRef<[[f32; 3]]>>>,
+    ) -> Self {
+        let (mut vertices, mut len) = (Vec::new(), 0);
+        let mut runs: Vec<(Part, Range<u32>)> = Vec::new();
+        for Primitive { corners, color, part } in primitives {
+            // A point is drawn as a segment of no length.
+            let positions = corners.as_ref().iter().cycle().take(corners.as_ref().len().max(2));
+            vertices.extend(positions.map(|&position| Vertex { position, color }));
+            match runs.last_mut() {
+                Some((last, run)) if Some(*last) == part => run.end += 1,
+                _ => runs.extend(part.map(|part| (part, len..len + 1))),
+            }
+            len += 1;
+        }
+        Self {
+            shape: Shape::TwoSided,
+            look,
+            stroke_size_px: 1.0,
+            world_from_tile: DAffine3::IDENTITY,
+            world_bounds: Aabb::EMPTY,
             runs,
-            len: len as u32,
+            len,
             vertices: device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
                 label: Some("tile"),
                 contents: bytemuck::cast_slice(&vertices),
@@ -92,6 +149,8 @@ pub(super) struct Tiles {
 
 impl Tiles {
     pub(super) fn update(&mut self, device: &wgpu::Device, scene: &Scene, view: &View) {
+        self.sets.retain(|id, _| scene.model(*id).is_some());
+        self.uploaded.retain(|(id, _), _| scene.model(*id).is_some());
         for (id, model) in scene.models() {
             let changes = self.sets.entry(id).or_default().update(scene, id, view);
             for tile in changes.removed {
@@ -101,7 +160,7 @@ impl Tiles {
             for tile in changes.added {
                 self.uploaded.insert(
                     (id, tile.id()),
-                    GpuTile::new(device, &tile, (id, model), world_from_model),
+                    GpuTile::of_model(device, &tile, (id, model), world_from_model),
                 );
             }
         }
@@ -115,7 +174,7 @@ impl Tiles {
             planes.iter().all(|plane| corners.iter().any(|corner| plane.distance(*corner) >= 0.0))
         };
         let (mut glass, mut tiles): (Vec<_>, Vec<_>) =
-            self.uploaded.values().filter(shows).partition(|tile| tile.is_glass);
+            self.uploaded.values().filter(shows).partition(|tile| tile.look == Look::Glass);
         let depth = |tile: &GpuTile| view.depth_of(tile.world_bounds.center());
         glass.sort_by(|a, b| depth(b).total_cmp(&depth(a)));
         tiles.extend(glass);

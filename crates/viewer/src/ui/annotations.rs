@@ -1,152 +1,171 @@
 //! What is painted over the scene: the section's frame, measurements, the snap, the marquee.
 
-use eframe::egui::{self, Align2, Color32, FontId, Painter, Pos2, Shape, Stroke, vec2};
-use snappick::Plane;
-use snappick::glam::{DVec2, DVec3};
+use eframe::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
+use snappick::SnapMode;
 
-use super::{MEASURE_COLOR, SECTION_COLOR, SELECT_COLOR, SNAP_COLOR, length_text, marker};
+use super::dimensions::{Emphasis, Pen, position};
+use super::labels::{Label, Labels, Stand};
+use super::{AXIS_COLORS, MEASURE_COLOR, SECTION_COLOR, SELECT_COLOR, SNAP_COLOR, marker};
 use crate::app::App;
-use crate::commands::Tool;
-use crate::pointer::{DragKind, HANDLE_RADIUS_PX};
+use crate::commands::{SNAP_MODES, Tool};
+use crate::measuring::{Reading, Takes};
+use crate::pointer::{DragKind, END_ON_SHARE, HANDLE_RADIUS_PX};
 
-fn position(cursor: DVec2) -> Pos2 {
-    egui::pos2(cursor.x as f32, cursor.y as f32)
-}
+const MARKER_RADIUS_PX: f32 = 7.0;
 
-/// Text on a rounded plate.
-fn tag(painter: &Painter, at: Pos2, anchor: Align2, text: &str, [ink, plate]: [Color32; 2]) {
-    let galley = painter.layout(
-        text.to_owned(),
-        FontId::proportional(13.5),
-        ink,
-        painter.clip_rect().width() - 32.0,
-    );
-    let padding = vec2(6.0, 3.0);
-    let rect = anchor.anchor_size(at, galley.size() + 2.0 * padding);
-    painter.rect_filled(rect, 4.0, plate);
-    painter.galley(rect.min + padding, galley, ink);
+fn tag(text: impl Into<String>, anchor: Pos2, side: Vec2, plate: Color32) -> Label {
+    let (text, stand) = (text.into(), Stand::Beside(side));
+    Label { text, detail: None, anchor, stand, ink: Color32::WHITE, plate }
 }
 
 impl App {
-    pub(crate) fn annotate(&self, painter: &Painter) {
-        self.paint_section(painter);
-        for ends in &self.work.measurements {
-            self.paint_measurement(painter, *ends);
+    pub(crate) fn annotate(&mut self, painter: &Painter) {
+        let (pen, mut labels) = (Pen { painter, view: &self.view }, Labels::new(painter));
+        labels.add(self.hint(painter.clip_rect()));
+        self.paint_section(pen, &mut labels);
+        let placed = self.paint_list(pen, &mut labels);
+        self.paint_clicks(pen);
+        if let Some(reading) = self.work.reading() {
+            self.paint_reading(pen, &mut labels, reading);
         }
-        let snap = self.work.snap();
-        if let Some(ends) = snap.and_then(|snap| self.on_screen(snap.edge?)) {
-            painter.line_segment(ends, Stroke::new(3.0_f32, SNAP_COLOR));
+        labels.paint();
+        self.paint_marker(pen);
+        self.paint_drag(pen);
+        self.work.labels = placed;
+    }
+
+    /// Those of the measurement being made.
+    fn paint_clicks(&self, pen: Pen<'_>) {
+        let measuring = &self.work.measuring;
+        if self.settings.gauge.takes != Takes::Points {
+            return measuring
+                .clicks
+                .iter()
+                .for_each(|click| pen.lines(&click.reading.lit.lines, SNAP_COLOR));
         }
-        if let Some(anchor) = self.work.anchor {
-            self.paint_measurement(painter, [anchor, snap.map_or(anchor, |snap| snap.point)]);
-        }
-        if let Some((snap, at)) =
-            snap.and_then(|snap| Some((snap, position(self.view.project(snap.point)?))))
-        {
-            marker::paint(painter, snap.kind, at, 7.0);
-            tag(
-                painter,
-                at + vec2(15.0, 13.0),
-                Align2::LEFT_TOP,
-                snap.kind.name(),
-                [Color32::WHITE, SNAP_COLOR],
-            );
-        }
-        if let Some(drag) = &self.work.drag {
-            if let Some(polygon) = drag.polygon() {
-                painter.add(Shape::closed_line(
-                    polygon.into_iter().map(position).collect(),
-                    Stroke::new(1.5_f32, SELECT_COLOR),
-                ));
-            } else if let DragKind::Orbit { pivot } = drag.kind
-                && let Some(at) = self.view.project(pivot)
-            {
-                painter.circle(
-                    position(at),
-                    4.0,
-                    Color32::WHITE,
-                    Stroke::new(1.5_f32, Color32::DARK_GRAY),
-                );
+        let mut points: Vec<_> = measuring.snaps().map(|snap| snap.point).collect();
+        if let Some((axis, &anchor)) = measuring.locked_axis.zip(points.last()) {
+            let reach = self.document.datum.axes.col(axis) * self.document.site.diagonal();
+            if let Some(ends) = pen.segment([anchor - reach, anchor + reach]) {
+                pen.painter.line_segment(ends, Stroke::new(1.0_f32, AXIS_COLORS[axis]));
             }
         }
-        self.paint_hint(painter);
+        let count = points.len();
+        points.extend(self.work.reading().filter(|_| count > 0).map(|next| next.snap.point));
+        pen.lines(std::slice::from_ref(&points), MEASURE_COLOR);
+        points[..count].iter().for_each(|point| pen.dot(*point, MEASURE_COLOR));
     }
 
-    /// The part of a segment that is in view.
-    fn on_screen(&self, [a, b]: [DVec3; 2]) -> Option<[Pos2; 2]> {
-        let [from, to] = Plane::clip_segment(&self.view.frustum_planes(), [a, b])?
-            .map(|share| self.view.project(a.lerp(b, share)));
-        Some([position(from?), position(to?)])
-    }
-
-    fn paint_measurement(&self, painter: &Painter, [from, to]: [DVec3; 2]) {
-        let Some([a, b]) = self.on_screen([from, to]) else { return };
-        painter.line_segment([a, b], Stroke::new(4.0_f32, Color32::WHITE));
-        painter.line_segment([a, b], Stroke::new(2.0_f32, MEASURE_COLOR));
-        for end in [from, to].into_iter().filter_map(|end| self.view.project(end)) {
-            painter.circle(position(end), 4.0, MEASURE_COLOR, Stroke::new(1.0_f32, Color32::WHITE));
+    /// What is under the cursor, and what a click would measure.
+    fn paint_reading(&self, pen: Pen<'_>, labels: &mut Labels<'_>, reading: &Reading) {
+        pen.lines(&reading.lit.lines, SNAP_COLOR);
+        let snap = &reading.snap;
+        let Some(at) = pen.at(snap.unlocked_point.unwrap_or(snap.point)) else { return };
+        labels.avoid(Rect::from_center_size(at, Vec2::splat(2.0 * MARKER_RADIUS_PX)));
+        match &reading.value {
+            Some(Ok(measurement)) => {
+                let dimension = self.work.measuring.dimension(reading, measurement.clone());
+                let is_new =
+                    self.work.measuring.list.iter().all(|done| done.measurement != *measurement);
+                if is_new && let Some(label) = self.paint_dimension(pen, &dimension, Emphasis::Live)
+                {
+                    labels.add(label);
+                }
+            }
+            Some(Err(reason)) => {
+                labels.add(tag(
+                    format!("No answer: {reason}"),
+                    at,
+                    Vec2::UP,
+                    Color32::from_gray(70),
+                ));
+            }
+            None => {}
         }
-        if from != to {
-            // A short line would vanish under its label.
-            let lift = if a.distance(b) < 110.0 { (a.y - b.y).abs() / 2.0 + 20.0 } else { 0.0 };
-            let text = length_text(from.distance(to));
-            tag(
-                painter,
-                a.lerp(b, 0.5) - vec2(0.0, lift),
-                Align2::CENTER_CENTER,
-                &text,
-                [Color32::WHITE, MEASURE_COLOR],
-            );
+        let switch = SNAP_MODES.iter().find(|switch| switch.mode == snap.kind);
+        if let Some(switch) = switch.filter(|_| reading.gauge.takes == Takes::Points) {
+            labels.add(tag(switch.label, at, vec2(1.0, 1.0), SNAP_COLOR));
         }
     }
 
-    fn paint_section(&self, painter: &Painter) {
+    /// Over the labels, which must not hide where a click will land.
+    fn paint_marker(&self, pen: Pen<'_>) {
+        let Some(Reading { snap, gauge, .. }) = self.work.reading() else { return };
+        if let Some(at) = pen.at(snap.unlocked_point.unwrap_or(snap.point)) {
+            let mode = if gauge.takes == Takes::Points { snap.kind } else { SnapMode::Face };
+            marker::paint(pen.painter, mode, at, MARKER_RADIUS_PX);
+        }
+    }
+
+    fn paint_drag(&self, pen: Pen<'_>) {
+        let Some(drag) = &self.work.drag else { return };
+        if let Some(polygon) = drag.polygon() {
+            let corners = polygon.into_iter().map(position).collect();
+            pen.painter.add(Shape::closed_line(corners, Stroke::new(1.5_f32, SELECT_COLOR)));
+        } else if let DragKind::Orbit { pivot } = drag.kind
+            && let Some(at) = pen.at(pivot)
+        {
+            pen.painter.circle(at, 4.0, Color32::WHITE, Stroke::new(1.5_f32, Color32::DARK_GRAY));
+        }
+    }
+
+    fn paint_section(&self, pen: Pen<'_>, labels: &mut Labels<'_>) {
         let Some(section) = self.work.section.filter(|_| self.settings.tool == Tool::Section)
         else {
             return;
         };
         let corners = section.frame(&self.document.site);
-        for side in (0..4).filter_map(|i| self.on_screen([corners[i], corners[(i + 1) % 4]])) {
-            painter.line_segment(side, Stroke::new(1.5_f32, SECTION_COLOR));
+        for side in (0..4).filter_map(|i| pen.segment([corners[i], corners[(i + 1) % 4]])) {
+            pen.painter.line_segment(side, Stroke::new(1.5_f32, SECTION_COLOR));
         }
         let Some(at) = self.handle_px().map(position) else { return };
         let step = section.outward * self.view.world_per_px(self.view.depth_of(section.point));
         let axis = self.view.project(section.point + step).map(|tip| position(tip) - at);
-        let axis =
-            axis.filter(|axis| axis.length() > 0.2).map_or(egui::Vec2::UP, egui::Vec2::normalized);
-        painter.circle(at, HANDLE_RADIUS_PX, SECTION_COLOR, Stroke::new(2.0_f32, Color32::WHITE));
+        let axis = axis.filter(|axis| axis.length() > END_ON_SHARE as f32);
+        let axis = axis.map_or(Vec2::UP, Vec2::normalized);
+        pen.painter.circle(
+            at,
+            HANDLE_RADIUS_PX,
+            SECTION_COLOR,
+            Stroke::new(2.0_f32, Color32::WHITE),
+        );
         for along in [axis, -axis] {
             let (base, across) = (at + along * 2.0, along.rot90() * 4.5);
             let arrow = vec![base + across, base - across, at + along * 8.0];
-            painter.add(Shape::convex_polygon(arrow, Color32::WHITE, Stroke::NONE));
+            pen.painter.add(Shape::convex_polygon(arrow, Color32::WHITE, Stroke::NONE));
         }
+        let value = self.scene_format().text(section.position(&self.document.datum));
+        let text = format!("{} {value}", self.position_name(&section));
+        labels.avoid(Rect::from_center_size(at, Vec2::splat(2.0 * HANDLE_RADIUS_PX)));
+        labels.add(tag(
+            text,
+            at + Vec2::RIGHT * HANDLE_RADIUS_PX / 2.0,
+            Vec2::RIGHT,
+            SECTION_COLOR,
+        ));
     }
 
-    fn paint_hint(&self, painter: &Painter) {
-        let colors = [Color32::from_gray(60), Color32::from_white_alpha(215)];
-        if self.document.sources.is_empty() && self.opening.is_none() {
-            let text = "Drop .frag, .gltf, .glb or tileset.json files here";
-            return tag(painter, painter.clip_rect().center(), Align2::CENTER_CENTER, text, colors);
-        }
+    fn hint(&self, canvas: Rect) -> Label {
         let action = match self.settings.tool {
             Tool::Select => "Click to select, Shift adds  ·  Drag to orbit",
             Tool::Marquee => "Drag a rectangle to select, Shift adds",
             Tool::Lasso => "Draw around items to select, Shift adds",
-            Tool::Measure if self.work.anchor.is_some() => {
-                "Click the second point, or press Esc  ·  Drag to orbit"
-            }
-            Tool::Measure => "Click the first point  ·  Drag to orbit",
-            Tool::Section => {
-                "Drag the handle, or click a point to cut through it  ·  Drag to orbit"
-            }
+            Tool::Measure => self.settings.gauge.prompt,
+            Tool::Section => "Drag the handle, or click a point to cut through it",
         };
-        let text = format!("{action}  ·  Right-drag to pan  ·  Scroll to zoom");
-        tag(
-            painter,
-            painter.clip_rect().left_bottom() + vec2(8.0, -8.0),
-            Align2::LEFT_BOTTOM,
-            &text,
-            colors,
-        );
+        let more = match (self.settings.tool, self.work.measuring.clicks.len()) {
+            (Tool::Measure, 1..) if self.settings.gauge.takes == Takes::Points => {
+                "Arrow keys lock an axis  ·  Esc cancels"
+            }
+            (Tool::Measure, 1..) => "Esc cancels",
+            _ => "Right-drag to pan  ·  Scroll to zoom",
+        };
+        let (text, anchor) = if self.document.sources.is_empty() && self.opening.is_none() {
+            ("Drop IFC, .frag, glTF or 3D Tiles files here".to_owned(), canvas.center())
+        } else {
+            (format!("{action}  ·  {more}"), canvas.center_bottom())
+        };
+        let ink = Color32::from_gray(60);
+        Label { ink, ..tag(text, anchor, Vec2::UP, Color32::from_white_alpha(215)) }
     }
 }

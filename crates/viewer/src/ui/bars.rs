@@ -1,9 +1,9 @@
 //! The toolbar, the status line, and notices over the canvas.
 
 use eframe::egui::{self, Align, Align2, Layout};
-use snappick::{Engine, Pick, Select};
+use snappick::glam::DVec3;
+use snappick::{CoordinateSystem, Engine, Model, ModelId, Pick, Select};
 
-use super::point_text;
 use crate::app::App;
 use crate::camera::Side;
 use crate::commands::{Command, Tool};
@@ -12,7 +12,8 @@ impl App {
     pub(crate) fn toolbar(&mut self, ui: &mut egui::Ui) {
         let tools = [Tool::Select, Tool::Marquee, Tool::Lasso, Tool::Measure, Tool::Section];
         let sides = [Side::Corner, Side::Plan, Side::Front, Side::Right, Side::Back, Side::Left];
-        let groups: [&[Command]; 4] = [
+        let groups: [&[Command]; 5] = [
+            &[Command::Open],
             &tools.map(Command::Use),
             &[Command::Hide, Command::Isolate, Command::ShowAll],
             &sides.map(Command::Look),
@@ -34,9 +35,9 @@ impl App {
         let (picker, adapter) = (&self.asker.picker, &self.adapter_name);
         let of_marquees = picker.engine_for(&Select::marquee([0.0; 2], [1.0; 2]));
         let engine = match (picker.engine_for(&Pick::at([0.0; 2])), of_marquees) {
-            (Engine::Gpu, _) => format!("GPU engine on {adapter}"),
-            (_, Engine::Gpu) => format!("CPU engine, and marquees on {adapter}"),
-            _ => "CPU engine".to_owned(),
+            (Engine::Gpu, _) => "GPU engine",
+            (_, Engine::Gpu) => "CPU engine, GPU marquees",
+            _ => "CPU engine",
         };
         ui.horizontal(|ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -44,21 +45,34 @@ impl App {
                     ui.label(format!("last query {:.2} ms", latency.as_secs_f64() * 1e3));
                     ui.separator();
                 }
-                ui.label(engine);
+                ui.label(engine).on_hover_text(format!("The window is drawn by {adapter}"));
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                    if let Some((part, point)) = self.work.hover.part_and_point() {
-                        ui.add(
-                            egui::Label::new(format!(
-                                "{}   at {}",
-                                self.document.title(part),
-                                point_text(point)
-                            ))
-                            .truncate(),
-                        );
+                    let Some((part, point)) = self.work.hover.part_and_point() else { return };
+                    for coordinates in self.source_coordinates(part.item.model, point) {
+                        ui.add(egui::Label::new(coordinates).truncate());
+                        ui.separator();
                     }
+                    ui.add(egui::Label::new(self.document.title(part)).truncate());
                 });
             });
         });
+    }
+
+    /// A point in each system that its model has, or else as its file has it.
+    fn source_coordinates(&self, model: ModelId, point: DVec3) -> Vec<String> {
+        const XYZ: [&str; 3] = ["X", "Y", "Z"];
+        let (scene, format) = (self.document.scene(), self.scene_format());
+        let within = |system| scene.source_from_world(model, system, point);
+        let project = within(CoordinateSystem::Project).map(|at| format.coordinates(XYZ, at));
+        // A map has a unit of its own.
+        let map = within(CoordinateSystem::Map).map(|DVec3 { x, y, z }| {
+            let name = scene.model(model).and_then(Model::crs).unwrap_or("Map");
+            format!("{name}  E {x:.3}  N {y:.3}  H {z:.3}")
+        });
+        let geographic = within(CoordinateSystem::Geographic)
+            .map(|DVec3 { x, y, z }| format!("Lat {y:.8}°  Lon {x:.8}°  H {}", format.text(z)));
+        let texts: Vec<String> = [project, map, geographic].into_iter().flatten().collect();
+        if texts.is_empty() { vec![format.coordinates(XYZ, point)] } else { texts }
     }
 
     /// Progress and errors.

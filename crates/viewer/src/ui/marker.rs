@@ -10,6 +10,11 @@ pub(super) fn paint(painter: &Painter, mode: SnapMode, centre: Pos2, radius: f32
         SnapMode::Intersection => &[&[[-1.0, -1.0], [1.0, 1.0]], &[[1.0, -1.0], [-1.0, 1.0]]],
         SnapMode::Perpendicular => &[&[[-1.0, 1.0], [1.0, 1.0]], &[[0.0, -1.0], [0.0, 1.0]]],
         SnapMode::Edge => &[&[[0.0, -1.2], [1.2, 0.0], [0.0, 1.2], [-1.2, 0.0]]],
+        SnapMode::Quadrant => &[&[[0.0, -1.3], [0.0, 1.3]], &[[-1.3, 0.0], [1.3, 0.0]]],
+        SnapMode::Tangent => &[&[[-1.3, -1.0], [1.3, -1.0]]],
+        SnapMode::FaceCenter => &[&[[-0.6, -0.9], [1.3, -0.9], [0.6, 0.9], [-1.3, 0.9]]],
+        SnapMode::Silhouette => &[&[[-0.5, -1.2], [0.7, 0.0], [-0.5, 1.2]]],
+        SnapMode::Axis => &[&[[0.0, -1.4], [0.0, 1.4]]],
         _ => &[],
     };
     // A white halo keeps it readable on any colour.
@@ -23,7 +28,10 @@ pub(super) fn paint(painter: &Painter, mode: SnapMode, centre: Pos2, radius: f32
                 Shape::line(points, stroke)
             });
         }
-        if mode == SnapMode::Center {
+        if matches!(
+            mode,
+            SnapMode::Center | SnapMode::Quadrant | SnapMode::Tangent | SnapMode::Axis
+        ) {
             painter.circle_stroke(centre, radius, stroke);
         } else if paths.is_empty() {
             painter.circle_filled(centre, radius / 4.0 + stroke.width / 2.0, stroke.color);

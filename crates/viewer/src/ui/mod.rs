@@ -2,19 +2,34 @@
 
 mod annotations;
 mod bars;
+mod dimensions;
+mod labels;
 mod marker;
-mod side;
+mod measure_panel;
+mod model_panel;
+mod selection_panel;
+mod tool_panel;
 
-use eframe::egui::{self, Color32};
-use snappick::glam::DVec3;
+use eframe::egui::{self, Color32, RichText, Ui};
 
 use crate::app::App;
 use crate::commands::Command;
+use crate::document::DatumKind;
+use crate::units::{Format, Quantity};
 
 const MEASURE_COLOR: Color32 = Color32::from_rgb(205, 30, 75);
 const SNAP_COLOR: Color32 = Color32::from_rgb(0, 150, 70);
 const SELECT_COLOR: Color32 = Color32::from_rgb(0, 107, 242);
 const SECTION_COLOR: Color32 = Color32::from_rgb(125, 70, 210);
+/// Red, green and blue for X, Y and Z, as in every CAD program.
+const AXIS_COLORS: [Color32; 3] = [
+    Color32::from_rgb(225, 60, 30),
+    Color32::from_rgb(20, 140, 30),
+    Color32::from_rgb(30, 80, 230),
+];
+
+/// Longer lists end with a count of the rest.
+const MOST_ROWS: usize = 12;
 
 /// egui's light theme, with darker text.
 pub(crate) fn set_style(context: &egui::Context) {
@@ -27,39 +42,60 @@ pub(crate) fn set_style(context: &egui::Context) {
     });
 }
 
-/// All three formats are in metres.
-fn length_text(metres: f64) -> String {
-    format!("{metres:.3} m")
+fn panel(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 4.0;
+        contents(ui);
+    });
 }
 
-fn point_text(point: DVec3) -> String {
-    // Rounding first keeps a tiny negative value from showing as -0.000.
-    let [x, y, z] = point.to_array().map(|value| (value * 1e3).round() / 1e3 + 0.0);
-    format!("{x:.3}, {y:.3}, {z:.3}")
+fn heading(ui: &mut Ui, text: &str) {
+    ui.add_space(10.0);
+    ui.label(RichText::new(text).strong().size(15.0));
+    ui.add_space(1.0);
+}
+
+fn rest(ui: &mut Ui, count: usize) {
+    if count > MOST_ROWS {
+        ui.weak(format!("and {} more", count - MOST_ROWS));
+    }
 }
 
 impl App {
-    fn button(&mut self, ui: &mut egui::Ui, command: Command) {
-        let (label, tip) = command.label_and_tip();
-        let button = egui::Button::new(label).selected(self.is_on(command));
+    /// For coordinates and heights, which have one unit throughout a scene.
+    fn scene_format(&self) -> Format {
+        let typical = match self.document.datum.kind {
+            DatumKind::World => self.document.site.diagonal() / 10.0,
+            DatumKind::Project | DatumKind::Globe => 1.0,
+        };
+        self.units().format(Quantity::Length, typical)
+    }
+
+    fn button(&mut self, ui: &mut Ui, command: Command) {
+        self.button_with_prefix(ui, command, "");
+    }
+
+    fn button_with_prefix(&mut self, ui: &mut Ui, command: Command, prefix: &str) {
+        let (label, tip) = command.label_and_tip(ui.ctx());
+        let button = egui::Button::new([prefix, label].concat()).selected(self.is_on(command));
         if ui
             .add_enabled(self.can_run(command), button)
             .on_hover_text(&tip)
             .on_disabled_hover_text(tip)
             .clicked()
         {
-            self.run(command);
+            self.run(command, ui.ctx());
         }
     }
 
-    fn checkbox(&mut self, ui: &mut egui::Ui, command: Command) {
-        let ((label, tip), mut is_on) = (command.label_and_tip(), self.is_on(command));
+    fn checkbox(&mut self, ui: &mut Ui, command: Command) {
+        let ((label, tip), mut is_on) = (command.label_and_tip(ui.ctx()), self.is_on(command));
         if ui
             .add_enabled(self.can_run(command), egui::Checkbox::new(&mut is_on, label))
             .on_hover_text(tip)
             .changed()
         {
-            self.run(command);
+            self.run(command, ui.ctx());
         }
     }
 }

@@ -1,41 +1,62 @@
 //! Reads files on another thread, into a copy of the scene.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 
+use anyhow::anyhow;
 use eframe::egui;
-use snappick::{Loaded, Loader, Scene};
+use snappick::{Loader, Scene, gltf};
 
-use crate::document::{Document, Source};
+use super::Source;
+use super::stream::Stream;
 
-const SAMPLE: &[u8] = include_bytes!("../building.frag");
+const SAMPLE: &[u8] = include_bytes!("../../building.frag");
 
-pub(crate) fn sample() -> Result<Document, snappick::Error> {
+pub(crate) fn sample() -> Result<Opened, snappick::Error> {
     let mut scene = Scene::new();
     let loaded = Loader::new().add_bytes(&mut scene, SAMPLE)?;
-    Ok(Document::new(scene, vec![source("Sample building".to_owned(), loaded)])?)
+    let sources = vec![Source::loaded("Sample building".to_owned(), loaded)];
+    Ok(Opened { scene, sources, errors: Vec::new() })
 }
 
-fn source(name: String, loaded: Loaded) -> Source {
-    Source {
-        name,
-        models: loaded.models,
-        warnings: loaded.warnings.iter().map(ToString::to_string).collect(),
+/// A tileset's JSON is streamed, and all else is read at once.
+fn open(
+    path: &Path,
+    loader: &Loader,
+    scene: &mut Scene,
+    context: &egui::Context,
+) -> anyhow::Result<Source> {
+    let name = name_of(path);
+    let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+    if is_json
+        && let Ok(bytes) = std::fs::read(path)
+        && gltf::is_tileset(&bytes)
+    {
+        let mut warnings = BTreeSet::new();
+        let stream = Stream::open((path, bytes), scene, &mut warnings, context.clone())
+            .map_err(|error| anyhow!("{}: {error}", path.display()))?;
+        if let Some(stream) = stream {
+            let models = stream.models().collect();
+            return Ok(Source { name, models, warnings, stream: Some(stream) });
+        }
     }
+    Ok(Source::loaded(name, loader.add_file(scene, path)?))
 }
 
 fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(crate) struct Opened {
-    /// `None` if no file could be read.
-    pub(crate) document: Option<Document>,
+    /// The one that the files were added to.
+    pub(crate) scene: Scene,
+    /// The files that could be read.
+    pub(crate) sources: Vec<Source>,
     pub(crate) errors: Vec<String>,
 }
 
-#[derive(Debug)]
 enum Step {
     Reading(usize),
     /// The share of that file which is read.
@@ -43,7 +64,6 @@ enum Step {
     Done(Box<Opened>),
 }
 
-#[derive(Debug)]
 pub(crate) struct Opening {
     names: Vec<String>,
     current: usize,
@@ -52,35 +72,24 @@ pub(crate) struct Opening {
 }
 
 impl Opening {
-    /// Starts adding files to what a document holds, or to nothing.
-    pub(crate) fn start(
-        paths: Vec<PathBuf>,
-        base: Option<&Document>,
-        context: egui::Context,
-    ) -> Self {
+    /// Starts adding files to a scene.
+    pub(crate) fn start(paths: Vec<PathBuf>, scene: Scene, context: egui::Context) -> Self {
         let names = paths.iter().map(|path| name_of(path)).collect();
-        let (mut scene, mut sources) =
-            base.map(|base| (base.scene().clone(), base.sources.clone())).unwrap_or_default();
         let (sender, steps) = mpsc::channel();
+        let window = context.clone();
+        let tell = move |step| {
+            // Nobody listens once the window has closed.
+            sender.send(step).ok();
+            window.request_repaint();
+        };
         std::thread::spawn(move || {
-            let tell = move |step| {
-                // Nobody listens once the window has closed.
-                sender.send(step).ok();
-                context.request_repaint();
-            };
-            let (mut opened, tell_share) = (Opened::default(), tell.clone());
+            let (mut opened, tell_share) = (Opened { scene, ..Opened::default() }, tell.clone());
             let loader =
                 Loader::new().with_progress(move |share| tell_share(Step::Progress(share)));
             for (index, path) in paths.iter().enumerate() {
                 tell(Step::Reading(index));
-                match loader.add_file(&mut scene, path) {
-                    Ok(loaded) => sources.push(source(name_of(path), loaded)),
-                    Err(error) => opened.errors.push(error.to_string()),
-                }
-            }
-            if opened.errors.len() < paths.len() {
-                match Document::new(scene, sources) {
-                    Ok(document) => opened.document = Some(document),
+                match open(path, &loader, &mut opened.scene, &context) {
+                    Ok(source) => opened.sources.push(source),
                     Err(error) => opened.errors.push(error.to_string()),
                 }
             }
@@ -100,7 +109,7 @@ impl Opening {
                 Err(TryRecvError::Disconnected) => {
                     let error =
                         format!("{}: the reader crashed, which is a bug", self.names[self.current]);
-                    return Some(Opened { document: None, errors: vec![error] });
+                    return Some(Opened { errors: vec![error], ..Opened::default() });
                 }
             }
         }

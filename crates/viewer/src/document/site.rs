@@ -30,6 +30,11 @@ impl Site {
         site
     }
 
+    /// Takes in more points, but leaves the core.
+    pub(super) fn grow(&mut self, points: &[DVec3]) {
+        self.bounds = self.bounds.union(self.box_around(points));
+    }
+
     pub(crate) fn center(&self) -> DVec3 {
         self.axes * self.bounds.center()
     }

@@ -1,0 +1,105 @@
+//! What a click would measure. This runs on a worker for every hover, so the user sees the value
+//! before the click.
+
+use snappick::glam::{DVec2, DVec3};
+use snappick::{
+    Lock, Measure, Measurement, NoAnswer, Ruler, Scene, Snap, SnapHit, SnapMode, Spot, View,
+};
+
+use super::{Clicks, Gauge, Lit, Takes};
+
+/// How much nearer another target must be before the marker leaves the one it is on.
+const STICKY_PX: f64 = 3.0;
+/// Where a face will do too, an edge is taken only in so small a region.
+const EDGE_REGION_PX: u32 = 13;
+/// A click this near an earlier point is on it.
+const SAME_POINT_PX: f64 = 2.0;
+
+/// What a lock holds the next point to, through the last one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Guide {
+    Line { direction: DVec3 },
+    Plane { normal: DVec3 },
+}
+
+/// All that a reading depends on, but the scene, the view and the cursor.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Aim {
+    pub(crate) gauge: Gauge,
+    /// For points, in order of priority.
+    pub(crate) modes: Vec<SnapMode>,
+    /// What has been clicked so far.
+    pub(crate) earlier: Vec<SnapHit>,
+    pub(crate) guide: Option<Guide>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Reading {
+    pub(crate) gauge: Gauge,
+    pub(crate) snap: SnapHit,
+    pub(crate) lit: Lit,
+    /// It is the last point again, or a polygon's first.
+    pub(crate) is_repeat: bool,
+    /// With this snap as the last click. `None` while that is too few.
+    pub(crate) value: Option<Result<Measurement, NoAnswer>>,
+}
+
+impl Aim {
+    fn anchor(&self) -> Option<DVec3> {
+        Some(self.earlier.last().filter(|_| self.gauge.takes == Takes::Points)?.point)
+    }
+
+    /// `previous` is where the marker is now.
+    pub(crate) fn snap(&self, cursor: DVec2, previous: Option<&SnapHit>) -> Snap {
+        let mut snap = Snap::at(cursor).with_modes(self.usable_modes());
+        if self.gauge.takes == Takes::EdgesOrFaces {
+            snap = snap.with_region(EDGE_REGION_PX, EDGE_REGION_PX);
+        }
+        if let Some(previous) = previous {
+            snap = snap.with_previous(previous, STICKY_PX);
+        }
+        let Some(anchor) = self.anchor() else { return snap };
+        snap = snap.with_anchor(anchor);
+        match self.guide {
+            Some(Guide::Line { direction }) => snap.with_lock(Lock::line(anchor, direction)),
+            Some(Guide::Plane { normal }) => snap.with_lock(Lock::plane(anchor, normal)),
+            None => snap,
+        }
+    }
+
+    fn usable_modes(&self) -> Vec<SnapMode> {
+        let needs_anchor = |mode| matches!(mode, SnapMode::Perpendicular | SnapMode::Tangent);
+        let mut modes = self.gauge.takes.modes().unwrap_or(&self.modes).to_vec();
+        modes.retain(|&mode| !needs_anchor(mode) || self.anchor().is_some());
+        if modes.is_empty() { vec![SnapMode::Face] } else { modes }
+    }
+
+    pub(crate) fn read(
+        &self,
+        snap: SnapHit,
+        (scene, view): (&Scene, &View),
+        ruler: &Ruler,
+    ) -> Reading {
+        let (gauge, is_repeat) = (self.gauge, self.is_repeat(snap.point, view));
+        let clicks = self.earlier.iter().chain((!is_repeat).then_some(&snap));
+        let spots: Vec<Spot> = match gauge.takes {
+            Takes::Points => clicks.map(|click| click.point.into()).collect(),
+            _ => clicks.map(Spot::from).collect(),
+        };
+        let value =
+            (spots.len() >= gauge.least_clicks()).then(|| ruler.measure(gauge.measure, spots));
+        let lit = match gauge.takes {
+            Takes::Items => Lit::default(),
+            _ => Lit::of(&snap, scene, ruler),
+        };
+        Reading { gauge, snap, lit, is_repeat, value }
+    }
+
+    fn is_repeat(&self, point: DVec3, view: &View) -> bool {
+        let is_polygon =
+            self.gauge.measure == Measure::Area && matches!(self.gauge.clicks, Clicks::AtLeast(_));
+        let first = self.earlier.first().filter(|_| is_polygon).map(|first| first.point);
+        let reach = SAME_POINT_PX * view.world_per_px(view.depth_of(point));
+        self.anchor().into_iter().chain(first).any(|earlier| earlier.distance(point) <= reach)
+    }
+}

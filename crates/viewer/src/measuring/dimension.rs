@@ -1,0 +1,50 @@
+//! A measurement that has been taken, and its text.
+
+use snappick::Measurement;
+use snappick::glam::DVec3;
+
+use super::Gauge;
+use crate::document::Datum;
+use crate::units::{Format, Units};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Dimension {
+    pub(crate) gauge: Gauge,
+    pub(crate) measurement: Measurement,
+    /// The names of what was clicked, each once.
+    pub(crate) items: Vec<String>,
+    /// Where a lock has moved a point off its target: the target, and the point.
+    pub(crate) extensions: Vec<[DVec3; 2]>,
+}
+
+impl Dimension {
+    /// Those of a distance between two points.
+    pub(crate) fn ends(&self) -> Option<[DVec3; 2]> {
+        let ends = self.measurement.points[..].try_into().ok();
+        ends.filter(|_| self.gauge == Gauge::DISTANCE)
+    }
+
+    /// ΔX, ΔY and ΔZ of such a distance, without their signs.
+    pub(crate) fn deltas(&self, datum: &Datum) -> Option<DVec3> {
+        self.ends().map(|[from, to]| datum.components(to - from).abs())
+    }
+
+    pub(crate) fn format(&self, units: Units) -> Format {
+        units.format(self.gauge.quantity(), self.measurement.value)
+    }
+
+    pub(crate) fn value_text(&self, units: Units) -> String {
+        format!("{}{}", self.gauge.prefix(), self.format(units).text(self.measurement.value))
+    }
+
+    /// The deltas that are not 0, unless the distance runs along one axis. A slanting line can look
+    /// upright, and these tell.
+    pub(crate) fn deltas_text(&self, units: Units, datum: &Datum) -> Option<String> {
+        let (deltas, format) = (self.deltas(datum)?, self.format(units));
+        let texts: Vec<String> = (0..3)
+            .filter(|&axis| !format.is_zero(deltas[axis]))
+            .map(|axis| format!("Δ{} {}", datum.names()[axis], format.number(deltas[axis])))
+            .collect();
+        (texts.len() > 1).then(|| texts.join("  "))
+    }
+}
