@@ -33,13 +33,16 @@ async function filesOf(item) {
   return file ? [[file.name, file]] : [];
 }
 
+/** @param {[string, File][]} entries A Mac may spell "ü" in a name as two characters, where a tileset has one. */
+const byPath = (entries) => new Map(entries.map(([path, file]) => [path.normalize(), file]));
+
 /** @param {(files: Promise<Files>) => void} listener */
 export function onFilesChosen(listener) {
   for (const id of ["files", "folder"]) {
     const input = inputById(id);
     Object.assign(byId(`open-${id}`), { disabled: false, onclick: () => input.click() });
     input.onchange = () => {
-      const files = new Map([...(input.files ?? [])].map((file) => [file.webkitRelativePath || file.name, file]));
+      const files = byPath([...(input.files ?? [])].map((file) => [file.webkitRelativePath || file.name, file]));
       // So that the same file can be chosen again.
       input.value = "";
       if (files.size > 0) listener(Promise.resolve(files));
@@ -49,6 +52,6 @@ export function onFilesChosen(listener) {
   document.ondrop = (event) => {
     event.preventDefault();
     const items = [...(event.dataTransfer?.items ?? [])].filter(({ kind }) => kind === "file");
-    if (items.length > 0) listener(Promise.all(items.map(filesOf)).then((lists) => new Map(lists.flat())));
+    if (items.length > 0) listener(Promise.all(items.map(filesOf)).then((lists) => byPath(lists.flat())));
   };
 }

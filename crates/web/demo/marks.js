@@ -69,10 +69,11 @@ export class Marks {
   }
 
   /** @param {Figure} figure */
-  #drawing({ style, points, lines, legs, isFilled }) {
+  #drawing({ style, points, lines, legs = [], isFilled }) {
     const [group, d] = [svg("g", { class: style }), lines.map((line) => this.#path(line)).join("")];
     if (isFilled) group.append(svg("path", { class: "face", d }));
-    if (legs) group.append(svg("path", { class: "leg", d: legs.map(({ ends }) => this.#path(ends)).join("") }));
+    const steps = legs.map(({ ends }) => this.#path(ends)).join("");
+    group.append(svg("path", { class: "under-leg", d: steps }), svg("path", { class: "leg", d: steps }));
     group.append(svg("path", { class: "halo", d }), svg("path", { d }));
     for (const { x, y } of points.flatMap((point) => this.#project([point]))) group.append(svg("circle", { cx: x, cy: y }));
     return group;

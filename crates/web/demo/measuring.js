@@ -94,7 +94,8 @@ export class Measuring {
     });
     const latest = this.#taken.at(-1);
     // Right after a click the pointer is still on what was measured.
-    const draft = this.#draft && this.#draft.value !== latest?.value ? this.#draft : null;
+    const isRepeat = this.#draft?.value === latest?.value && String(this.#draft?.center) === String(latest?.center);
+    const draft = isRepeat ? null : this.#draft;
     const figures = [...this.#taken, ...(draft ? [draft] : [])].map((own) => ({
       ...this.#figure(own === draft ? "draft" : "taken", own),
       // More than one set would be a tangle.

@@ -22,14 +22,15 @@ export class References {
    */
   constructor(files, path) {
     this.#files = files;
-    this.#base = `chosen:/${path.split("/").map(encodeURIComponent).join("/")}`;
+    this.#base = `file:///${path.split("/").map(encodeURIComponent).join("/")}`;
   }
 
   /** @param {string} uri */
   fetch = (uri) => {
-    const url = new URL(uri, this.#base);
-    if (url.protocol !== "chosen:") throw new Error("it is not on this device, and the demo downloads nothing");
-    const wanted = decodeURIComponent(url.pathname.slice(1));
+    // Exporters leave names unescaped, as in "100% done.b3dm".
+    const url = new URL(uri.replace(/%(?![\da-f]{2})/gi, "%25"), this.#base);
+    if (url.protocol !== "file:" || url.host) throw new Error("it is not on this device, and the demo downloads nothing");
+    const wanted = decodeURIComponent(url.pathname.slice(1)).normalize();
     // Files that are chosen one by one come without their folders.
     const path = this.#files.has(wanted) ? wanted : nameOf(wanted);
     const file = this.#files.get(path);

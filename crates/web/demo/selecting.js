@@ -11,6 +11,15 @@ import { elementOf } from "./model.js";
 /** How near a miss still counts, which is what lets lines and points be hit. */
 const REACH_PX = { mouse: 3, finger: 14 };
 
+/** Exporters write 47.1499189999998 for 47.149919. */
+const SIGNIFICANT_DIGITS = 12;
+
+/** @param {unknown} value Of a property. */
+function text(value) {
+  if (typeof value === "number" && !Number.isInteger(value)) return String(Number(value.toPrecision(SIGNIFICANT_DIGITS)));
+  return value instanceof Object ? JSON.stringify(value) : String(value ?? "");
+}
+
 /**
  * The rows of a table. A value that is an object, as a property set is, becomes a heading and more rows.
  * @param {[string, unknown][]} entries
@@ -18,7 +27,6 @@ const REACH_PX = { mouse: 3, finger: 14 };
  */
 function rows(entries) {
   const isGroup = (/** @type {unknown} */ value) => value instanceof Object && !Array.isArray(value);
-  const text = (/** @type {unknown} */ value) => (value instanceof Object ? JSON.stringify(value) : String(value ?? ""));
   const values = entries.filter(([, value]) => !isGroup(value));
   const groups = entries.filter(([, value]) => isGroup(value));
   return [

@@ -101,6 +101,12 @@ export function testFiles(open) {
     await demo.drop(written({ ...tiles, root: gzipSync(tilesetOf(...names.map(encodeURIComponent))) })());
     await demo.shows("#size", /^360 elements/);
     await demo.shows(MESSAGES);
+
+    // As Windows and macOS write paths.
+    const spelt = { "tiles/a.b3dm": houses, ["Süd.b3dm".normalize("NFD")]: houses, "100% done.b3dm": houses };
+    await demo.drop(written({ ...spelt, "tileset.json": tilesetOf("tiles\\a.b3dm", "Süd.b3dm", "100% done.b3dm") })());
+    await demo.shows(MESSAGES);
+    await demo.shows("#size", /^9 elements/);
   });
 
   test("coordinates are the file's own, whatever was open before", async (t) => {

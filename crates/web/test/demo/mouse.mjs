@@ -126,6 +126,15 @@ export function testMouse(open) {
     await demo.measured(...cases.map((own) => own[2]));
   });
 
+  test("an item of several parts is one element", async (t) => {
+    const demo = await open(t);
+    await demo.use("Measure", "Volume");
+    // The air handler is a block and two fans, which are prisms of 24 sides.
+    await demo.click([7, 11.72, -2]);
+    const fanM3 = 0.2 * 12 * 0.6 ** 2 * Math.sin(Math.PI / 12);
+    await demo.measured(`${(4 * 1.4 * 2.4 + 2 * fanM3).toFixed(3)} m³`);
+  });
+
   test("a section has caps, which are drawn, selected and measured", async (t) => {
     const demo = await open(t, { look: AT_THE_FOOTING });
     const onCap = [15.45, -0.1, 5.45];
