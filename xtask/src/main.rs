@@ -46,7 +46,7 @@ enum Task {
     },
     /// Measure the Bevy backend beside Bevy's own
     BenchBevy,
-    /// Build the npm package and serve its demo on localhost
+    /// Build the npm package, write its demo as a static folder, and serve that on localhost
     Web {
         /// 0 takes any that is free
         #[arg(long, default_value_t = 8080)]
