@@ -50,8 +50,20 @@ impl Display {
     pub(super) fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         command.env("DISPLAY", &self.name).env("WINIT_X11_SCALE_FACTOR", "1");
+        // Nor may a file dialog come from the desktop's portal.
+        command.env("DBUS_SESSION_BUS_ADDRESS", "disabled:");
         command.env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
         command
+    }
+
+    /// The viewer finds no programs but those in here.
+    pub(super) fn programs(&self) -> PathBuf {
+        self.folder.join("bin")
+    }
+
+    pub(super) fn clipboard(&self) -> Result<String> {
+        let pasted = self.command("xclip").args(["-out", "-selection", "clipboard"]).output()?;
+        Ok(String::from_utf8(pasted.stdout)?)
     }
 
     /// Reads the frame buffer, which Xvfb keeps as an XWD file: a header, then BGRX pixels.

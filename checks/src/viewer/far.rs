@@ -55,7 +55,7 @@ fn open<'a>(display: &'a Display, binary: &Path, place: DVec3) -> Result<Window<
 
     let mut window = Window::open(display, binary, &["--engine=gpu", &path.to_string_lossy()])?;
     // The last test may have left the cursor where it would light the model.
-    window.move_to(DVec2::new(5.0, 100.0))?;
+    window.move_to(DVec2::new(220.0, 100.0))?;
     Ok(window)
 }
 

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use snappick::glam::{DVec2, DVec3};
 
 use super::display::Display;
-use super::window::{Window, point};
+use super::window::{Window, hovered, point};
 
 const DOOR: &str = "Entrance door";
 const WALL: &str = "South wall, ground floor";
@@ -35,10 +35,6 @@ pub(super) fn run(display: &Display, binary: &Path, engine: &str) -> Result<()> 
     window.step("marquee and lasso", enclose)?;
     window.step("overlay", overlay)?;
     window.step("files", |window| files(window, &display.folder))
-}
-
-fn hovered(state: &Value) -> &Value {
-    &state["hover"]["item"]["name"]
 }
 
 fn selected(state: &Value) -> Vec<&str> {

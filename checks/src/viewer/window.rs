@@ -1,5 +1,6 @@
 //! A running viewer: input goes in through xdotool, and its state comes back through `--report`.
 
+use std::ffi::OsStr;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, Stdio};
@@ -18,7 +19,7 @@ use super::display::{Display, Screenshot};
 const PATIENCE: Duration = Duration::from_secs(60);
 
 pub(super) struct Window<'a> {
-    display: &'a Display,
+    pub(super) display: &'a Display,
     process: Child,
     reports: Receiver<String>,
     /// The last report.
@@ -30,10 +31,43 @@ pub(super) fn point(value: &Value) -> DVec3 {
     serde_json::from_value(value.clone()).map_or(DVec3::NAN, DVec3::from_array)
 }
 
+/// A text in the window, and its box.
+#[derive(Clone, Debug)]
+pub(super) struct Text {
+    pub(super) text: String,
+    pub(super) min: DVec2,
+    pub(super) max: DVec2,
+}
+
+impl Text {
+    pub(super) fn center(&self) -> DVec2 {
+        self.min.midpoint(self.max).round()
+    }
+}
+
+/// From the top down.
+pub(super) fn texts(state: &Value) -> Vec<Text> {
+    let read = |entry: &Value| {
+        let [left, top, right, bottom] = serde_json::from_value(entry["box"].clone()).ok()?;
+        let text = entry["text"].as_str()?.to_owned();
+        Some(Text { text, min: DVec2::new(left, top), max: DVec2::new(right, bottom) })
+    };
+    state["texts"].as_array().into_iter().flatten().filter_map(read).collect()
+}
+
+pub(super) fn shows(state: &Value, text: &str) -> bool {
+    texts(state).iter().any(|shown| shown.text == text)
+}
+
+pub(super) fn hovered(state: &Value) -> &Value {
+    &state["hover"]["item"]["name"]
+}
+
 impl<'a> Window<'a> {
     pub(super) fn open(display: &'a Display, binary: &Path, args: &[&str]) -> Result<Self> {
-        let process =
-            display.command(binary).arg("--report").args(args).stdout(Stdio::piped()).spawn();
+        let mut viewer = display.command(binary);
+        viewer.args(["--report", "--report-texts"]).args(args).env("PATH", display.programs());
+        let process = viewer.stdout(Stdio::piped()).spawn();
         let mut process = process.with_context(|| format!("cannot start {}", binary.display()))?;
         let lines =
             BufReader::new(process.stdout.take().context("no pipe from the viewer")?).lines();
@@ -65,6 +99,14 @@ impl<'a> Window<'a> {
         Ok(())
     }
 
+    /// Waits until the state has stopped changing, as it does some frames after the wheel.
+    pub(super) fn until_still(&mut self) -> Result<()> {
+        while let Ok(line) = self.reports.recv_timeout(Duration::from_secs(1)) {
+            self.state = serde_json::from_str(&line)?;
+        }
+        Ok(())
+    }
+
     /// Waits until the screen is as wanted. A frame is shown some time after its report.
     pub(super) fn until_drawn(
         &self,
@@ -78,6 +120,18 @@ impl<'a> Window<'a> {
                 return Ok(screenshot);
             }
             anyhow::ensure!(Instant::now() < deadline, "the screen does not show {wanted}");
+            std::thread::sleep(Duration::from_millis(50));
+        }
+    }
+
+    pub(super) fn until_copied(&self, holds: impl Fn(&str) -> bool) -> Result<()> {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            let copied = self.display.clipboard()?;
+            if holds(&copied) {
+                return Ok(());
+            }
+            anyhow::ensure!(Instant::now() < deadline, "the clipboard has {copied:?}");
             std::thread::sleep(Duration::from_millis(50));
         }
     }
@@ -131,6 +185,41 @@ impl<'a> Window<'a> {
         self.drag(1, &[cursor])
     }
 
+    /// Clicks where a point of the scene is.
+    pub(super) fn click_at(&mut self, point: impl Into<DVec3>) -> Result<()> {
+        self.click(self.cursor_on(point)?)
+    }
+
+    /// Waits for a text, and returns the lowest such, which is in a menu if one is open.
+    pub(super) fn find(&mut self, text: &str) -> Result<Text> {
+        self.until(&format!("the text {text:?}"), |state| shows(state, text))?;
+        texts(&self.state).into_iter().rfind(|shown| shown.text == text).context("it has gone")
+    }
+
+    pub(super) fn click_on(&mut self, text: &str) -> Result<()> {
+        let center = self.find(text)?.center();
+        self.click(center)
+    }
+
+    /// What is next to a text on its right, such as its field or its value.
+    pub(super) fn beside(&mut self, text: &str) -> Result<Text> {
+        let own = self.find(text)?;
+        let is_beside = |other: &Text| {
+            other.min.x >= own.max.x && (other.min.y..other.max.y).contains(&own.center().y)
+        };
+        let row = texts(&self.state).into_iter().filter(is_beside);
+        row.min_by(|a, b| a.min.x.total_cmp(&b.min.x)).context("nothing is beside it")
+    }
+
+    /// Chooses from the menu that has this label.
+    pub(super) fn choose(&mut self, label: &str, choice: &str) -> Result<()> {
+        let menu = self.beside(label)?;
+        self.click(menu.center())?;
+        // A menu is laid out unseen in its first frame, and then takes no clicks.
+        self.move_to(menu.center() + DVec2::X)?;
+        self.click_on(choice)
+    }
+
     /// Button 1 is the left one, and 3 the right.
     pub(super) fn drag(&mut self, button: u8, path: &[DVec2]) -> Result<()> {
         self.move_to(path[0])?;
@@ -153,15 +242,26 @@ impl<'a> Window<'a> {
         self.until(&format!("the effect of the key {key}"), has_worked)
     }
 
-    /// Types a path into the side panel, and waits for the effect.
+    /// Types into a field and presses Enter, and waits for the effect.
+    pub(super) fn enter(
+        &mut self,
+        field: &Text,
+        text: impl AsRef<OsStr>,
+        has_worked: impl Fn(&Value) -> bool,
+    ) -> Result<()> {
+        self.click(field.center())?;
+        self.until("the field's focus", |state| state["typing"] == true)?;
+        shell::run(self.display.command("xdotool").args(["type", "--delay", "2", "--"]).arg(text))?;
+        self.press("Return", |state| state["typing"] == false && has_worked(state))
+    }
+
     pub(super) fn open_file(
         &mut self,
         path: &Path,
         has_worked: impl Fn(&Value) -> bool,
     ) -> Result<()> {
-        self.press("ctrl+o", |state| state["typing"] == true)?;
-        shell::run(self.display.command("xdotool").args(["type", "--delay", "2", "--"]).arg(path))?;
-        self.press("Return", has_worked)
+        let field = self.find("Type a path")?;
+        self.enter(&field, path, has_worked)
     }
 }
 

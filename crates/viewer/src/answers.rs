@@ -3,8 +3,8 @@
 use eframe::egui;
 use snappick::glam::{DVec2, DVec3};
 use snappick::{
-    Channel, Drill, Feature, Hit, Image, Pick, PickRadius, Render, Ruler, Select, SelectFeatures,
-    SnapHit, Target, View,
+    Channel, Drill, Feature, Hit, Image, Pick, PickRadius, Picker, Render, Ruler, Select,
+    SelectFeatures, Snap, SnapHit, SnapMode, Target, View,
 };
 
 use crate::app::App;
@@ -123,7 +123,11 @@ impl App {
         let (scene, view) = (self.document.scene().clone(), self.view.clone());
         let ruler = (Ruler::new(&scene).with_view(&view).with_filter(self.filter()))
             .with_up(self.document.site.axes.y_axis);
-        let finish = move |snap: Option<SnapHit>| {
+        let on_face = Snap::at(cursor).with_modes([SnapMode::Face]).with_filter(self.filter());
+        let finish = move |mut snap: Option<SnapHit>| {
+            if snap.as_ref().is_some_and(|snap| aim.passes_over(snap)) {
+                snap = Picker::cpu().query_blocking(&scene, &view, &on_face).ok().flatten();
+            }
             answer(snap.map(|snap| aim.read(snap, (&scene, &view), &ruler)))
         };
         self.asker.ask(lane, (self.document.scene(), &self.view), snap, finish);

@@ -167,7 +167,8 @@ impl Document {
         let content = self.scene.model(part.item.model).and_then(Model::content);
         let name =
             [info.name, info.category, content].into_iter().flatten().find(|name| !name.is_empty());
-        name.map_or_else(|| format!("Item {}", part.item.local_id.0), str::to_owned)
+        let file = self.source_of(part.item.model).unwrap_or_default();
+        name.map_or_else(|| format!("Item {} of {file}", part.item.local_id.0), str::to_owned)
     }
 }
 

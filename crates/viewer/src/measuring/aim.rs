@@ -52,7 +52,7 @@ impl Aim {
     /// `previous` is where the marker is now.
     pub(crate) fn snap(&self, cursor: DVec2, previous: Option<&SnapHit>) -> Snap {
         let mut snap = Snap::at(cursor).with_modes(self.usable_modes());
-        if self.gauge.takes == Takes::EdgesOrFaces {
+        if matches!(self.gauge.takes, Takes::EdgesOrFaces | Takes::ArcsOrFaces) {
             snap = snap.with_region(EDGE_REGION_PX, EDGE_REGION_PX);
         }
         if let Some(previous) = previous {
@@ -65,6 +65,12 @@ impl Aim {
             Some(Guide::Plane { normal }) => snap.with_lock(Lock::plane(anchor, normal)),
             None => snap,
         }
+    }
+
+    /// Whether the face under the cursor should be taken in this snap's place: a straight edge
+    /// beside a column must not keep its radius from being measured.
+    pub(crate) fn passes_over(&self, snap: &SnapHit) -> bool {
+        self.gauge.takes == Takes::ArcsOrFaces && snap.edge.is_some() && snap.arc.is_none()
     }
 
     fn usable_modes(&self) -> Vec<SnapMode> {

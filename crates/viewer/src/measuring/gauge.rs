@@ -11,6 +11,7 @@ pub(crate) enum Takes {
     Edges,
     Faces,
     EdgesOrFaces,
+    ArcsOrFaces,
     Items,
 }
 
@@ -20,7 +21,7 @@ impl Takes {
         match self {
             Self::Points => None,
             Self::Edges => Some(&[SnapMode::Edge]),
-            Self::EdgesOrFaces => Some(&[SnapMode::Edge, SnapMode::Face]),
+            Self::EdgesOrFaces | Self::ArcsOrFaces => Some(&[SnapMode::Edge, SnapMode::Face]),
             Self::Faces | Self::Items => Some(&[SnapMode::Face]),
         }
     }
@@ -58,8 +59,8 @@ pub(crate) const GAUGES: [Gauge; 18] = {
         gauge("Distance", M::Distance, (Points, Exactly(2)), "Click two points"),
         gauge("Path", M::Distance, (Points, AtLeast(2)), "Click points, then press Enter"),
         gauge("Edge", M::Length, (Edges, Exactly(1)), "Click an edge or an arc"),
-        gauge("Radius", M::Radius, (EdgesOrFaces, Exactly(1)), "Click an arc, a cylinder or a sphere"),
-        gauge("Diameter", M::Diameter, (EdgesOrFaces, Exactly(1)), "Click an arc, a cylinder or a sphere"),
+        gauge("Radius", M::Radius, (ArcsOrFaces, Exactly(1)), "Click an arc, a cylinder or a sphere"),
+        gauge("Diameter", M::Diameter, (ArcsOrFaces, Exactly(1)), "Click an arc, a cylinder or a sphere"),
         gauge("Thickness", M::Thickness, (Faces, Exactly(1)), "Click a face, to measure through its item"),
         gauge("Angle", M::Angle, (EdgesOrFaces, Exactly(2)), "Click two edges, or two faces for the angle of their normals"),
         gauge("3-point angle", M::Angle, (Points, Exactly(3)), "Click an arm, the apex and the other arm"),

@@ -77,7 +77,8 @@ impl Measuring {
         let mut extensions: Vec<_> =
             self.snaps().chain([&last.snap]).filter_map(extension).collect();
         extensions.dedup();
-        Dimension { gauge: last.gauge, measurement, items, extensions }
+        let is_of_faces = self.snaps().chain([&last.snap]).all(|snap| snap.edge.is_none());
+        Dimension { gauge: last.gauge, measurement, items, is_of_faces, extensions }
     }
 
     /// Drops the clicks and the lock. Returns whether there were any.

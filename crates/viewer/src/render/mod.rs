@@ -27,6 +27,8 @@ use crate::document::Part;
 const BACKGROUND: wgpu::Color = wgpu::Color { r: 0.89, g: 0.915, b: 0.94, a: 1.0 };
 /// In view space: above and to the left of the eye.
 const SUN: DVec3 = DVec3::new(-0.42, 0.84, 0.34);
+/// In a plan or a section, what lies beyond the cut is paler, so that the cut stands out.
+const BEYOND_CUT_FADE: f32 = 0.5;
 
 /// All that the shading depends on.
 #[derive(Clone, Debug, PartialEq)]
@@ -50,8 +52,10 @@ pub(crate) struct Marks {
 struct FrameUniform {
     clip_from_view: Mat4,
     sun: Vec4,
+    height: Vec4,
     half_size_px: Vec2,
-    padding: Vec2,
+    fade: f32,
+    padding: f32,
 }
 
 /// Padded to the alignment of dynamic offsets.
@@ -192,15 +196,23 @@ impl Renderer {
     fn bind_scene(&self, picture: &Picture, tiles: &[&GpuTile]) -> wgpu::BindGroup {
         let (view, world_from_view) = (&picture.on_show.view, picture.camera.world_from_view());
         let size_px = view.viewport().size_px();
-        let section_in_view = view.clip_planes().first().map(|plane| {
-            let normal = world_from_view.matrix3.transpose() * plane.normal();
-            normal.extend(plane.distance(world_from_view.translation)).as_vec4()
-        });
+        let in_view = |normal: DVec3, at_eye: f64| {
+            (world_from_view.matrix3.transpose() * normal).extend(at_eye).as_vec4()
+        };
+        let (eye, site) = (world_from_view.translation, &picture.camera.site);
+        let section_in_view =
+            view.clip_planes().first().map(|plane| in_view(plane.normal(), plane.distance(eye)));
+        let (up, bounds) = (site.axes.y_axis, site.core_bounds);
+        let rise = bounds.size().y.max(1e-6 * site.diagonal());
+        let is_drawing =
+            !view.is_perspective() && tiles.iter().any(|tile| tile.look == Look::Outline);
         let frame = self.uniform(&[FrameUniform {
             clip_from_view: picture.camera.clip_from_view(size_px.x / size_px.y).as_mat4(),
             sun: SUN.extend(0.0).as_vec4(),
+            height: in_view(up / rise, (up.dot(eye) - bounds.min.y) / rise),
             half_size_px: size_px.as_vec2() / 2.0,
-            padding: Vec2::ZERO,
+            fade: if is_drawing { BEYOND_CUT_FADE } else { 0.0 },
+            padding: 0.0,
         }]);
         let view_from_world = world_from_view.inverse();
         let placed = tiles.iter().map(|tile| TileUniform {
@@ -231,18 +243,14 @@ impl Renderer {
         for (index, tile) in batch.tiles.iter().enumerate() {
             batch.bind_tile(&mut pass, index);
             pass.set_pipeline(match tile.look {
-                Look::Opaque => &pipelines.opaque[tile.shape as usize],
-                Look::Glass => &pipelines.glass[batch.shape_with_insides(tile) as usize],
+                Look::Opaque => &pipelines.opaque[batch.shape(tile) as usize],
+                Look::Glass => &pipelines.glass[batch.shape(tile) as usize],
                 Look::Points => &pipelines.points,
                 Look::Cap => &pipelines.caps,
                 Look::Outline => &pipelines.outlines,
                 Look::LitFace => continue,
             });
             tile.draw(&mut pass, 0..tile.len);
-            if batch.is_cut && tile.shape == Shape::OneSided && tile.look == Look::Opaque {
-                pass.set_pipeline(&pipelines.insides);
-                tile.draw(&mut pass, 0..tile.len);
-            }
         }
     }
 
@@ -260,8 +268,7 @@ impl Renderer {
                 for runs in runs.filter(|runs| runs[0].0.is_in(parts)) {
                     batch.bind_tile(&mut pass, index);
                     pass.set_pipeline(
-                        &self.pipelines.marks[mark as usize]
-                            [batch.shape_with_insides(tile) as usize],
+                        &self.pipelines.marks[mark as usize][batch.shape(tile) as usize],
                     );
                     tile.draw(&mut pass, runs[0].1.start..runs[runs.len() - 1].1.end);
                 }
@@ -319,8 +326,8 @@ impl Batch<'_> {
         pass.set_bind_group(0, self.bindings, &[(index * size_of::<TileUniform>()) as u32]);
     }
 
-    /// A cut shows back faces, and this takes them into the same draw.
-    fn shape_with_insides(&self, tile: &GpuTile) -> Shape {
+    /// A mesh that is not closed has no cap, so a cut shows its back faces.
+    fn shape(&self, tile: &GpuTile) -> Shape {
         if self.is_cut && tile.shape == Shape::OneSided { Shape::TwoSided } else { tile.shape }
     }
 }

@@ -43,7 +43,6 @@ pub(super) struct Pipelines {
     pub(super) opaque: [wgpu::RenderPipeline; 3],
     pub(super) glass: [wgpu::RenderPipeline; 3],
     pub(super) points: wgpu::RenderPipeline,
-    pub(super) insides: wgpu::RenderPipeline,
     pub(super) caps: wgpu::RenderPipeline,
     pub(super) outlines: wgpu::RenderPipeline,
     pub(super) lit_faces: wgpu::RenderPipeline,
@@ -107,10 +106,9 @@ impl Pipelines {
                 )
             })
         };
-        let nearer = |constant, slope_scale, writes| wgpu::DepthStencilState {
-            bias: wgpu::DepthBiasState { constant, slope_scale, clamp: 0.0 },
-            ..depth(CompareFunction::Greater, writes)
-        };
+        // A lit face's triangles are not those that were drawn, so their depths round otherwise.
+        let bias = wgpu::DepthBiasState { constant: 256, slope_scale: 0.5, clamp: 0.0 };
+        let nearer = wgpu::DepthStencilState { bias, ..depth(CompareFunction::Greater, false) };
         let unculled = |shape, fragment, depth| {
             scene.for_tiles(shape, None, fragment, &[plain(), plain()], depth)
         };
@@ -121,14 +119,6 @@ impl Pipelines {
                 Shape::Strokes,
                 "point_fragment",
                 depth(CompareFunction::Greater, true),
-            ),
-            insides: scene.for_tiles(
-                Shape::OneSided,
-                Some(Face::Front),
-                "inside_fragment",
-                &[plain(), plain()],
-                // The underside of a wall must win against the floor on which it stands.
-                nearer(16, 0.02, true),
             ),
             caps: unculled(Shape::TwoSided, "cap_fragment", depth(CompareFunction::Always, true)),
             outlines: unculled(
@@ -141,8 +131,7 @@ impl Pipelines {
                 None,
                 "mark_fragment",
                 &[target(None, ColorWrites::ALPHA)],
-                // Its triangles are not those that were drawn, so their depths round otherwise.
-                nearer(256, 0.5, false),
+                nearer,
             ),
             marks: [
                 mark(ColorWrites::RED, CompareFunction::Always),

@@ -3,7 +3,11 @@
 struct Frame {
     clip_from_view: mat4x4<f32>,
     sun: vec4<f32>,
+    // A plane in view space that gives 0 at the bottom of the scene, and 1 at its top.
+    height: vec4<f32>,
     half_size_px: vec2<f32>,
+    // How much white is mixed into surfaces.
+    fade: f32,
 }
 
 struct Tile {
@@ -72,16 +76,7 @@ fn surface_fragment(in: Varying) -> Shaded {
     let light = 0.7 + 0.22 * dot(normal, frame.sun.xyz) + 0.12 * max(normal.z, 0.0);
     // Black is lifted, or its faces could not be told apart.
     let color = mix(vec3(0.1), vec3(1.0), in.color.rgb);
-    return Shaded(vec4(color * light, in.color.a), vec4(normal * 0.5 + 0.5, 1.0));
-}
-
-// The inside of a mesh that the section has opened, and that has no cap.
-@fragment
-fn inside_fragment(in: Varying) -> Shaded {
-    if is_cut_away(in.position) {
-        discard;
-    }
-    return Shaded(vec4(in.color.rgb * 0.2 + vec3(0.1, 0.1, 0.13), 1.0), vec4(0.0));
+    return Shaded(vec4(mix(color * light, vec3(1.0), frame.fade), in.color.a), vec4(normal * 0.5 + 0.5, 1.0));
 }
 
 @fragment
@@ -93,19 +88,23 @@ fn stroke_fragment(in: Varying) -> Shaded {
     return Shaded(vec4(in.color.rgb * 0.5 + 0.08, 1.0), vec4(0.0));
 }
 
-// A scan has its light in its colours.
+// Points have no normals, and their own colours are not read. So height gives them a hue.
 @fragment
 fn point_fragment(in: Varying) -> Shaded {
     if is_cut_away(in.position) {
         discard;
     }
-    return Shaded(vec4(in.color.rgb * 0.85, 1.0), vec4(0.5, 0.5, 1.0, 1.0));
+    let height = saturate(dot(frame.height, vec4(in.position, 1.0)));
+    let low = mix(vec3(0.2, 0.3, 0.65), vec3(0.15, 0.7, 0.55), saturate(2.0 * height));
+    let hue = mix(low, vec3(0.95, 0.75, 0.2), saturate(2.0 * height - 1.0));
+    // With a normal, a step in depth is outlined, which shades a cloud as eye-dome lighting does.
+    return Shaded(vec4(hue * mix(vec3(0.4), vec3(1.0), in.color.rgb), 1.0), vec4(0.5, 0.5, 1.0, 1.0));
 }
 
 // Darker than what lies beyond it, as on a drawing.
 @fragment
 fn cap_fragment(in: Varying) -> Shaded {
-    return Shaded(vec4(in.color.rgb * 0.4 + vec3(0.07, 0.07, 0.09), 1.0), vec4(0.0));
+    return Shaded(vec4(in.color.rgb * 0.3 + vec3(0.1, 0.1, 0.12), 1.0), vec4(0.0));
 }
 
 @fragment

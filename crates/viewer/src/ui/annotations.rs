@@ -5,7 +5,7 @@ use snappick::SnapMode;
 
 use super::dimensions::{Emphasis, Pen, position};
 use super::labels::{Label, Labels, Stand};
-use super::{AXIS_COLORS, MEASURE_COLOR, SECTION_COLOR, SELECT_COLOR, SNAP_COLOR, marker};
+use super::{AXIS_COLORS, LIVE_COLOR, SECTION_COLOR, SELECT_COLOR, SNAP_COLOR, marker};
 use crate::app::App;
 use crate::commands::{SNAP_MODES, Tool};
 use crate::measuring::{Reading, Takes};
@@ -52,8 +52,8 @@ impl App {
         }
         let count = points.len();
         points.extend(self.work.reading().filter(|_| count > 0).map(|next| next.snap.point));
-        pen.lines(std::slice::from_ref(&points), MEASURE_COLOR);
-        points[..count].iter().for_each(|point| pen.dot(*point, MEASURE_COLOR));
+        pen.lines(std::slice::from_ref(&points), LIVE_COLOR);
+        points[..count].iter().for_each(|point| pen.dot(*point, LIVE_COLOR));
     }
 
     /// What is under the cursor, and what a click would measure.

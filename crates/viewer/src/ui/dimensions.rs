@@ -5,7 +5,7 @@ use snappick::glam::{DVec2, DVec3};
 use snappick::{Measure, View};
 
 use super::labels::{Label, Labels, Stand};
-use super::{AXIS_COLORS, MEASURE_COLOR, SELECT_COLOR};
+use super::{AXIS_COLORS, LIVE_COLOR, MEASURE_COLOR, SELECT_COLOR};
 use crate::app::App;
 use crate::measuring::Dimension;
 use crate::units::Quantity;
@@ -113,9 +113,13 @@ impl App {
         dimension: &Dimension,
         emphasis: Emphasis,
     ) -> Option<Label> {
-        let color = if emphasis == Emphasis::Chosen { SELECT_COLOR } else { MEASURE_COLOR };
+        let color = match emphasis {
+            Emphasis::Plain => MEASURE_COLOR,
+            Emphasis::Chosen => SELECT_COLOR,
+            Emphasis::Live => LIVE_COLOR,
+        };
         let measurement = &dimension.measurement;
-        let detail = dimension.deltas_text(self.units(), &self.document.datum);
+        let detail = dimension.detail_text(self.units(), &self.document.datum);
         if let Some(ends) =
             dimension.ends().filter(|_| emphasis != Emphasis::Plain && detail.is_some())
         {

@@ -99,14 +99,13 @@ impl App {
                 .map(|axis| format!("Δ{} {}", names[axis], format.number(deltas[axis])))
                 .join("   ")
         });
-        for detail in deltas.into_iter().chain([dimension.items.join(" to ")]) {
-            ui.horizontal(|ui| {
-                ui.add_space(22.0);
+        ui.indent(index, |ui| {
+            ui.add_space(-4.0);
+            ui.spacing_mut().item_spacing.y = 1.0;
+            for detail in deltas.into_iter().chain([dimension.items.join(" to ")]) {
                 ui.add(Label::new(RichText::new(detail).weak().size(11.5)).truncate());
-            });
-            ui.add_space(-6.0);
-        }
-        ui.add_space(4.0);
+            }
+        });
         action
     }
 }

@@ -18,6 +18,8 @@ use crate::document::DatumKind;
 use crate::units::{Format, Quantity};
 
 const MEASURE_COLOR: Color32 = Color32::from_rgb(205, 30, 75);
+/// Of a measurement that is not taken yet.
+const LIVE_COLOR: Color32 = Color32::from_rgb(200, 95, 0);
 const SNAP_COLOR: Color32 = Color32::from_rgb(0, 150, 70);
 const SELECT_COLOR: Color32 = Color32::from_rgb(0, 107, 242);
 const SECTION_COLOR: Color32 = Color32::from_rgb(125, 70, 210);
@@ -38,6 +40,7 @@ pub(crate) fn set_style(context: &egui::Context) {
         let visuals = &mut style.visuals;
         visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(20);
         visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(20);
+        visuals.selection.stroke.color = Color32::from_rgb(0, 40, 80);
         visuals.weak_text_color = Some(Color32::from_gray(95));
     });
 }

@@ -107,11 +107,6 @@ impl App {
         let units = &mut self.settings.units;
         let needs_unit = !(self.document.is_in_metres() || self.document.sources.is_empty());
         egui::Grid::new("units").show(ui, |ui| {
-            if needs_unit {
-                menu(ui, "The file is in", (&mut units.of_file, Unit::ALL), |unit| {
-                    unit.symbol().into()
-                });
-            }
             let shown = [None].into_iter().chain(Unit::ALL.map(Some));
             menu(ui, "Show in", (&mut units.shown, shown), |unit| {
                 unit.map_or("auto", Unit::symbol).into()
@@ -120,13 +115,18 @@ impl App {
             menu(ui, "Decimals", (&mut units.decimals, decimals), |count| {
                 count.map_or_else(|| "auto".to_owned(), |count| count.to_string())
             });
+            if needs_unit {
+                menu(ui, "The file is in", (&mut units.of_file, Unit::ALL), |unit| {
+                    unit.symbol().into()
+                });
+            }
         });
         // A wrong unit shows here at a glance.
         if needs_unit {
             let site = &self.document.site;
             let size = self.document.datum.components(site.axes * site.bounds.size()).abs();
             let format = self.units().format(Quantity::Length, size.max_element());
-            ui.weak(format!("That makes it {}", format.size(size)));
+            ui.weak(format!("Size {}", format.size(size)));
         }
     }
 

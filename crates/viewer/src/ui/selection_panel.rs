@@ -15,13 +15,11 @@ impl App {
         match self.work.selection.first() {
             None => _ = ui.weak("Nothing is selected."),
             Some(&part) if count == 1 => {
-                self.properties(ui, part);
+                self.identity(ui, part);
                 if self.can_run(Command::NextBehind) {
-                    heading(ui, "Under the click, front to back");
-                    chosen =
-                        self.list(ui, self.work.layers.iter().filter_map(Part::of), Some(part));
-                    self.button(ui, Command::NextBehind);
+                    chosen = self.layers(ui, part);
                 }
+                self.properties(ui, part);
             }
             Some(_) => {
                 ui.label(format!("{count} items"));
@@ -34,6 +32,17 @@ impl App {
     }
 
     /// Returns the part that was clicked.
+    fn layers(&mut self, ui: &mut Ui, current: Part) -> Option<Part> {
+        let title = format!("{} items under the click", self.work.layers.len());
+        let folded = egui::CollapsingHeader::new(title).id_salt("layers").show(ui, |ui| {
+            let chosen = self.list(ui, self.work.layers.iter().filter_map(Part::of), Some(current));
+            self.button(ui, Command::NextBehind);
+            chosen
+        });
+        folded.body_returned.flatten()
+    }
+
+    /// Likewise.
     fn list(
         &self,
         ui: &mut Ui,
@@ -50,7 +59,7 @@ impl App {
         chosen
     }
 
-    fn properties(&self, ui: &mut Ui, part: Part) {
+    fn identity(&self, ui: &mut Ui, part: Part) {
         let (scene, title) = (self.document.scene(), self.document.title(part));
         let info = scene.item(part.item).unwrap_or_default();
         let (local_id, feature) =
@@ -66,9 +75,13 @@ impl App {
             ("File", self.document.source_of(part.item.model)),
         ];
         for (name, value) in identity.into_iter().filter_map(|(name, value)| Some((name, value?))) {
-            row(ui, name, value);
+            row(ui, 0.27, [name, value]);
         }
-        let properties = self.document.properties(part);
+    }
+
+    fn properties(&self, ui: &mut Ui, part: Part) {
+        let (properties, title) = (self.document.properties(part), self.document.title(part));
+        let info = self.document.scene().item(part.item).unwrap_or_default();
         let is_shown_above = |name: &str, value: &Value| {
             name.eq_ignore_ascii_case("name") && *value == title
                 || info.guid.is_some_and(|guid| value == guid)
@@ -84,24 +97,25 @@ impl App {
 
 /// A property set folds.
 fn property(ui: &mut Ui, name: &str, value: &Value) {
-    match value {
+    let text = match value {
         Value::Object(set) => {
             let title = egui::CollapsingHeader::new(name).default_open(true);
             title.show(ui, |ui| set.iter().for_each(|(name, value)| property(ui, name, value)));
+            return;
         }
-        Value::String(text) => row(ui, name, text),
+        Value::String(text) => text.clone(),
         // Exporters leave noise in a number's last digits.
         Value::Number(number) if number.is_f64() => {
             let rounded = format!("{:.11e}", number.as_f64().unwrap_or_default()).parse();
-            row(ui, name, &rounded.unwrap_or(f64::NAN).to_string());
+            rounded.unwrap_or(f64::NAN).to_string()
         }
-        other => row(ui, name, &other.to_string()),
-    }
+        other => other.to_string(),
+    };
+    row(ui, 0.48, [name, &text]);
 }
 
-fn row(ui: &mut Ui, name: &str, value: &str) {
-    const NAME_SHARE: f32 = 0.38;
-    let name_width = ui.available_width() * NAME_SHARE;
+fn row(ui: &mut Ui, name_share: f32, [name, value]: [&str; 2]) {
+    let name_width = ui.available_width() * name_share;
     ui.horizontal_top(|ui| {
         ui.vertical(|ui| {
             ui.set_width(name_width);
