@@ -253,9 +253,9 @@ pub(crate) struct CameraArgs {
 }
 
 #[derive(Debug, Args)]
-#[command(next_help_heading = "What takes part")]
+#[command(next_help_heading = "Engine and filters")]
 pub(crate) struct Picking {
-    /// auto (the quicker one for each query), gpu or cpu
+    /// auto (chosen for each query), gpu or cpu
     #[arg(long, default_value = "auto")]
     pub(crate) engine: Engine,
     /// Pick back faces too
@@ -293,7 +293,7 @@ pub(crate) struct Loading {
 }
 
 #[derive(Debug, Args)]
-#[command(next_help_heading = "The cache of traced edges")]
+#[command(next_help_heading = "The edge cache")]
 pub(crate) struct EdgeCache {
     /// The most memory that it may take [default: 256]
     #[arg(long, value_name = "MIB", value_parser = parse::mebibytes, allow_hyphen_values = true)]

@@ -58,7 +58,7 @@ impl Session {
 
     pub(crate) fn ruler(&self) -> Ruler {
         let ruler =
-            Ruler::new(self.world.scene()).with_up(snappick::up_direction(self.world.scene()));
+            Ruler::new(self.world.scene()).with_up(snappick::plumb_direction(self.world.scene()));
         ruler.with_view(&self.view).with_filter(self.filter.clone())
     }
 

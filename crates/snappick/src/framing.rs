@@ -1,6 +1,7 @@
 //! A first camera for a scene of which nothing is known.
 
 use glam::DVec3;
+use pick_geometry::globe::east_north_up;
 use pick_scene::ON_EARTH_M;
 
 use crate::{Aabb, Camera, Scene};
@@ -22,6 +23,15 @@ pub fn up_direction(scene: &Scene) -> DVec3 {
     } else {
         DVec3::Y
     }
+}
+
+/// What a slope is measured against. It is [`up_direction`], but on the globe the ellipsoid's
+/// normal, which misses the Earth's centre by up to 0.19°.
+#[doc(hidden)]
+pub fn plumb_direction(scene: &Scene) -> DVec3 {
+    let up = up_direction(scene);
+    let on_globe = scene.bounds().filter(|_| up != DVec3::Y && up != DVec3::Z);
+    on_globe.map_or(up, |bounds| east_north_up(bounds.center()).z_axis)
 }
 
 /// A perspective camera that sees the whole scene from above one corner, in a viewport of

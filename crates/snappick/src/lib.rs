@@ -63,6 +63,8 @@ mod ticket;
 
 pub use engine::Engine;
 pub use error::Error;
+#[doc(hidden)]
+pub use framing::plumb_direction;
 pub use framing::{framing_camera, up_direction};
 pub use glam;
 pub use image::{Channel, Image};

@@ -23,7 +23,7 @@ impl World {
         }
         let up = up
             .first_chunk::<3>()
-            .map_or_else(|| snappick::up_direction(&self.scene), |&own| own.into());
+            .map_or_else(|| snappick::plumb_direction(&self.scene), |&own| own.into());
         let ruler = self.ruler().with_up(up);
         match self.attempt_with(ruler, |ruler| ruler.measure(measure, given)).1 {
             Ok(own) => Ok(record([

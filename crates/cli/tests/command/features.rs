@@ -78,6 +78,16 @@ fn a_tileset_on_the_globe_gives_longitude_latitude_and_height_and_a_local_one_do
         printed.contains("globe      lon -75.610000000°, lat 40.040000000°, H 123.5\n"),
         "{printed}"
     );
+    // Two points along one meridian's tangent are level, though the Earth's centre is not square under them.
+    let ([sin_lon, cos_lon], [sin_lat, cos_lat]): ([f64; 2], [f64; 2]) =
+        ((-75.61_f64).to_radians().sin_cos().into(), 40.04_f64.to_radians().sin_cos().into());
+    let north =
+        [x - sin_lat * cos_lon, y - sin_lat * sin_lon, z + cos_lat].map(|own| own.to_string());
+    let words =
+        format!("measure --what slope --json --point {x},{y},{z} --point {}", north.join(","));
+    let slope: Value = serde_json::from_str(&succeeds(command(&words, &tileset, &[]))).unwrap();
+    assert!(slope["value"].as_f64().unwrap() < 1e-4, "{slope}");
+
     let local = ask_for_json("pick --at 640,360");
     assert!(local["hit"]["point"].is_array() && local["hit"]["source"].is_null());
 }

@@ -9,7 +9,7 @@ use super::file::{Fields, LockFields, MeasureFields, SnapFields, unusable};
 use super::{Case, World};
 use crate::{
     Drill, Engine, Error, Feature, Filter, Lock, Measurement, NoAnswer, Pick, Picker, Query,
-    ReportedSnap, Ruler, Select, SelectFeatures, Snap, Spot, Target, View, up_direction,
+    ReportedSnap, Ruler, Select, SelectFeatures, Snap, Spot, Target, View, plumb_direction,
 };
 
 /// How a case is run.
@@ -138,7 +138,7 @@ impl Asker<'_> {
             spots.push(spot);
         }
         let ruler = Ruler::new(scene).with_view(self.view).with_filter(filter.clone());
-        Ok(ruler.with_up(up_direction(scene)).measure(measure, spots))
+        Ok(ruler.with_up(plumb_direction(scene)).measure(measure, spots))
     }
 }
 
