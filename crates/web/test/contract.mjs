@@ -203,6 +203,10 @@ export const checks = {
     near([Math.max(...depths)], [7.02]);
     await picker.setVisible({ instanceOf: hit }, false);
     same((await picker.instanceGeometry(0)).length, batches.length - 1);
+
+    const { tileset, fetch } = signTiles();
+    const [sign] = await picker.instanceGeometry((await picker.load(tileset, { fetch })).models[0]);
+    same([sign.featureIds instanceof Float64Array, [...(sign.featureIds ?? [])]], [true, [0]]);
   },
 
   async "hits, items and points are measured, or the reason is given"(picker) {
