@@ -1,11 +1,10 @@
 // Joins the tools to the pointer, the keys and the toolbar, and to the model that is open.
 
-import { Sphere } from "three";
 import { byId, inputById } from "./dom.js";
 import { isFinger, listenForGestures } from "./gestures.js";
 import { Marks } from "./marks.js";
 import { Measuring } from "./measuring.js";
-import { closeMessages } from "./messages.js";
+import { closeMessages, say } from "./messages.js";
 import { elementOf } from "./model.js";
 import { Section } from "./section.js";
 import { Selecting } from "./selecting.js";
@@ -59,12 +58,13 @@ export class App {
     this.#selecting.select([]);
     this.model?.discard();
     stage.scene.add((this.model = model));
-    stage.bounds = model.bounds.getBoundingSphere(new Sphere());
-    stage.bounds.radius ||= 1;
+    stage.setBounds(model.bounds);
     if (!isEdit) {
       chooseUnitFor(2 * stage.bounds.radius);
       stage.turnHome();
-      this.#fit();
+      const { largestSpeck } = model;
+      stage.fit((largestSpeck ? [largestSpeck] : model.elements).map(({ bounds }) => bounds));
+      if (largestSpeck) say("note", "The elements are small and far apart, so the view starts at one of them. Fit takes in all.");
     }
     this.#section.reset(model);
     this.#measuring.reset(model.coordinates.axes);
@@ -86,6 +86,7 @@ export class App {
   #listenToPointer() {
     const [canvas, marquee] = [this.stage.renderer.domElement, byId("marquee")];
     listenForGestures(canvas, {
+      pinch: (middle) => this.#focus(middle),
       press: (event) => this.stage.letDragOrbit(!drawsBox(event)),
       hover: (event) => this.#point(event),
       click: (event) => {
@@ -112,17 +113,21 @@ export class App {
         this.#point(null);
       },
     });
-    const focus = (/** @type {WheelEvent} */ event) => {
-      const picked = this.#selecting.aim(event);
-      if (picked) this.stage.focusOn(picked.point);
-    };
-    canvas.addEventListener("wheel", focus, { capture: true, passive: true });
-    // A finger does not rest where it has tapped, so that place means nothing once a button is used.
+    canvas.addEventListener("wheel", (event) => this.#focus(event), { capture: true, passive: true });
+    // A finger does not rest where it has tapped, so that place means nothing once a button is used or the phone is turned.
     byId("dock").addEventListener("pointerdown", (event) => isFinger(event) && this.#point(null));
+    addEventListener("resize", () => this.#point(null));
+  }
+
+  /** @param {MouseEvent} pointer A zoom is about to go there. */
+  #focus(pointer) {
+    const picked = this.#selecting.aim(pointer);
+    if (picked) this.stage.focusOn(picked.point);
   }
 
   #listenToControls() {
-    for (const tool of document.getElementsByName("tool")) tool.onchange = () => this.#changeTool();
+    // Also when it is chosen already, which is a finger's Escape.
+    for (const tool of document.getElementsByName("tool")) tool.onclick = () => this.#changeTool();
     byId("fit").onclick = () => this.#fit();
     byId("hide").onclick = () => this.#hide();
     byId("show").onclick = () => {
@@ -131,8 +136,9 @@ export class App {
     };
     document.onkeydown = ({ key, target, ctrlKey, metaKey, altKey }) => {
       if (key === "Escape") this.#escape();
-      // In the list of units, F chooses feet.
-      if (ctrlKey || metaKey || altKey || target === byId("unit")) return;
+      // A field has its own use for letters: in the list of units, F chooses feet.
+      const isInField = target instanceof HTMLElement && target.matches("select, [type=number]");
+      if (ctrlKey || metaKey || altKey || isInField) return;
       if (key.toLowerCase() === "f") this.#fit();
       if (key.toLowerCase() === "h") this.#hide();
     };
@@ -160,6 +166,7 @@ export class App {
   #hide() {
     for (const element of this.#selecting.selected) element.visible = false;
     this.#selecting.select([]);
+    this.#measuring.forgetHidden();
     this.#section.update();
   }
 }

@@ -6,7 +6,8 @@
  * @property {(from: PointerEvent, to: PointerEvent) => void} drag
  * @property {(from: PointerEvent, to: PointerEvent) => void} drop The end of a drag.
  * @property {() => void} cancel The press has become a pinch, or the browser has taken it over.
- * @property {(event: PointerEvent) => void} click
+ * @property {(middle: PointerEvent) => void} pinch A second finger is down.
+ * @property {(press: PointerEvent) => void} click With the place of the press, where the marker has stayed since.
  * @property {(event: PointerEvent | null) => void} hover With `null` when the pointer has left.
  */
 
@@ -15,6 +16,10 @@ const SLOP_PX = { mouse: 4, finger: 10 };
 
 /** @param {MouseEvent} event */
 export const isFinger = (event) => event instanceof PointerEvent && event.pointerType === "touch";
+
+/** @type {(a: PointerEvent, b: PointerEvent) => PointerEvent} */
+const between = (a, b) =>
+  new PointerEvent(a.type, { pointerType: a.pointerType, clientX: (a.clientX + b.clientX) / 2, clientY: (a.clientY + b.clientY) / 2 });
 
 /**
  * @param {HTMLElement} canvas
@@ -32,6 +37,7 @@ export function listenForGestures(canvas, on) {
   /** @param {PointerEvent} event */
   function down(event) {
     // Only the first finger is primary, until all are lifted.
+    if (!event.isPrimary && press) on.pinch(between(press.start, event));
     if (!event.isPrimary || event.button !== 0) return cancel();
     press = { start: event, isDrag: false };
     canvas.setPointerCapture(event.pointerId);
@@ -50,7 +56,7 @@ export function listenForGestures(canvas, on) {
   canvas.addEventListener("pointerup", (event) => {
     if (press?.start.pointerId === event.pointerId) {
       if (press.isDrag) on.drop(press.start, event);
-      else on.click(event);
+      else on.click(press.start);
       press = null;
     }
     if (!isFinger(event)) on.hover(event);

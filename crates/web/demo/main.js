@@ -31,6 +31,8 @@ async function start() {
     return veil("This demo needs WebGL 2. Turn on graphics acceleration in your browser's settings, or try another browser.");
   }
   const { scene, camera, renderer } = stage;
+  renderer.domElement.addEventListener("webglcontextlost", () => (byId("lost").hidden = false));
+  renderer.domElement.addEventListener("webglcontextrestored", () => (byId("lost").hidden = true));
   try {
     const [picking] = await Promise.all([
       // From here on `picking` answers for whatever the scene draws. This is all the set-up that snappick needs.
@@ -59,8 +61,9 @@ async function show(app, files) {
     app.show(model, { isEdit });
     if (!isEdit) current?.picker.dispose();
     current = opened;
-    byId("model").textContent = shortened(opened.names).join(", ");
-    byId("size").textContent = `${count(model.elements.length, "element")}, ${count(model.triangleCount, "triangle")}`;
+    byId("model").textContent = shortened([...opened.names.values()]).join(", ");
+    const counts = Object.entries({ element: model.elements.length, ...model.primitiveCounts }).filter(([, n]) => n > 0);
+    byId("size").textContent = counts.map(([noun, n]) => count(n, noun)).join(", ");
     for (const note of opened.notes) say("note", note);
   } catch (error) {
     say("error", `${plainWords(error)}.`);

@@ -23,6 +23,8 @@ import { byId, make } from "./dom.js";
 const GAP_PX = 4;
 /** How far a figure must stand out from under its label. */
 const MARGIN_PX = 12;
+/** Labels make way upwards, except in this share of the picture's top, where they would leave it. */
+const TOP_SHARE = 1 / 3;
 
 /**
  * @param {string} tag
@@ -91,16 +93,24 @@ export class Marks {
     const element = byId("labels").appendChild(make("div", { className }, text));
     const { offsetWidth: width, offsetHeight: height } = element;
     const x = Math.max(0, Math.min(at.x - width / 2, picture.width - width));
-    return { element, x, y: at.y - height / 2, width, height };
+    return { element, x, y: at.y - height / 2, width, height, at };
   }
 
-  /** @param {Figure} figure Its label moves up until it is clear of the others. */
+  /** @param {Figure} figure Its label moves until it is clear of the others, and then has a line back to its place. */
   #labelValue({ style, label, points, lines }) {
     const own = label && this.#labelAt(label.at, label.text, style);
     if (!own) return;
     const outline = [points, ...lines].flatMap((line) => this.#project(line));
-    if (wouldCover(own, outline)) own.y = outline.reduce((top, { y }) => Math.min(top, y), Infinity) - own.height - 2 * GAP_PX;
-    for (let other; (other = this.#labels.find((label) => overlap(label, own))); ) own.y = other.y - own.height - GAP_PX;
+    const { at, height } = own;
+    /** @type {(top: number, bottom: number) => void} */
+    const pass = (top, bottom) => void (own.y = at.y < TOP_SHARE * this.#size.height ? bottom + GAP_PX : top - height - GAP_PX);
+    if (wouldCover(own, outline)) {
+      const ys = outline.map(({ y }) => y).sort((a, b) => a - b);
+      pass(ys[0] - GAP_PX, ys[ys.length - 1] + GAP_PX);
+    }
+    const firstY = own.y;
+    for (let other; (other = this.#labels.find((label) => overlap(label, own))); ) pass(other.y, other.y + other.height);
+    if (own.y !== firstY) byId("marks").append(svg("line", { class: style, x1: at.x, y1: at.y, x2: at.x, y2: own.y + height / 2 }));
     this.#labels.push(own);
   }
 

@@ -4,6 +4,7 @@ import { Vector3 } from "three";
 import { byId, closeButton, make, radio } from "./dom.js";
 import { isFinger } from "./gestures.js";
 import { TOOLS } from "./measures.js";
+import { elementOf } from "./model.js";
 import { format, inUnit, onUnitChange, unit } from "./units.js";
 
 /** @import { Measurement } from "snappick" */
@@ -15,6 +16,9 @@ import { format, inUnit, onUnitChange, unit } from "./units.js";
 
 /** The side of the square around the pointer in which targets count. */
 const REGION_PX = { mouse: 25, finger: 45 };
+
+/** @type {(a: Taken, b: Taken) => boolean} */
+const isSame = (a, b) => a.tool === b.tool && a.value === b.value && String(a.center) === String(b.center);
 
 export class Measuring {
   tool = TOOLS[0];
@@ -65,22 +69,27 @@ export class Measuring {
     return wasTaking;
   }
 
+  /** Starts over if a measurement has begun on what is now hidden. A distance needs only its point, and goes on. */
+  forgetHidden() {
+    if (this.tool.measure !== "distance" && this.#spots.some((spot) => !elementOf(spot)?.visible)) this.cancel();
+  }
+
   /** @param {PointerEvent | null} pointer Gives what a click there takes, which is also what the marker shows. */
   aim(pointer) {
     this.#aimed = pointer && this.#snap(pointer);
-    const spots = this.#aimed ? [...this.#spots, this.#aimed] : [];
+    const spots = this.#aimed && !this.#isChosen(this.#aimed) ? [...this.#spots, this.#aimed] : [];
     const draft = spots.length === this.tool.prompts.length && !this.tool.isOfElements ? this.#measure(spots) : null;
-    this.#draft = draft?.value ? draft : null;
+    this.#draft = draft && draft.value !== null ? draft : null;
     return this.#aimed;
   }
 
   /** @param {PointerEvent} event */
   click(event) {
     const spot = this.#snap(event);
-    if (!spot) return;
+    if (!spot || this.#isChosen(spot)) return;
     this.#spots.push(spot);
     const result = this.#spots.length === this.tool.prompts.length ? this.#measure(this.#spots.splice(0)) : null;
-    if (result && result.value !== null) this.#taken.push(result);
+    if (result && result.value !== null && !this.#isTaken(result)) this.#taken.push(result);
     this.#show(result?.value === null ? `No ${this.tool.title.toLowerCase()}: ${result.reason}` : "");
   }
 
@@ -93,15 +102,23 @@ export class Measuring {
       lines: spots.flatMap(({ hit }) => (hit.kind === "edge" && hit.edge ? [hit.edge] : [])),
     });
     const latest = this.#taken.at(-1);
-    // Right after a click the pointer is still on what was measured.
-    const isRepeat = this.#draft?.value === latest?.value && String(this.#draft?.center) === String(latest?.center);
-    const draft = isRepeat ? null : this.#draft;
+    const draft = this.#draft && !this.#isTaken(this.#draft) ? this.#draft : null;
     const figures = [...this.#taken, ...(draft ? [draft] : [])].map((own) => ({
       ...this.#figure(own === draft ? "draft" : "taken", own),
       // More than one set would be a tangle.
       legs: own === (draft ?? latest) ? this.#legs(own) : [],
     }));
     return [...figures, markers("taken", this.#spots), markers("snap", this.#aimed ? [this.#aimed] : [])];
+  }
+
+  /** @param {Snapped} spot As after a double click. Nothing is measured from itself. */
+  #isChosen(spot) {
+    return this.#spots.some((own) => (this.tool.isOfElements ? elementOf(own) === elementOf(spot) : own.point.equals(spot.point)));
+  }
+
+  /** @param {Taken} measurement */
+  #isTaken(measurement) {
+    return this.#taken.some((own) => isSame(own, measurement));
   }
 
   /** @param {PointerEvent} pointer */

@@ -9,6 +9,8 @@ import { lookOf, paint, shapeOf } from "./shapes.js";
 
 /** A cloud in which each point is a feature stays whole, since each element is a draw call. */
 const MAX_FEATURES_IN_CLOUD = 1000;
+/** Of the model's size. That is two or three pixels. */
+const SPECK_SHARE = 0.004;
 
 /** A BIM item, a node of a glTF, one instance of that, or one feature, such as a building of a tile. */
 export class Element extends THREE.Group {
@@ -36,7 +38,7 @@ export class Element extends THREE.Group {
     const { name, category, localId, featureId } = this.source;
     if (featureId !== undefined) {
       const own = this.#picker.properties(this.source);
-      return String(own.name || own.Name || `Feature ${featureId}`);
+      return String([own.name, own.Name].find((name) => name && typeof name !== "object") ?? `Feature ${featureId}`);
     }
     const title = name || `${category || "Item"} #${localId}`;
     return this.where.ordinal ? `${title}, instance ${this.where.ordinal}` : title;
@@ -83,18 +85,30 @@ function elementsOf(picker, model, tile) {
   const items = new Map(picker.items(model).map((item) => [item.localId, item]));
   const isBim = picker.sourceFromWorld(model, "project", [0, 0, 0]) !== null;
   const batchesByItem = Map.groupBy(picker.instanceGeometry(model), ({ localIds }) => localIds[0]);
-  return [...batchesByItem].flatMap(([localId, batches]) => {
+  const parts = [...batchesByItem].flatMap(([localId, batches]) => {
     // The instances of a BIM item are its parts, as the posts of a railing. Those of a node are copies, as the trees of a park.
     const copies = isBim ? [batches] : [...Map.groupBy(batches, ({ transform }) => transform.join()).values()];
-    return copies.flatMap((parts, index) =>
-      [...Map.groupBy(parts.flatMap(runsByFeature), ({ featureId }) => featureId)].map(([featureId, runs]) => {
-        const source = { ...items.get(localId), model, localId, featureId, instance: runs[0].batch.instance };
-        const element = new Element(picker, source, { tile, ordinal: copies.length > 1 ? index + 1 : undefined });
-        return element.add(...[...Map.groupBy(runs, ({ batch }) => lookOf(batch)).values()].map(shapeOf));
-      }),
+    return copies.flatMap((copy, index) =>
+      copy.flatMap(runsByFeature).map((run) => ({
+        ...run,
+        source: { ...items.get(localId), model, localId, featureId: run.featureId, instance: run.batch.instance },
+        ordinal: copies.length > 1 ? index + 1 : undefined,
+      })),
     );
   });
+  // A feature may span several nodes, as a tree's trunk and crown. Its id alone may be one of another table.
+  const partsByElement = Map.groupBy(parts, ({ source, featureId, ordinal }) =>
+    JSON.stringify(featureId === undefined ? [ordinal, source.localId] : [ordinal, featureId, picker.properties(source)]),
+  );
+  return [...partsByElement.values()].map((runs) => {
+    const [{ source, ordinal }] = runs;
+    const shapes = [...Map.groupBy(runs, ({ batch }) => lookOf(batch)).values()].map(shapeOf);
+    return new Element(picker, source, { tile, ordinal }).add(...shapes);
+  });
 }
+
+/** @param {THREE.Box3} box */
+const diagonalOf = ({ min, max }) => min.distanceTo(max);
 
 export class Model extends THREE.Group {
   bounds = new THREE.Box3();
@@ -113,9 +127,22 @@ export class Model extends THREE.Group {
     for (const element of this.elements) this.bounds.union(element.bounds.setFromObject(element, true));
   }
 
-  get triangleCount() {
-    const meshes = this.elements.flatMap(({ shapes }) => shapes.filter((shape) => shape instanceof THREE.Mesh));
-    return meshes.reduce((sum, { geometry }) => sum + geometry.attributes.position.count / 3, 0);
+  get primitiveCounts() {
+    const counts = { triangle: 0, line: 0, point: 0 };
+    for (const shape of this.elements.flatMap(({ shapes }) => shapes)) {
+      const { count } = shape.geometry.attributes.position;
+      if (shape instanceof THREE.Mesh) counts.triangle += count / 3;
+      else if (shape instanceof THREE.Points) counts.point += count;
+      else counts.line += count / 2;
+    }
+    return counts;
+  }
+
+  /** The largest element, if even that could not be made out in a picture of the whole, as with the signs along a railway. */
+  get largestSpeck() {
+    const largest = this.elements.reduce((a, b) => (diagonalOf(b.bounds) > diagonalOf(a.bounds) ? b : a));
+    // Points keep their size on screen.
+    return diagonalOf(largest.bounds) < SPECK_SHARE * diagonalOf(this.bounds) && this.primitiveCounts.point === 0 ? largest : null;
   }
 
   /** Takes it out of the scene, and frees its memory on the GPU. */

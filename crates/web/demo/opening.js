@@ -10,7 +10,7 @@ import { nameOf, References } from "./references.js";
 /**
  * @typedef {object} Opened
  * @property {Picker} picker
- * @property {string[]} names Of the files that were opened, without those that they refer to.
+ * @property {Map<number, string>} names Of the files that are open, each by its first model, without those that they refer to.
  * @property {string[]} notes What the user should know.
  */
 
@@ -18,7 +18,7 @@ import { nameOf, References } from "./references.js";
 const CONTENT = /\.(glb|gltf|b3dm|i3dm|pnts|cmpt)$/i;
 const NEVER_A_MODEL = /\.(bin|png|jpe?g|webp|ktx2|subtree)$/i;
 /** If one of these is refused, nothing is opened. Any other file is only tried, since formats are told by content. */
-const SURELY_A_MODEL = /(\.(frag|3tz|glb|gltf|b3dm|i3dm|pnts|cmpt)|tileset\.json)$/i;
+const SURELY_A_MODEL = /(\.(frag|3tz|glb|gltf|b3dm|i3dm|pnts|cmpt)|(^|\/)tileset\.json)$/i;
 const UNKNOWN_FORMAT = /^this is not a model/;
 
 /** @param {Loaded} loaded */
@@ -95,7 +95,7 @@ class Reading {
   }
 
   get names() {
-    return [...this.loaded.keys()].map(nameOf);
+    return new Map([...this.loaded].map(([path, { models }]) => [models[0], nameOf(path)]));
   }
 
   get notes() {
@@ -132,7 +132,9 @@ async function applyEdits(files, { picker, names }) {
     if (lacksParent(loaded) || (items.length > 0 && items.every(isRepeat))) reading.drop(path);
   }
   if (reading.loaded.size === 0) return null;
-  return { picker, names: [...new Set([...names, ...reading.names])], notes: reading.notes };
+  // A delta takes the place of the one before.
+  const isOpen = (/** @type {number} */ id) => sync.models().some(({ model }) => model === id);
+  return { picker, names: new Map([...names, ...reading.names].filter(([model]) => isOpen(model))), notes: reading.notes };
 }
 
 /**
@@ -152,9 +154,10 @@ export async function open(files, current) {
     reading.requireSuccess();
     if (current && [...reading.loaded.values()].every(lacksParent)) opened = await applyEdits(files, current);
     if (!opened && !picker.sync.bounds()) {
-      const isEmptyFrag = reading.names.some((name) => /\.frag$/i.test(name)) && picker.sync.models()[0].itemCount === 0;
+      const names = [...reading.loaded.keys()].map(nameOf);
+      const isEmptyFrag = names.some((name) => /\.frag$/i.test(name)) && picker.sync.models()[0].itemCount === 0;
       const why = isEmptyFrag ? ". If it undoes or deletes edits, it does not say which, so it cannot be applied" : "";
-      throw new Error(`${reading.names.join(", ")} has nothing to draw${why}`);
+      throw new Error(`${names.join(", ")} has nothing to draw${why}`);
     }
     return (opened ??= { picker, names: reading.names, notes: reading.notes });
   } finally {

@@ -15,6 +15,8 @@ export class References {
   ambiguous = "";
   #files;
   #base;
+  /** @type {Map<string, string> | undefined} */
+  #pathsInLowerCase;
 
   /**
    * @param {Files} files
@@ -32,11 +34,18 @@ export class References {
     if (url.protocol !== "file:" || url.host) throw new Error("it is not on this device, and the demo downloads nothing");
     const wanted = decodeURIComponent(url.pathname.slice(1)).normalize();
     // Files that are chosen one by one come without their folders.
-    const path = this.#files.has(wanted) ? wanted : nameOf(wanted);
+    const path = this.#find(wanted) ?? this.#find(nameOf(wanted)) ?? "";
     const file = this.#files.get(path);
     if (!file) throw new Error("it was not among the chosen files (choose it too, or open the whole folder)");
-    if ((this.used.get(path) ?? wanted) !== wanted) this.ambiguous = path;
+    if ((this.used.get(path) ?? wanted).toLowerCase() !== wanted.toLowerCase()) this.ambiguous = path;
     this.used.set(path, wanted);
     return file;
   };
+
+  /** @param {string} path A model that was made on Windows or macOS may spell it in another case. */
+  #find(path) {
+    if (this.#files.has(path)) return path;
+    this.#pathsInLowerCase ??= new Map([...this.#files.keys()].map((own) => [own.toLowerCase(), own]));
+    return this.#pathsInLowerCase.get(path.toLowerCase());
+  }
 }

@@ -55,8 +55,7 @@ export class Section {
     stage.scene.onBeforeRender = () => (this.#caps.visible = this.#plane.distanceToPoint(stage.camera.position) < 0);
     const [slider, field] = [inputById("cut-slider"), inputById("cut-place")];
     byId("section").onchange = () => this.update();
-    // To the decimals that are shown, so that the cut is exactly where it is said to be.
-    slider.oninput = () => this.#moveTo(Number(inUnit(slider.valueAsNumber)) * unit().metres);
+    slider.oninput = () => this.#moveTo(slider.valueAsNumber);
     field.onchange = () => this.#moveTo(Number.isNaN(field.valueAsNumber) ? this.#placeM : field.valueAsNumber * unit().metres);
     byId("cut-flip").onclick = () => {
       this.#plane.negate();
@@ -102,14 +101,15 @@ export class Section {
     const [a, b, eye] = [bounds.min, bounds.max, this.#stage.camera.position].map((point) => axis.direction.dot(point) + axis.offsetM);
     Object.assign(inputById("cut-slider"), { min: Math.min(a, b), max: Math.max(a, b) });
     this.#plane.normal.copy(axis.direction).multiplyScalar(axis.direction.y === 1 || eye > (a + b) / 2 ? -1 : 1);
-    this.#moveTo(Number(inUnit((a + b) / 2)) * unit().metres);
+    this.#moveTo((a + b) / 2);
   }
 
-  /** @param {number} placeM */
+  /** @param {number} placeM It is kept within the model, and to the decimals that are shown, so that the cut is where it is said to be. */
   #moveTo(placeM) {
     if (!this.#axis) return;
-    this.#placeM = placeM;
-    this.#plane.constant = -this.#plane.normal.dot(this.#axis.direction) * (placeM - this.#axis.offsetM);
+    const { min, max } = inputById("cut-slider");
+    this.#placeM = Number(inUnit(THREE.MathUtils.clamp(placeM, Number(min), Number(max)))) * unit().metres;
+    this.#plane.constant = -this.#plane.normal.dot(this.#axis.direction) * (this.#placeM - this.#axis.offsetM);
     this.#showPlace();
     this.update();
   }

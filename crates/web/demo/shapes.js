@@ -12,6 +12,8 @@ export const SELECTED_COLOR = 0x3d8bff;
 const SHAPES = { triangles: THREE.Mesh, lines: THREE.LineSegments, points: THREE.Points };
 const CORNER_COUNTS = { triangles: 3, lines: 2, points: 1 };
 const POINT_PX = 3;
+/** Lines and points are not lit, and in their own pale colours would vanish against the background. */
+const UNLIT_COLORS = { plain: 0x7b8594, hovered: 0x4a74b8, selected: SELECTED_COLOR };
 const LINEAR_FROM_SRGB = Uint16Array.from({ length: 256 }, (_, byte) => 0xffff * new THREE.Color(byte << 16).r);
 /** In place of pure white, which a mesh without a colour has, and which would vanish against the background. */
 const CLAY = [176, 186, 199, 255];
@@ -34,8 +36,9 @@ function makeMaterial(batch, tint) {
     opacity: isGlass(batch) && tint === "selected" ? 0.7 : 1,
     depthWrite: !isGlass(batch),
   };
-  if (batch.kind === "lines") return new THREE.LineBasicMaterial(common);
-  if (batch.kind === "points") return new THREE.PointsMaterial({ ...common, size: POINT_PX, sizeAttenuation: false });
+  const unlit = { ...common, color: UNLIT_COLORS[tint] };
+  if (batch.kind === "lines") return new THREE.LineBasicMaterial(unlit);
+  if (batch.kind === "points") return new THREE.PointsMaterial({ ...unlit, size: POINT_PX, sizeAttenuation: false });
   const material = new THREE.MeshLambertMaterial({ ...common, flatShading: true });
   material.side = batch.twoSided ? THREE.DoubleSide : THREE.FrontSide;
   if (tint === "hovered") material.setValues({ color: 0xc4d6f2, emissive: 0x1b3a6b });

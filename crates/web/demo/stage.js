@@ -8,13 +8,14 @@ const FOV_Y_DEGREES = 35;
 const FIT_SHARES = [0.92, 0.76];
 /** The near plane lies at this share of the distance to what is orbited, so it follows a zoom. */
 const NEAR_SHARE = 0.01;
+/** How near and far a zoom can take the camera, in radii of the model. Without an end it would run out of precision. */
+const ZOOM_RANGE = [1e-5, 100];
 
 export class Stage {
   scene = new THREE.Scene();
   /** Drawn afterwards, and not clipped. */
   overlay = new THREE.Scene();
   camera = new THREE.PerspectiveCamera(FOV_Y_DEGREES);
-  /** Of all that can be drawn. */
   bounds = new THREE.Sphere(undefined, 1);
   /** @type {(() => void)[]} Called after each frame. */
   onDrawn = [];
@@ -47,6 +48,12 @@ export class Stage {
       this.#draw();
       for (const listener of this.onDrawn) listener();
     });
+  }
+
+  /** @param {THREE.Box3} box Around all that can be drawn. */
+  setBounds(box) {
+    box.getBoundingSphere(this.bounds).radius ||= 1;
+    [this.controls.minDistance, this.controls.maxDistance] = ZOOM_RANGE.map((radii) => radii * this.bounds.radius);
   }
 
   /**

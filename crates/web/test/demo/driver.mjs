@@ -148,6 +148,23 @@ export class Driver {
     return this.shows("#measurements b", ...values);
   }
 
+  /** @param {string} text Goes into the section's field, key by key. */
+  async typeCut(text) {
+    await this.page.fill("#cut-place", "");
+    await this.page.keyboard.type(`${text}\n`);
+  }
+
+  /** Asserts that no label of a measurement covers another or leaves the picture. */
+  async labelsAreClear() {
+    await this.read(() => {});
+    const both = this.page.locator("#labels, #labels > *");
+    const [picture, ...labels] = await both.evaluateAll((all) => all.map((own) => own.getBoundingClientRect().toJSON()));
+    for (const [i, a] of labels.entries()) {
+      assert(labels.slice(0, i).every((b) => a.right <= b.left || b.right <= a.left || a.bottom <= b.top || b.bottom <= a.top));
+      assert(a.top >= picture.top && a.bottom <= picture.bottom, `label ${i} is at ${a.top}`);
+    }
+  }
+
   /** The selection's table. */
   async properties() {
     const cells = await this.page.locator("#properties > :not(.group)").allTextContents();

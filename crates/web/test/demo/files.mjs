@@ -12,7 +12,7 @@ import { building } from "../installed.mjs";
 import { signGltf } from "../models.mjs";
 import { AT_THE_DOOR } from "./driver.mjs";
 import { DOOR } from "./mouse.mjs";
-import { houses, onGlobe, posts, tilesetOf, TOWN, written } from "./scenes.mjs";
+import { cubeAs, houses, lamps, onGlobe, posts, specks, tilesetOf, TOWN, written } from "./scenes.mjs";
 
 /** @import { Open } from "./driver.mjs" */
 
@@ -66,6 +66,31 @@ export function testFiles(open) {
     await demo.shows("#selection", "Post, instance 3");
   });
 
+  test("a feature of several nodes is one element", async (t) => {
+    const demo = await open(t);
+    await demo.drop(written({ "lamps.i3dm": lamps(), "tileset.json": tilesetOf("lamps.i3dm") })());
+    await demo.shows("#size", "2 elements, 48 triangles");
+    await demo.use("Measure", "Volume");
+    await demo.click(await demo.inScene([4.5, -1, 1.5]));
+    await demo.measured("4.000 m³");
+  });
+
+  test("no model opens on a picture that seems empty", async (t) => {
+    const demo = await open(t);
+    const file = written({ "specks.glb": specks(), "points.glb": cubeAs(0), "lines.glb": cubeAs(1) });
+    await demo.drop(file("specks.glb"));
+    await demo.shows(MESSAGES, /small and far apart/);
+    const [[left], [right]] = [await demo.at([0, 1, 1]), await demo.at([1, 1, 0])];
+    assert(right - left > 200, `the first cube is ${right - left} px wide`);
+
+    await demo.drop(file("lines.glb"));
+    await demo.shows("#size", "1 element, 18 lines");
+    await demo.drop(file("points.glb"));
+    await demo.shows("#size", "1 element, 36 points");
+    await demo.shows(MESSAGES);
+    assert.match(await demo.colorAt([1, 1, 1]), /^#([4-7].){3}$/);
+  });
+
   test("a real city has its forty buildings", { skip: !SNAPPICK_SHARED && "needs the outside models of SNAPPICK_SHARED" }, async (t) => {
     const demo = await open(t);
     await demo.drop(path.join(SNAPPICK_SHARED ?? "", "models/tiles/City"));
@@ -103,10 +128,13 @@ export function testFiles(open) {
     await demo.shows(MESSAGES);
 
     // As Windows and macOS write paths.
-    const spelt = { "tiles/a.b3dm": houses, ["Süd.b3dm".normalize("NFD")]: houses, "100% done.b3dm": houses };
-    await demo.drop(written({ ...spelt, "tileset.json": tilesetOf("tiles\\a.b3dm", "Süd.b3dm", "100% done.b3dm") })());
+    const spelt = { "tiles/a.b3dm": houses, ["Süd.b3dm".normalize("NFD")]: houses, "100% done.b3dm": houses, "b.b3dm": houses };
+    await demo.drop(written({ ...spelt, "tileset.json": tilesetOf("tiles\\a.b3dm", "Süd.b3dm", "100% done.b3dm", "B.B3DM") })());
     await demo.shows(MESSAGES);
-    await demo.shows("#size", /^9 elements/);
+    await demo.shows("#size", /^12 elements/);
+
+    await demo.drop(written({ ...TOWN, "about this tileset.json": "{}" })());
+    await demo.shows(MESSAGES, /^Not used: \S*about this tileset\.json\.$/);
   });
 
   test("coordinates are the file's own, whatever was open before", async (t) => {
@@ -145,6 +173,8 @@ export function testFiles(open) {
     near(await demo.eye(), eye);
     await demo.click(door);
     await demo.shows("#selection", "Renamed");
+    await demo.drop(written({ "later.frag": readFileSync(sample("edits.frag")) })("later.frag"));
+    await demo.shows("#model", "whole.frag, later.frag");
 
     await demo.drop(sample("whole.frag"));
     await demo.drop(sample("subset.frag"));

@@ -111,19 +111,66 @@ export function testMouse(open) {
       for (const spot of spots) await demo.click(spot);
       await demo.measured(...cases.slice(0, index + 1).map((own) => own[2]));
       await demo.shows(`#labels > :nth-child(${index + 1})`, title === "Radius" ? `R ${value}` : value);
-      // A label may have moved up, to be clear of another.
+      // A label may have moved, to be clear of another.
       const [x] = await demo.middleOf(`#labels > :nth-child(${index + 1})`);
       if (center) near([x], [(await demo.at(center))[0]], 1.5);
     }
-    const labels = await demo.page.$$eval("#labels > *", (all) => all.map((label) => label.getBoundingClientRect().toJSON()));
-    for (const [i, a] of labels.entries()) {
-      assert(labels.slice(0, i).every((b) => a.right <= b.left || b.right <= a.left || a.bottom <= b.top || b.bottom <= a.top));
-    }
+    await demo.labelsAreClear();
 
     await demo.use("Radius");
     await demo.click(top);
     await demo.shows("#prompt", "No radius: this is no arc, cylinder or sphere");
     await demo.measured(...cases.map((own) => own[2]));
+  });
+
+  test("a double click measures nothing from itself, and nothing twice", async (t) => {
+    const demo = await open(t, { look: AT_THE_DOOR });
+    const doubleClick = async (/** @type {number[]} */ point) => demo.page.mouse.dblclick(...(await demo.at(point)));
+    await demo.use("Measure");
+    for (const title of ["Distance", "Angle", "Clearance"]) {
+      await demo.use(title);
+      await doubleClick(DOOR.middle);
+      await demo.shows("#prompt", /second|another/);
+    }
+    await demo.click([-2.5, 1.8, 7.02]);
+    await demo.use("Area");
+    await doubleClick(DOOR.middle);
+    await demo.measured("1.890 m²");
+  });
+
+  test("hiding what a measurement has begun on starts it over, unless it is a distance", async (t) => {
+    const demo = await open(t, { look: AT_THE_DOOR });
+    for (const [title, prompt] of [["Clearance", "an element"], ["Angle", "an edge or a face"], ["Distance", "the second point"]]) {
+      await demo.use("Show all", "Select");
+      await demo.click(DOOR.middle);
+      await demo.use("Measure", title);
+      await demo.click(DOOR.middle);
+      await demo.use("Hide");
+      await demo.shows("#prompt", `Choose ${prompt}`);
+    }
+  });
+
+  test("labels that make way stay in the picture, with a line to their place", async (t) => {
+    const demo = await open(t, { look: [-2.5, 0.1, 14, -2.5, 0.1, 7] });
+    await demo.use("Measure");
+    for (const halfM of [0.6, 0.8, 1]) for (const x of [-halfM, halfM]) await demo.click([-2.5 + x, 2.05, 7]);
+    await demo.shows("#labels .taken", / m$/, / m$/, / m$/);
+    await demo.labelsAreClear();
+    assert.equal(await demo.page.locator("#marks line").count(), 2);
+  });
+
+  test("a typed cut is where its field says, within the model, and letters there are no shortcuts", async (t) => {
+    const demo = await open(t, { look: AT_THE_DOOR });
+    await demo.click(DOOR.middle);
+    await demo.use("Section");
+    const eye = await demo.eye();
+    for (const [typed, shown] of [["1e30", "11.920"], ["-99", "-0.700"], ["1.23449", "1.234"], ["half", "1.234"]]) {
+      await demo.typeCut(typed);
+      assert.equal(await demo.page.inputValue("#cut-place"), shown);
+      near([await demo.read(({ stage }) => stage.renderer.clippingPlanes[0].constant)], [Number(shown)], 1e-9);
+    }
+    await demo.shows("#selection", "Entrance door");
+    near(await demo.eye(), eye);
   });
 
   test("an item of several parts is one element", async (t) => {
@@ -139,8 +186,7 @@ export function testMouse(open) {
     const demo = await open(t, { look: AT_THE_FOOTING });
     const onCap = [15.45, -0.1, 5.45];
     await demo.use("Section");
-    await demo.page.fill("#cut-place", "-0.1");
-    await demo.page.keyboard.press("Enter");
+    await demo.typeCut("-0.1");
     assert.equal(await demo.colorAt(onCap), CAP_COLOR);
     await demo.click(onCap);
     await demo.shows("#selection", "Porch footing 1");
@@ -153,8 +199,7 @@ export function testMouse(open) {
     await demo.measured("1.960 m²");
 
     await demo.use("X");
-    await demo.page.fill("#cut-place", "15.5");
-    await demo.page.keyboard.press("Enter");
+    await demo.typeCut("15.5");
     await demo.click([15.5, -0.1, 5.3]);
     await demo.measured("1.960 m²", "0.560 m²");
     await demo.use("Flip");
@@ -211,6 +256,42 @@ export function testMouse(open) {
     await demo.page.mouse.down();
     await demo.page.mouse.up();
     near(await demo.middleOf("#marks .taken circle"), marker, 0.01);
+  });
+
+  test("a mouse that slips while it is pressed takes what the marker shows", async (t) => {
+    const demo = await open(t, { look: AT_THE_DOOR });
+    await demo.use("Measure");
+    await demo.hover(DOOR.middle);
+    await demo.page.mouse.down();
+    await demo.hover(DOOR.middle, 2);
+    const marker = await demo.middleOf("#marks .snap circle");
+    await demo.page.mouse.up();
+    near(await demo.middleOf("#marks .taken circle"), marker, 0.01);
+  });
+
+  test("a zoom has an end in both directions", async (t) => {
+    const demo = await open(t, { look: AT_THE_DOOR });
+    await demo.hover(DOOR.middle);
+    for (const deltaY of [-100_000, 100_000]) {
+      for (let turn = 0; turn < 3; turn++) await demo.page.mouse.wheel(0, deltaY);
+      const distanceM = (await demo.eye())[2] - DOOR.middle[2];
+      assert(deltaY < 0 ? distanceM > 1e-4 && distanceM < 0.01 : distanceM > 1e3 && distanceM < 1e4, `the door is ${distanceM} m away`);
+      if (deltaY < 0) await demo.shows("#pointed", "Entrance door");
+    }
+  });
+
+  test("a lost WebGL context is told of, and when it is back the work goes on", async (t) => {
+    const demo = await open(t, { look: AT_THE_DOOR });
+    await demo.use("Measure");
+    await demo.click(DOOR.topLeft);
+    const color = await demo.colorAt(WALL);
+    await demo.read(({ stage }) => stage.renderer.forceContextLoss());
+    await demo.page.getByText("stopped the graphics").waitFor();
+    await demo.read(({ stage }) => stage.renderer.forceContextRestore());
+    await demo.page.getByText("stopped the graphics").waitFor({ state: "hidden" });
+    assert.equal(await demo.colorAt(WALL), color);
+    await demo.click(DOOR.bottomRight);
+    await demo.measured("2.285 m");
   });
 
   test("Fit takes in the selection, or else everything", async (t) => {

@@ -60,6 +60,29 @@ export const TOWN = {
   "park/trees.i3dm": i3dm(TREE, [[5, -20, 0], [25, -20, 0]], { name: ["Oak", "Lime"] }),
 };
 
+/** Two lamps, 4 m apart, each a post of 3 m³ in one node and a head of 1 m³ in another. */
+export function lamps() {
+  const gltf = new Gltf([{ min: [0, -1, 0], max: [1, 0, 3] }]);
+  gltf.document.nodes.push({ mesh: 0, translation: [0, 3, 0], scale: [2, 1 / 6, 1] });
+  gltf.document.scenes[0].nodes.push(1);
+  return i3dm(gltf, [[0, 0, 0], [4, 0, 0]]);
+}
+
+/** Two cubes of 1 m, a kilometre apart. */
+export function specks() {
+  const gltf = new Gltf([{ min: [0, -1, 0], max: [1, 0, 1] }]);
+  gltf.document.nodes = [0, 1000].map((x) => ({ name: `At ${x}`, mesh: 0, translation: [x, 0, 0] }));
+  gltf.document.scenes[0].nodes.push(1);
+  return gltf.toGlb();
+}
+
+/** @param {number} mode Of glTF, in which the 36 vertices of a white cube of 1 m are drawn. */
+export function cubeAs(mode) {
+  const gltf = new Gltf([{ min: [0, -1, 0], max: [1, 0, 1] }]);
+  gltf.document.meshes[0].primitives[0].mode = mode;
+  return gltf.toGlb();
+}
+
 /** One node, placed three times along X without feature ids. Each post is 1 m square and 2 m high. */
 export function posts() {
   const gltf = new Gltf([{ min: [0, -1, 0], max: [1, 0, 2] }]);

@@ -117,6 +117,34 @@ export function testTouch(open) {
     await demo.shows("#prompt", /first point/);
   });
 
+  test("a pinch goes towards what is between the fingers, however far that is from what was orbited", async (t) => {
+    const { demo, touch } = await onPhone(open, t, [-2.5, 1.1, 14, -2.5, 1.1, 13.9]);
+    const [x, y] = await demo.at(DOOR.middle);
+    await touch([[x, y - 50], [x, y + 50]], [[x, y - 100], [x, y + 100]]);
+    near([(await demo.eye())[2]], [(14 + 7.02) / 2], 0.05);
+  });
+
+  test("a measurement outlasts a turn of the phone, and the tool again cancels it", async (t) => {
+    const { demo, tap, use } = await onPhone(open, t, AT_THE_DOOR);
+    await use("Measure");
+    await tap(DOOR.middle);
+    await demo.shows("#prompt", /second point/);
+    await use("Measure");
+    await demo.shows("#prompt", /first point/);
+
+    await tap(DOOR.topLeft);
+    // A small phone on its side.
+    await demo.page.setViewportSize({ width: 667, height: 375 });
+    await demo.page.waitForFunction(() => document.querySelector("canvas")?.width === 667);
+    await demo.read(() => {});
+    await demo.shows("#marks .snap circle, #labels > *");
+    await tap([-2.05, 2.15, 7.02]);
+    await demo.measured("0.900 m");
+    await use("Section");
+    const { height } = (await demo.page.locator("#dock").boundingBox()) ?? assert.fail("no controls");
+    assert(height < 0.4 * 375, `the controls are ${height} px high`);
+  });
+
   test("a finger slides the section, and measures on its cap", async (t) => {
     const { demo, touch, tap, use } = await onPhone(open, t, [11.65, 14, 9, 11.65, 0, 6.2]);
     await use("Section");
