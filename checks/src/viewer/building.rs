@@ -6,19 +6,23 @@ use anyhow::{Result, ensure};
 use serde_json::Value;
 use snappick::glam::DVec2;
 use snappick_testkit::house::House;
-use snappick_testkit::scenes::{self, cuboid, quad};
+use snappick_testkit::scenes::{cuboid, quad};
 
 use super::display::Display;
 use super::measuring::take;
 use super::models::{Mode, write_gltf};
-use super::window::{Window, hovered, point};
+use super::window::{Window, hovered, point, shows};
 
 /// The project's (x, y, z) is the world's (x, z, −y).
 const ON_DOOR: [f64; 3] = [1.0, 4.0, -0.1];
 const EXACT_M: f64 = 1e-6;
 
 pub(super) fn run(display: &Display, binary: &Path) -> Result<()> {
-    let house = scenes::fixture("house.ifc");
+    let house = display.folder.join("house.ifc");
+    std::fs::write(
+        &house,
+        House::default().ifc().replace("Pset_DoorCommon", &"Pset_Long".repeat(9)),
+    )?;
     let at_a_door = ["--eye=1,4,9", "--target=1,4,0", &house.to_string_lossy()];
     let mut window = Window::open(display, binary, &at_a_door)?;
     window.step("an IFC file's properties", properties)?;
@@ -56,8 +60,11 @@ fn is_dark(color: [u8; 3]) -> bool {
 }
 
 fn properties(window: &mut Window<'_>) -> Result<String> {
+    let viewport = window.state["viewport"].clone();
     window.click_at(ON_DOOR)?;
     ensure!(hovered(&window.state) == "Door 1.0", "the door is not picked where it is drawn");
+    window.move_to(DVec2::ZERO)?;
+    ensure!(window.state["viewport"] == viewport, "a set's long name has moved the canvas");
     let rows =
         [("Category", "IFCDOOR"), ("Storey", "Level 1"), ("Tag", "D1.0"), ("FireRating", "EI30")];
     for (name, value) in rows {
@@ -75,9 +82,9 @@ fn coordinates(window: &mut Window<'_>) -> Result<String> {
 
     // The project's Z is up, and so is the arrow's lock.
     window.click_at([2.5, 4.0, 0.0])?;
-    window.press("Up", |_| true)?;
+    window.key("Up")?;
     take(window, &[[4.0, 5.8, 0.0]], 1.8)?;
-    window.find("ΔX 0.000   ΔY 0.000   ΔZ 1.800")?;
+    window.find("ΔX 0.000  ΔY 0.000  ΔZ 1.800")?;
     window.press("Delete", |state| state["measures"][0].is_null())?;
     window.press("s", |state| state["tool"] == "select")?;
     Ok(on_map.text)
@@ -125,6 +132,18 @@ fn plan(window: &mut Window<'_>) -> Result<String> {
     take(window, &[on_caps[0].1], 1.0 * 0.2)?;
     window.click_on("Diameter")?;
     take(window, &[[3.15, 4.2, -3.0]], 0.3)?;
+    window.click_on("Thickness")?;
+    take(window, &[[1.6, 4.2, -0.1]], 0.2)?;
+    window.click_on("Distance")?;
+    take(window, &[[0.0, 4.2, 0.0], [8.0, 4.2, 0.0]], 8.0)?;
+    window.key("t")?;
+    window.until_copied(|table| table.contains("\t200.0\tmm") && table.contains("\t8000.0\tmm"))?;
+
+    window.find("Ø 300.0 mm")?;
+    window.click_on("Level 0 0.000")?;
+    window.until("no measurements of the storey above", |state| !shows(state, "Ø 300.0 mm"))?;
+    window.click_on("Level 1 3.000")?;
+    window.find("Ø 300.0 mm")?;
     Ok("cut 1.2 m above the floor; caps are drawn, picked and measured".to_owned())
 }
 
@@ -136,6 +155,16 @@ fn typed_height(window: &mut Window<'_>) -> Result<String> {
     window.enter(&field, "900 mm", is_cut_at(0.9))?;
     window.enter(&field, "high", |state| state["errors"][0].to_string().contains("high"))?;
     ensure!(is_cut_at(0.9)(&window.state), "a bad height has moved the cut");
+    window.enter(&field, "1e308", |state| (5.8..6.0).contains(&cut_height(state)))?;
+
+    // A height that was typed and left must not come back later.
+    window.type_into(&field, "2.5")?;
+    window.click_on("Select")?;
+    window.click_on("Level 0 0.000")?;
+    window.press("c", |state| state["tool"] == "section")?;
+    window.move_to(DVec2::ZERO)?;
+    ensure!(is_cut_at(1.2)(&window.state), "an old text has moved the cut");
+
     window.click_on("Flip")?;
     window.until("the flip", |state| point(&state["section"]["outward"]).y == -1.0)?;
     window.enter(&field, "1,5", is_cut_at(1.5))?;
@@ -167,5 +196,6 @@ fn sheet(window: &mut Window<'_>) -> Result<String> {
     window.until_drawn("the door's outline", |screen| {
         [-1.0, 0.0, 1.0].into_iter().any(|px| is_dark(screen.at(door + DVec2::Y * px)))
     })?;
-    Ok("a plan shows its outline".to_owned())
+    ensure!(window.move_to(door + DVec2::Y * 2.0)?["item"]["name"] == "Door", "it is not picked");
+    Ok("a plan shows its outline, and picks it".to_owned())
 }

@@ -8,7 +8,7 @@ use snappick::glam::{DVec2, DVec3};
 
 use super::display::Display;
 use super::models::{PIN_DIAMETER_MM, bracket};
-use super::window::{Text, Window, shows, texts};
+use super::window::{Text, Window, point, shows, texts};
 
 /// Of a value: the file holds f32.
 const EXACT_SHARE: f64 = 1e-5;
@@ -38,7 +38,9 @@ pub(super) fn run(display: &Display, binary: &Path, engine: &str) -> Result<()> 
     window.step("labels", labels)?;
     window.step("axis locks", locks)?;
     window.step("delete, undo and the table", list)?;
-    window.step("a dimension on a drawing", flat)
+    window.step("second clicks", second_clicks)?;
+    window.step("a dimension on a drawing", flat)?;
+    window.step("a section along a face", along_face)
 }
 
 /// A small part in a file that is in metres, as glTF says, and the same by the option.
@@ -180,7 +182,7 @@ fn labels(window: &mut Window<'_>) -> Result<String> {
         ensure!(other.is_none(), "{a:?} overlaps {other:?}");
     }
     for text in
-        ["R 5.7 mm", "5000.0 mm³", "30.0°\n57.7 %", "30.0°\nof normals; 150.0° at the joint"]
+        ["R 5.7 mm", "5000.0 mm³\nBlock", "30.0°\n57.7 %", "30.0°\nof normals; 150.0° at the joint"]
     {
         window.find(text)?;
     }
@@ -206,13 +208,13 @@ fn locks(window: &mut Window<'_>) -> Result<String> {
         window.press(key, |state| shows(state, &format!("{expected:.1} mm")))?;
         take(window, &[BACK_TOP_RIGHT], expected)?;
     }
-    window.find("ΔX 0.0   ΔY 0.0   ΔZ 75.0")?;
+    window.find("ΔX 0.0  ΔY 0.0  ΔZ 75.0")?;
     Ok("120, 50 and 75 of a diagonal".to_owned())
 }
 
 fn list(window: &mut Window<'_>) -> Result<String> {
     let is = |expected: &'static [f64]| move |state: &Value| values(state) == expected;
-    window.press("t", |_| true)?;
+    window.key("t")?;
     let table = [
         "No.\tMeasure\tValue\tUnit\tΔX\tΔY\tΔZ\tItems",
         "1\tDistance\t120.0\tmm\t120.0\t0.0\t0.0\t'=1+1 plate to Back",
@@ -239,13 +241,38 @@ fn list(window: &mut Window<'_>) -> Result<String> {
     Ok("by its cross and by its label; a name that is a formula stays text".to_owned())
 }
 
+fn second_clicks(window: &mut Window<'_>) -> Result<String> {
+    window.press("m", |state| state["tool"] == "measure")?;
+    window.click_on("Area")?;
+    take(window, &[ON_BACK, ON_BACK], 6000.0)?;
+    window.click_on("Gap")?;
+    take(window, &[ON_WEDGE_END, ON_WEDGE_END, ON_BLOCK_END], 35.0)?;
+    window.click_on("Distance")?;
+    window.click_at(PLATE_CORNER)?;
+    window.press("BackSpace", |state| state["anchor"].is_null() && values(state).len() == 2)?;
+    clear(window)?;
+    Ok("a double click counts once, and Backspace takes back a point".to_owned())
+}
+
 /// The two corners are one above the other on screen, and 75 apart in depth.
 fn flat(window: &mut Window<'_>) -> Result<String> {
-    window.press("m", |state| state["tool"] == "measure")?;
     window.press("3", |state| state["camera"]["height"].is_number())?;
     take(window, &[PLATE_CORNER, BACK_TOP_LEFT], 50.0)?;
-    window.press("Down", |_| true)?;
+    window.key("Down")?;
     take(window, &[PLATE_CORNER, BACK_TOP_LEFT], 50_f64.hypot(75.0))?;
     window.find("90.1 mm\nΔY 50.0  ΔZ 75.0")?;
     Ok("it is the rise, or else says how deep it runs".to_owned())
+}
+
+fn along_face(window: &mut Window<'_>) -> Result<String> {
+    window.press("2", |state| point(&state["camera"]["up"]).z < -0.99)?;
+    window.press("c", |state| state["section"].is_object())?;
+    window.click_on("Clicked face")?;
+    window.until("the whole part", |state| state["section"].is_null())?;
+    // The middle of the ramp's edge is near, and must not be taken in the face's place.
+    window.click_at([60.0, 21.547, 29.0])?;
+    let outward = point(&window.state["section"]["outward"]);
+    let normal = DVec3::new(-0.5, 0.75_f64.sqrt(), 0.0);
+    ensure!(outward.distance(normal) < EXACT_SHARE, "it faces {outward}");
+    Ok(format!("it faces {outward:.3}"))
 }

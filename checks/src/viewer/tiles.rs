@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 use snappick::glam::{DMat4, DVec2, DVec3, Vec3};
 use snappick_testkit::city::{self, City};
-use snappick_testkit::clouds;
+use snappick_testkit::{clouds, scenes};
 
 use super::display::Display;
 use super::measuring::take;
@@ -19,7 +19,10 @@ const FINEST_LEVEL: f64 = 7.0;
 pub(super) fn run(display: &Display, binary: &Path) -> Result<()> {
     let open = |path: PathBuf| Window::open(display, binary, &[&path.to_string_lossy()]);
     open(write_city(&display.folder.join("city"))?)?.step("a streamed city", stream)?;
-    open(write_on_globe(&display.folder)?)?.step("a tileset on the globe", globe)?;
+    let mut window = open(write_on_globe(&display.folder)?)?;
+    window.step("a tileset on the globe", globe)?;
+    window.step("files that lie far apart", far_apart)?;
+    drop(window);
 
     let ground = clouds::grid(0.5, 5.0, 0.0, 0.0).into_iter().map(|at| Vec3::new(at.x, 0.0, at.y));
     let nodes = [("Scan", ground.chain([Vec3::new(0.0, 4.0, -5.0)]).collect())];
@@ -95,7 +98,8 @@ fn globe_from_site() -> DMat4 {
     )
 }
 
-/// The bracket, 120 m long. Its geometric error is far too small, as converters often write it.
+/// The bracket, 120 m long. Its geometric error is so small that a stream leaves it out of a view
+/// that it fills, and the viewer must show it all the same.
 fn write_on_globe(folder: &Path) -> Result<PathBuf> {
     bracket(folder, 1.0)?;
     let tileset = json!({
@@ -116,10 +120,35 @@ fn globe(window: &mut Window<'_>) -> Result<String> {
     take(window, &[on_globe([120.0, -5.0, 10.0]), on_globe([120.0, -5.0, 60.0])], 50.0)?;
     // Towards the Earth's centre, that edge would lean by 0.17 m.
     window.choose("Decimals", "2")?;
-    let deltas = window.find("ΔE 0.00   ΔN 0.00   ΔH 50.00")?;
+    let deltas = window.find("ΔE 0.00  ΔN 0.00  ΔH 50.00")?;
     window.move_to(window.cursor_on(on_globe([0.0, 0.0, 60.0]))?)?;
     let place = window.find("Lat 50.00000000°  Lon 10.00000000°  H 60.00 m")?;
     Ok(format!("{}; {}", deltas.text, place.text))
+}
+
+fn far_apart(window: &mut Window<'_>) -> Result<String> {
+    let house = scenes::fixture("house.ifc");
+    window.open_file(&house, |state| state["files"][1] == "house.ifc")?;
+    let notice = window.state["errors"][0].to_string();
+    ensure!(notice.contains("On the globe.json lies 6365"), "the notice is {notice}");
+    window.click_on("Level 1 3.00")?;
+    window.until("the house's plan", |state| point(&state["section"]["outward"]) == DVec3::Y)?;
+    let on_wall = window.cursor_on([2.0, 4.2, -0.1])?;
+    ensure!(window.move_to(on_wall)?["item"]["name"] == "Wall 1.0", "the house is not in view");
+
+    // A file at the same place leaves the plan as it is, and the same file is refused.
+    let camera = window.state["camera"].clone();
+    window.open_file(&scenes::fixture("square.gltf"), |state| state["files"][2].is_string())?;
+    ensure!(window.state["camera"] == camera, "the camera has moved");
+    window.open_file(&house, |state| state["errors"][0].to_string().contains("already open"))?;
+
+    window.click_on("On the globe.json")?;
+    window.until("the globe", |state| point(&state["camera"]["eye"]).length() > 6e6)?;
+    window.move_to(
+        window.cursor_on(globe_from_site().transform_point3(DVec3::new(0.0, 0.0, 60.0)))?,
+    )?;
+    window.find("Lat 50.00000000°  Lon 10.00000000°  H 60.00 m")?;
+    Ok(notice)
 }
 
 fn cloud(window: &mut Window<'_>) -> Result<String> {

@@ -236,10 +236,21 @@ impl<'a> Window<'a> {
         self.xdotool(&format!("click --repeat {notches} --delay 10 4"))
     }
 
+    /// For a key whose effect shows only in what comes next.
+    pub(super) fn key(&self, key: &str) -> Result<()> {
+        self.xdotool(&format!("key {key}"))
+    }
+
     /// Presses a key, and waits for its effect.
     pub(super) fn press(&mut self, key: &str, has_worked: impl Fn(&Value) -> bool) -> Result<()> {
-        self.xdotool(&format!("key {key}"))?;
+        self.key(key)?;
         self.until(&format!("the effect of the key {key}"), has_worked)
+    }
+
+    pub(super) fn type_into(&mut self, field: &Text, text: impl AsRef<OsStr>) -> Result<()> {
+        self.click(field.center())?;
+        self.until("the field's focus", |state| state["typing"] == true)?;
+        shell::run(self.display.command("xdotool").args(["type", "--delay", "2", "--"]).arg(text))
     }
 
     /// Types into a field and presses Enter, and waits for the effect.
@@ -249,9 +260,7 @@ impl<'a> Window<'a> {
         text: impl AsRef<OsStr>,
         has_worked: impl Fn(&Value) -> bool,
     ) -> Result<()> {
-        self.click(field.center())?;
-        self.until("the field's focus", |state| state["typing"] == true)?;
-        shell::run(self.display.command("xdotool").args(["type", "--delay", "2", "--"]).arg(text))?;
+        self.type_into(field, text)?;
         self.press("Return", |state| state["typing"] == false && has_worked(state))
     }
 

@@ -1,77 +1,22 @@
-//! The viewer's state, and the order of a frame.
-
-use std::collections::{BTreeSet, VecDeque};
-use std::path::PathBuf;
+//! The viewer as a whole, and the order of a frame.
 
 use anyhow::Context as _;
 use eframe::egui;
 use snappick::glam::{DVec2, DVec3};
-use snappick::{
-    Channel, Engine, Filter, Hit, Lod, Picker, Scene, SelectMode, SnapMode, View, Viewport, wgpu,
-};
+use snappick::{Engine, Filter, Lod, Picker, Scene, SelectMode, View, Viewport, wgpu};
 
 use crate::Args;
-use crate::answers::{Answer, Hover, OnShow, Probe};
-use crate::asking::Asker;
 use crate::camera::Turntable;
 use crate::commands::{SNAP_MODES, Tool};
-use crate::document::{Document, Part};
-use crate::files::{self, Dialog, Opened, Opening, Source};
-use crate::measuring::{Gauge, Measuring, Reading, Takes};
-use crate::pointer::Drag;
-use crate::render::{Marks, Picture, Renderer};
+use crate::document::Document;
+use crate::files::{self, Intake, Opened, Source};
+use crate::measuring::Gauge;
+use crate::queries::{Answer, Asker};
+use crate::render::{Picture, Renderer};
 use crate::report::{self, Reporter};
-use crate::section::{Facing, Section};
-use crate::units::{Unit, Units};
-
-/// The choices that outlast a scene.
-#[derive(Debug)]
-pub(crate) struct Settings {
-    pub(crate) tool: Tool,
-    pub(crate) gauge: Gauge,
-    /// In a plan or an elevation, points are held to the plane of the first.
-    pub(crate) measures_flat: bool,
-    pub(crate) units: Units,
-    /// In order of priority.
-    pub(crate) snap_modes: Vec<SnapMode>,
-    pub(crate) select_mode: SelectMode,
-    pub(crate) facing: Facing,
-    pub(crate) overlay: Option<Channel>,
-    pub(crate) lod: bool,
-    pub(crate) smooth: bool,
-}
-
-/// What the user has made of one scene.
-#[derive(Default)]
-pub(crate) struct Work {
-    pub(crate) selection: BTreeSet<Part>,
-    /// Everything under the last click, nearest first.
-    pub(crate) layers: Vec<Hit>,
-    pub(crate) measuring: Measuring,
-    /// Where each measurement's label was in the last frame, by its index in the list.
-    pub(crate) labels: Vec<(usize, egui::Rect)>,
-    /// Those that wait for the answer to an earlier one, each with whether it adds to the selection.
-    pub(crate) clicks: VecDeque<(DVec2, bool)>,
-    pub(crate) section: Option<Section>,
-    /// Where the section was when it was turned off.
-    pub(crate) last_section: Option<Section>,
-    /// While the user types its position.
-    pub(crate) typed_position: Option<String>,
-    pub(crate) drag: Option<Drag>,
-    pub(crate) hover: Hover,
-    pub(crate) hover_asked: Option<Probe>,
-    pub(crate) overlay: Option<(OnShow, Channel, egui::TextureHandle)>,
-    pub(crate) overlay_asked: Option<(OnShow, Channel)>,
-}
-
-impl Work {
-    pub(crate) fn reading(&self) -> Option<&Reading> {
-        match &self.hover {
-            Hover::Snap(reading) => Some(reading),
-            _ => None,
-        }
-    }
-}
+use crate::section::Facing;
+use crate::state::{Settings, Work};
+use crate::units::{Quantity, Unit, Units};
 
 pub(crate) struct App {
     pub(crate) document: Document,
@@ -82,10 +27,7 @@ pub(crate) struct App {
     pub(crate) settings: Settings,
     pub(crate) work: Work,
     pub(crate) asker: Asker<Answer>,
-    pub(crate) dialog: Option<Dialog>,
-    pub(crate) opening: Option<Opening>,
-    /// To be opened next.
-    pub(crate) waiting: Vec<PathBuf>,
+    pub(crate) intake: Intake,
     pub(crate) typed_path: String,
     pub(crate) errors: Vec<String>,
     pub(crate) adapter_name: String,
@@ -149,9 +91,7 @@ impl App {
                 gpu.queue.clone(),
                 context.egui_ctx.clone(),
             ),
-            dialog: None,
-            opening: None,
-            waiting: args.models,
+            intake: Intake::new(args.models),
             typed_path: String::new(),
             errors: Vec::new(),
             adapter_name: adapter.name,
@@ -185,9 +125,8 @@ impl App {
     }
 
     pub(crate) fn is_busy(&self) -> bool {
-        !(self.asker.is_idle() && self.work.clicks.is_empty() && self.waiting.is_empty())
-            || self.dialog.is_some()
-            || self.opening.is_some()
+        !(self.asker.is_idle() && self.work.clicks.is_empty())
+            || self.intake.is_busy()
             || self.document.sources.iter().any(Source::is_busy)
     }
 
@@ -197,28 +136,18 @@ impl App {
         self.renderer.forget();
     }
 
-    /// Takes files from drops and the dialog, and opens them one lot at a time.
     fn follow_files(&mut self, context: &egui::Context) {
-        context.input(|input| {
-            self.waiting.extend(input.raw.dropped_files.iter().map(|file| file.path().to_owned()))
-        });
-        if let Some(chosen) = self.dialog.as_ref().and_then(Dialog::poll) {
-            let paths = self.check(chosen);
-            self.waiting.extend(paths.unwrap_or_default());
-            self.dialog = None;
-        }
-        if self.opening.is_none() && !self.waiting.is_empty() {
+        let opened = self.intake.poll(context);
+        if opened.is_none() && self.intake.can_start() {
             // They are of an earlier attempt.
             self.errors.clear();
         }
-        if let Some(opened) = self.opening.as_mut().and_then(Opening::poll) {
-            self.opening = None;
+        if let Some(opened) = opened {
             self.take_opened(opened);
         }
-        if self.opening.is_none() && !self.waiting.is_empty() {
+        if self.intake.can_start() {
             let scene = if self.is_sample { Scene::new() } else { self.document.scene().clone() };
-            let paths = std::mem::take(&mut self.waiting);
-            self.opening = Some(Opening::start(paths, scene, context.clone()));
+            self.intake.start(scene, &self.document.sources, context);
         }
     }
 
@@ -227,11 +156,38 @@ impl App {
         if opened.sources.is_empty() {
             return;
         }
-        if self.is_sample {
+        if self.is_sample || self.document.sources.is_empty() {
             self.close_all();
         }
+        let first_new = self.document.sources.len();
         let added = self.document.add(opened.scene, opened.sources);
         self.check(added);
+        // A file that joins others in view leaves the camera where the user has put it.
+        if first_new == 0 || !self.document.is_at_hand(first_new) {
+            self.go_to(first_new);
+        }
+        let sources = self.document.sources.iter().enumerate();
+        let far = sources.filter(|(index, _)| !self.document.is_at_hand(*index));
+        let notices = far.map(|(_, source)| {
+            let shown = &self.document.sources[self.document.focus()];
+            let distance = source.bounds.center().distance(shown.bounds.center());
+            let units = Units { decimals: Some(0), ..self.units() };
+            let distance = units.format(Quantity::Length, distance).text(distance);
+            format!(
+                "{} lies {distance} from {}. Click its name to go there.",
+                source.name, shown.name
+            )
+        });
+        self.errors.extend(notices.collect::<Vec<_>>());
+    }
+
+    /// Frames a file, with those around it.
+    pub(crate) fn go_to(&mut self, source: usize) {
+        if !self.document.is_at_hand(source) {
+            // It would cut the whole of that place away, or none.
+            (self.work.section, self.work.last_section) = (None, None);
+        }
+        self.document.focus_on(source);
         (self.camera, self.needs_fit) = (Turntable::new(self.document.site), true);
     }
 
@@ -244,24 +200,6 @@ impl App {
             let lod = has_lod.then(|| Lod::default().with_quality(1.0));
             self.view = view.with_lod(lod).with_clip_planes(plane).with_caps(plane.is_some());
         }
-    }
-
-    /// What is lit besides the selection: the hovered item, or the faces being measured.
-    fn marks(&self) -> Marks {
-        let clicked = self.work.measuring.clicks.iter().map(|click| &click.reading);
-        let readings: Vec<&Reading> = clicked.chain(self.work.reading()).collect();
-        let whole_items = (readings.iter().filter(|reading| reading.gauge.takes == Takes::Items))
-            .filter_map(|reading| reading.snap.target.item().map(Part::whole));
-        let hovered = match &self.work.hover {
-            Hover::Hit(hit) => Part::of(hit).into_iter().collect(),
-            _ => whole_items.collect(),
-        };
-        // A point that is done with needs no face.
-        let lit_faces = match self.work.reading().filter(|last| last.gauge.takes == Takes::Points) {
-            Some(last) => last.lit.triangles.clone(),
-            None => readings.iter().flat_map(|reading| &reading.lit.triangles).copied().collect(),
-        };
-        Marks { selection: self.work.selection.clone(), hovered, lit_faces }
     }
 
     fn canvas(&mut self, ui: &mut egui::Ui) {
@@ -283,7 +221,7 @@ impl App {
         }
         self.follow_pointer(ui, &response);
         // Files are opened into a copy of the scene, which must not fall behind.
-        if self.opening.is_none() {
+        if self.intake.opening.is_none() {
             let followed = self.document.follow_streams(&self.view);
             self.check(followed);
             let scene = self.document.scene();
@@ -295,7 +233,7 @@ impl App {
 
         let picture =
             Picture { on_show: self.on_show(), camera: self.camera, smooth: self.settings.smooth };
-        let texture = self.renderer.draw(self.document.scene(), picture, self.marks());
+        let texture = self.renderer.draw(self.document.scene(), picture, self.work.marks());
         let whole = egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0));
         painter.image(texture, rect, whole, egui::Color32::WHITE);
         if let Some(overlay) = self.current_overlay() {
@@ -322,7 +260,7 @@ impl eframe::App for App {
         tool.resizable(false).exact_size(275.0).show(ui, |ui| self.tool_panel(ui));
         egui::CentralPanel::no_frame().show(ui, |ui| self.canvas(ui));
         self.notices(&context);
-        if !self.waiting.is_empty() || self.needs_fit {
+        if self.intake.can_start() || self.needs_fit {
             context.request_repaint();
         }
         if let Some(reporter) = context.plugin_opt::<Reporter>() {

@@ -1,18 +1,17 @@
 //! A desktop viewer on eframe that shares its wgpu device with the picker.
 
-mod answers;
 mod app;
-mod asking;
 mod camera;
 mod commands;
-mod cut;
 mod document;
 mod files;
 mod measuring;
 mod pointer;
+mod queries;
 mod render;
 mod report;
 mod section;
+mod state;
 mod ui;
 mod units;
 

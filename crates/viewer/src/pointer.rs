@@ -12,9 +12,6 @@ const ZOOM_PX: f64 = 250.0;
 pub(crate) const HANDLE_RADIUS_PX: f32 = 11.0;
 /// A lasso takes a new corner after this much travel.
 const LASSO_STEP_PX: f64 = 3.0;
-/// A section's axis that is foreshortened more than this points at the eye, as in a plan. The
-/// handle then follows the cursor's travel up and down.
-pub(crate) const END_ON_SHARE: f64 = 0.2;
 
 #[derive(Debug)]
 pub(crate) struct Drag {
@@ -153,13 +150,8 @@ impl App {
             }
             DragKind::Section => {
                 let Some(section) = &mut self.work.section else { return };
-                let step = view.world_per_px(view.depth_of(section.point));
-                let ends = view
-                    .project(section.point)
-                    .zip(view.project(section.point + section.outward * step));
-                let axis_px =
-                    ends.map(|(base, tip)| tip - base).filter(|axis| axis.length() > END_ON_SHARE);
-                let axis_px = axis_px.unwrap_or(DVec2::NEG_Y);
+                let (step, axis_px) =
+                    (view.world_per_px(view.depth_of(section.point)), section.outward_px(view));
                 let step = (step / axis_px.length()).min(section.most_step(&self.document));
                 section.slide(&self.document.site, step * (to - from).dot(axis_px.normalize()));
             }

@@ -5,11 +5,11 @@ use std::io::Write;
 use eframe::egui::{self, accesskit};
 use serde_json::{Value, json};
 
-use crate::answers::Hover;
 use crate::app::App;
 use crate::camera::FOV_Y_RADIANS;
 use crate::document::Part;
 use crate::measuring::Dimension;
+use crate::queries::Hover;
 
 /// Prints the state after each frame that has changed it.
 #[derive(Debug, Default)]

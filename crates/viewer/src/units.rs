@@ -45,14 +45,14 @@ pub(crate) struct Units {
     pub(crate) of_file: Unit,
     /// `None` suits each value.
     pub(crate) shown: Option<Unit>,
-    /// Likewise.
+    /// `None` gives four digits or more.
     pub(crate) decimals: Option<u8>,
 }
 
 impl Units {
     /// How to write a value of the scene, and others that belong with it.
     pub(crate) fn format(self, quantity: Quantity, value: f64) -> Format {
-        // Under the last figure, in metres or their power, three decimals say too little.
+        // A value under `least_in_metres` is shown in millimetres.
         let (power, mark, least_in_metres) = match quantity {
             Quantity::Length => (1, "", 1.0),
             Quantity::Area => (2, "²", 0.1),
@@ -70,11 +70,11 @@ impl Units {
             _ if size * scale_to(Unit::Metre) < least_in_metres => Unit::Millimetre,
             _ => Unit::Metre,
         });
-        let for_four_digits = 3.0 - (size * scale_to(unit)).log10().floor();
-        let suited = match unit {
-            Unit::Millimetre | Unit::Centimetre => for_four_digits.clamp(0.0, 3.0) as u8,
-            _ => 3,
-        };
+        let size = size * scale_to(unit);
+        let least = if matches!(unit, Unit::Millimetre | Unit::Centimetre) { 0.0 } else { 3.0 };
+        let for_four_digits = (3.0 - size.log10().floor()).clamp(least, 6.0);
+        // What is 0 but for rounding needs no more decimals than any other.
+        let suited = if size < 1e-5 { 3 } else { for_four_digits as u8 };
         Format {
             scale: scale_to(unit),
             decimals: self.decimals.unwrap_or(suited).into(),
@@ -155,8 +155,9 @@ mod tests {
             (auto, Length, 0.999_999_9, "1.000 m"),
             (auto, Length, 24.2, "24.200 m"),
             (auto, Length, -1e-12, "0.000 mm"),
-            (auto, Area, 0.5, "0.500 m²"),
+            (auto, Area, 0.5, "0.5000 m²"),
             (auto, Area, 1.5e-4, "150.0 mm²"),
+            (auto, Volume, 0.014_638, "0.01464 m³"),
             (auto, Volume, 8e-6, "8000 mm³"),
             (auto, Angle, 31.264, "31.26°"),
             (of_file(Unit::Millimetre), Length, 80.0, "80.00 mm"),

@@ -68,6 +68,9 @@ impl Datum {
 
 /// On the globe this is the plumb line, which misses the Earth's centre by up to 0.19°.
 pub(super) fn up(scene: &Scene) -> DVec3 {
+    if scene.models().any(|(_, model)| model.coordinates().is_some()) {
+        return snappick::up_direction(scene);
+    }
     let center = scene.bounds().map_or(DVec3::ZERO, |bounds| bounds.center());
     match [0.0, 1e4].map(|height_m| at_height(scene, center, height_m)) {
         [Some(low), Some(high)] => (high - low).normalize(),

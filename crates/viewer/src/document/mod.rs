@@ -8,6 +8,7 @@ mod visibility;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use serde_json::Value;
 use snappick::glam::DVec3;
 use snappick::{Feature, ItemId, Model, ModelId, Properties, Scene, SceneError, View};
 
@@ -21,6 +22,10 @@ use crate::files::Source;
 pub(crate) struct Document {
     scene: Scene,
     pub(crate) sources: Vec<Source>,
+    /// The index of the source that the site, the datum and the storeys are of, with those at hand.
+    focus: usize,
+    /// Points around the whole of the tilesets that are at hand.
+    streamed_outline: Vec<DVec3>,
     pub(crate) site: Site,
     pub(crate) datum: Datum,
     pub(crate) storeys: Vec<Storey>,
@@ -38,6 +43,8 @@ impl Default for Document {
             datum: Datum::new(&scene, &site),
             scene,
             sources: Vec::new(),
+            focus: 0,
+            streamed_outline: Vec::new(),
             site,
             storeys: Vec::new(),
             categories: BTreeMap::new(),
@@ -52,13 +59,48 @@ impl Document {
     pub(crate) fn add(&mut self, scene: Scene, sources: Vec<Source>) -> Result<(), SceneError> {
         self.scene = scene;
         self.sources.extend(sources);
-        let mut corners: Vec<DVec3> = self.streamed_outline().collect();
-        corners.extend(self.scene.models().flat_map(|(id, _)| box_corners(&self.scene, id)));
-        self.site = Site::new(datum::up(&self.scene), &corners);
-        self.datum = Datum::new(&self.scene, &self.site);
-        self.storeys = contents::storeys(&self.scene, &self.datum);
         self.categories = contents::categories(&self.scene);
+        self.focus_on(self.focus);
         self.edit_visibility(|_| ())
+    }
+
+    pub(crate) const fn focus(&self) -> usize {
+        self.focus
+    }
+
+    /// Whether one view can show a source with the one in focus. A building in its project's
+    /// coordinates and a city on the globe share no place, nor even an up.
+    pub(crate) fn is_at_hand(&self, source: usize) -> bool {
+        /// Of the sum of their diagonals: farther apart, both would be specks.
+        const MOST_GAP_SHARE: f64 = 20.0;
+        let [a, b] =
+            [self.focus, source].map(|index| self.sources.get(index).map(|own| own.bounds));
+        a.zip(b).is_none_or(|(a, b)| {
+            let reach = MOST_GAP_SHARE * (a.size().length() + b.size().length());
+            a.is_empty() || b.is_empty() || a.center().distance(b.center()) <= reach
+        })
+    }
+
+    pub(crate) fn focus_on(&mut self, source: usize) {
+        self.focus = source;
+        let mut at_hand = self.scene.clone();
+        self.streamed_outline.clear();
+        for (index, source) in self.sources.iter().enumerate() {
+            if self.is_at_hand(index) {
+                for tile in source.coarse_tiles() {
+                    let id = at_hand.add_model(tile.clone());
+                    self.streamed_outline.extend(box_corners(&at_hand, id));
+                }
+            } else {
+                // A delta has gone with its parent.
+                source.models.iter().for_each(|id| _ = at_hand.remove(*id));
+            }
+        }
+        let corners: Vec<DVec3> =
+            at_hand.models().flat_map(|(id, _)| box_corners(&at_hand, id)).collect();
+        self.site = Site::new(datum::up(&at_hand), &corners);
+        self.datum = Datum::new(&at_hand, &self.site);
+        self.storeys = contents::storeys(&at_hand, &self.datum);
     }
 
     pub(crate) const fn scene(&self) -> &Scene {
@@ -86,14 +128,16 @@ impl Document {
 
     /// Takes in the tiles that have arrived, and asks for those of a view.
     pub(crate) fn follow_streams(&mut self, view: &View) -> Result<(), SceneError> {
-        for source in &mut self.sources {
-            let Some(swap) = source.follow(&mut self.scene, view)? else { continue };
+        for index in 0..self.sources.len() {
+            let Some(swap) = self.sources[index].follow(&mut self.scene, view)? else { continue };
             self.revision += 1;
             for (old, new) in swap.returned {
                 self.visibility.rename(old, new);
             }
             for model in swap.added {
-                self.site.grow(&box_corners(&self.scene, model));
+                if self.is_at_hand(index) {
+                    self.site.grow(&box_corners(&self.scene, model));
+                }
                 self.visibility.apply(&mut self.scene, model)?;
             }
         }
@@ -102,7 +146,9 @@ impl Document {
 
     /// Whether a file states its unit, as all but a lone glTF do.
     pub(crate) fn is_in_metres(&self) -> bool {
-        self.datum.kind != DatumKind::World || self.has_tiles()
+        self.datum.kind != DatumKind::World
+            || self.has_tiles()
+            || self.scene.models().any(|(_, model)| model.coordinates().is_some())
     }
 
     pub(crate) fn has_tiles(&self) -> bool {
@@ -110,18 +156,14 @@ impl Document {
             || self.scene.models().any(|(_, model)| model.content().is_some())
     }
 
-    /// A stream has only the tiles in view, so its extent is kept beside it.
-    fn streamed_outline(&self) -> impl Iterator<Item = DVec3> {
-        self.sources.iter().flat_map(Source::streamed_outline).copied()
-    }
-
-    /// Points around what is shown of some parts, or of everything if there are none.
+    /// Points around what is shown of some parts, or of everything at hand if there are none.
     pub(crate) fn outline(&self, parts: &BTreeSet<Part>, view: &View) -> Vec<DVec3> {
         let mut points = Vec::new();
-        if parts.is_empty() && self.visibility.isolated.is_empty() {
-            points.extend(self.streamed_outline());
-        }
-        for (id, _) in self.scene.models() {
+        let is_far = |model: ModelId| {
+            let mut sources = self.sources.iter().enumerate();
+            sources.any(|(index, source)| source.models.contains(&model) && !self.is_at_hand(index))
+        };
+        for (id, _) in self.scene.models().filter(|(id, _)| !is_far(*id)) {
             let world_from_model = self.scene.transform(id).unwrap_or_default();
             for drawn in
                 self.scene.drawn(id, view).filter(|drawn| !drawn.instance.mesh().is_empty())
@@ -143,6 +185,10 @@ impl Document {
                 }
             }
         }
+        // What is isolated may be in a tile that has left.
+        if parts.is_empty() && (self.visibility.isolated.is_empty() || points.is_empty()) {
+            points.extend(&self.streamed_outline);
+        }
         points
     }
 
@@ -157,23 +203,26 @@ impl Document {
 
     /// A short name for a list or the status line.
     pub(crate) fn title(&self, part: Part) -> String {
-        if let Some(feature) = part.feature {
-            let properties = self.properties(part);
-            let name = properties.iter().find(|(key, _)| key.eq_ignore_ascii_case("name"));
-            let name = name.and_then(|(_, name)| name.as_str()).filter(|name| !name.is_empty());
-            return name.map_or_else(|| format!("Feature {feature}"), str::to_owned);
-        }
         let info = self.scene.item(part.item).unwrap_or_default();
-        let content = self.scene.model(part.item.model).and_then(Model::content);
-        let name =
-            [info.name, info.category, content].into_iter().flatten().find(|name| !name.is_empty());
-        let file = self.source_of(part.item.model).unwrap_or_default();
-        name.map_or_else(|| format!("Item {} of {file}", part.item.local_id.0), str::to_owned)
+        let tile = self.scene.model(part.item.model).and_then(Model::content);
+        let file = tile.or(self.source_of(part.item.model)).unwrap_or_default();
+        let properties = part.feature.map(|_| self.properties(part)).unwrap_or_default();
+        let names = match part.feature {
+            Some(_) => ["name", "Name"].map(|key| properties.get(key).and_then(Value::as_str)),
+            // A tile's nodes are called "rootNode" and the like.
+            None if tile.is_some() => [None; 2],
+            None => [info.name, info.category],
+        };
+        match (names.into_iter().flatten().find(|name| !name.is_empty()), part.feature) {
+            (Some(name), _) => name.to_owned(),
+            (None, Some(feature)) => format!("Feature {feature} of {file}"),
+            (None, None) => format!("Item {} of {file}", part.item.local_id.0),
+        }
     }
 }
 
 /// Of the box of each of a model's instances.
-pub(crate) fn box_corners(scene: &Scene, model: ModelId) -> Vec<DVec3> {
+fn box_corners(scene: &Scene, model: ModelId) -> Vec<DVec3> {
     let world_from_model = scene.transform(model).unwrap_or_default();
     let instances = scene.model(model).map(Model::instances).unwrap_or_default();
     let corners = instances.iter().filter(|own| !own.mesh().is_empty()).flat_map(|instance| {

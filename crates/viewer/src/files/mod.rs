@@ -1,32 +1,33 @@
 //! Choosing files, reading them, and streaming tilesets.
 
 mod dialog;
+mod intake;
 mod opening;
 mod stream;
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
-use snappick::glam::DVec3;
-use snappick::{Loaded, ModelId, Scene, SceneError, View};
+use snappick::{Aabb, Model, ModelId, Scene, SceneError, View};
 
 pub(crate) use self::dialog::Dialog;
+pub(crate) use self::intake::Intake;
 pub(crate) use self::opening::{Opened, Opening, sample};
 use self::stream::{Stream, Swap};
 
 /// A file that was opened.
 pub(crate) struct Source {
     pub(crate) name: String,
+    /// Canonical. The sample's is empty.
+    pub(crate) path: PathBuf,
     pub(crate) models: BTreeSet<ModelId>,
+    /// Of those, when it was opened.
+    pub(crate) bounds: Aabb,
     pub(crate) warnings: BTreeSet<String>,
     stream: Option<Stream>,
 }
 
 impl Source {
-    fn loaded(name: String, loaded: Loaded) -> Self {
-        let warnings = loaded.warnings.iter().map(ToString::to_string).collect();
-        Self { name, models: loaded.models.into_iter().collect(), warnings, stream: None }
-    }
-
     pub(crate) const fn is_streamed(&self) -> bool {
         self.stream.is_some()
     }
@@ -36,8 +37,9 @@ impl Source {
         self.stream.as_ref().is_some_and(Stream::is_busy)
     }
 
-    pub(crate) fn streamed_outline(&self) -> &[DVec3] {
-        self.stream.as_ref().map_or(&[], |stream| &stream.outline)
+    /// A stream has only the tiles in view. These stand for its whole tileset.
+    pub(crate) fn coarse_tiles(&self) -> &[Model] {
+        self.stream.as_ref().map_or(&[], |stream| &stream.coarse)
     }
 
     /// Lets its stream follow a view. `None` if that has not changed the scene.

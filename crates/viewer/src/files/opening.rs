@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver, TryRecvError};
 
 use anyhow::anyhow;
 use eframe::egui;
-use snappick::{Loader, Scene, gltf};
+use snappick::{Aabb, Loader, ModelId, Scene, gltf};
 
 use super::Source;
 use super::stream::Stream;
@@ -16,7 +16,8 @@ const SAMPLE: &[u8] = include_bytes!("../../building.frag");
 pub(crate) fn sample() -> Result<Opened, snappick::Error> {
     let mut scene = Scene::new();
     let loaded = Loader::new().add_bytes(&mut scene, SAMPLE)?;
-    let sources = vec![Source::loaded("Sample building".to_owned(), loaded)];
+    let name = "Sample building".to_owned();
+    let sources = vec![Source { name, ..source(Path::new(""), loaded.models, &scene) }];
     Ok(Opened { scene, sources, errors: Vec::new() })
 }
 
@@ -27,7 +28,6 @@ fn open(
     scene: &mut Scene,
     context: &egui::Context,
 ) -> anyhow::Result<Source> {
-    let name = name_of(path);
     let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
     if is_json
         && let Ok(bytes) = std::fs::read(path)
@@ -37,11 +37,27 @@ fn open(
         let stream = Stream::open((path, bytes), scene, &mut warnings, context.clone())
             .map_err(|error| anyhow!("{}: {error}", path.display()))?;
         if let Some(stream) = stream {
-            let models = stream.models().collect();
-            return Ok(Source { name, models, warnings, stream: Some(stream) });
+            let source = source(path, stream.models(), scene);
+            return Ok(Source { warnings, stream: Some(stream), ..source });
         }
     }
-    Ok(Source::loaded(name, loader.add_file(scene, path)?))
+    let loaded = loader.add_file(scene, path)?;
+    let warnings = loaded.warnings.iter().map(ToString::to_string).collect();
+    Ok(Source { warnings, ..source(path, loaded.models, scene) })
+}
+
+fn source(path: &Path, models: impl IntoIterator<Item = ModelId>, scene: &Scene) -> Source {
+    let models: BTreeSet<ModelId> = models.into_iter().collect();
+    let placed =
+        |id: &ModelId| Some(scene.model(*id)?.bounds()?.transformed(&scene.transform(*id)?));
+    Source {
+        name: name_of(path),
+        path: path.canonicalize().unwrap_or_default(),
+        bounds: models.iter().filter_map(placed).fold(Aabb::EMPTY, Aabb::union),
+        models,
+        warnings: BTreeSet::new(),
+        stream: None,
+    }
 }
 
 fn name_of(path: &Path) -> String {
@@ -72,8 +88,12 @@ pub(crate) struct Opening {
 }
 
 impl Opening {
-    /// Starts adding files to a scene.
-    pub(crate) fn start(paths: Vec<PathBuf>, scene: Scene, context: egui::Context) -> Self {
+    /// Starts adding files to a scene. Those that are `already_open` in it would be doubled.
+    pub(super) fn start(
+        paths: Vec<PathBuf>,
+        (scene, mut already_open): (Scene, Vec<PathBuf>),
+        context: egui::Context,
+    ) -> Self {
         let names = paths.iter().map(|path| name_of(path)).collect();
         let (sender, steps) = mpsc::channel();
         let window = context.clone();
@@ -88,8 +108,15 @@ impl Opening {
                 Loader::new().with_progress(move |share| tell_share(Step::Progress(share)));
             for (index, path) in paths.iter().enumerate() {
                 tell(Step::Reading(index));
+                if path.canonicalize().is_ok_and(|path| already_open.contains(&path)) {
+                    opened.errors.push(format!("{} is already open", path.display()));
+                    continue;
+                }
                 match open(path, &loader, &mut opened.scene, &context) {
-                    Ok(source) => opened.sources.push(source),
+                    Ok(source) => {
+                        already_open.push(source.path.clone());
+                        opened.sources.push(source);
+                    }
                     Err(error) => opened.errors.push(error.to_string()),
                 }
             }

@@ -11,9 +11,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use eframe::egui;
 use snappick::glam::DVec3;
 use snappick::gltf::{FileResolver, GltfError, Resolver, TileStream};
-use snappick::{Aabb, Camera, Model, ModelId, Scene, SceneError, View};
-
-use crate::document::box_corners;
+use snappick::{Camera, Model, ModelId, Scene, SceneError, View};
 
 /// As in CesiumJS.
 const MAX_ERROR_PX: f64 = 16.0;
@@ -23,8 +21,6 @@ const FILES_PER_STEP: usize = 8;
 const SURVEY_SIDE_M: f64 = 3e7;
 /// It ends with so many tiles, since a root alone may be only a part of its tileset.
 const SURVEY_TILES: usize = 8;
-/// A tileset is shown at least while it is so wide on screen.
-const SMALLEST_PX: f64 = 100.0;
 
 /// What the worker has done, by the ids of its own scene.
 #[derive(Default)]
@@ -45,8 +41,10 @@ pub(crate) struct Swap {
 }
 
 pub(super) struct Stream {
-    /// Points around the whole tileset.
-    pub(super) outline: Vec<DVec3>,
+    /// The tiles of the survey.
+    pub(super) coarse: Vec<Model>,
+    /// Those, in the document, while the worker shows none. A tileset would otherwise vanish from afar.
+    stand_ins: Vec<ModelId>,
     views: Sender<(u64, View)>,
     steps: Receiver<Step>,
     last_view: Option<View>,
@@ -72,18 +70,18 @@ impl Stream {
         tiles.supply(TOP, io::Result::Ok(bytes));
         let files = FileResolver::new(path.parent().unwrap_or(Path::new(".")));
         let mut worker = Worker { tiles, scene: Scene::new(), files };
-        let Some(first_error_m) = worker.survey(warnings)? else { return Ok(None) };
-        let coarse = worker.scene.models().map(|(id, model)| (id, model.clone())).collect();
-        let outline: Vec<DVec3> =
-            worker.scene.models().flat_map(|(id, _)| box_corners(&worker.scene, id)).collect();
-        // A tileset that understates its error would vanish while it still fills the view.
-        let diagonal_m = Aabb::around(outline.iter().copied()).size().length();
-        worker.set_max_error_px(MAX_ERROR_PX.min(first_error_m / diagonal_m * SMALLEST_PX));
+        worker.survey(warnings)?;
+        let first: Vec<_> = worker.scene.models().map(|(id, tile)| (id, tile.clone())).collect();
+        if first.is_empty() {
+            return Ok(None);
+        }
+        worker.set_max_error_px(MAX_ERROR_PX);
 
         let ((views, asked_views), (done_steps, steps)) = (mpsc::channel(), mpsc::channel());
         std::thread::spawn(move || worker.run(&asked_views, &done_steps, &context));
         let mut stream = Self {
-            outline,
+            coarse: first.iter().map(|(_, tile)| tile.clone()).collect(),
+            stand_ins: Vec::new(),
             views,
             steps,
             last_view: None,
@@ -92,7 +90,7 @@ impl Stream {
             ids: BTreeMap::new(),
             last_ids: HashMap::new(),
         };
-        stream.add(scene, coarse, &mut Swap::default());
+        stream.add_from_worker(scene, first, &mut Swap::default());
         Ok(Some(stream))
     }
 
@@ -101,7 +99,7 @@ impl Stream {
     }
 
     pub(super) fn models(&self) -> impl Iterator<Item = ModelId> {
-        self.ids.values().copied()
+        self.ids.values().chain(&self.stand_ins).copied()
     }
 
     pub(super) fn ask(&mut self, view: &View) {
@@ -122,21 +120,37 @@ impl Stream {
             for gone in step.removed.iter().filter_map(|id| self.ids.remove(id)) {
                 scene.remove(gone)?;
             }
-            self.add(scene, step.added, &mut swap);
+            self.add_from_worker(scene, step.added, &mut swap);
             warnings.extend(step.warnings);
             self.settled = step.settled.unwrap_or(self.settled);
+        }
+        if !self.ids.is_empty() {
+            self.stand_ins.drain(..).try_for_each(|id| scene.remove(id))?;
+        } else if self.stand_ins.is_empty() {
+            let coarse = self.coarse.clone().into_iter();
+            self.stand_ins = coarse.map(|tile| self.add(scene, tile, &mut swap)).collect();
         }
         Ok(swap)
     }
 
-    fn add(&mut self, scene: &mut Scene, tiles: Vec<(ModelId, Model)>, swap: &mut Swap) {
+    fn add_from_worker(
+        &mut self,
+        scene: &mut Scene,
+        tiles: Vec<(ModelId, Model)>,
+        swap: &mut Swap,
+    ) {
         for (workers_id, tile) in tiles {
-            let name = tile.content().unwrap_or_default().to_owned();
-            let id = scene.add_model(tile);
+            let id = self.add(scene, tile, swap);
             self.ids.insert(workers_id, id);
-            swap.added.push(id);
-            swap.returned.extend(self.last_ids.insert(name, id).map(|old| (old, id)));
         }
+    }
+
+    fn add(&mut self, scene: &mut Scene, tile: Model, swap: &mut Swap) -> ModelId {
+        let name = tile.content().unwrap_or_default().to_owned();
+        let id = scene.add_model(tile);
+        swap.added.push(id);
+        swap.returned.extend(self.last_ids.insert(name, id).map(|old| (old, id)));
+        id
     }
 }
 
@@ -153,12 +167,11 @@ impl Worker {
     }
 
     /// A camera needs the tileset's extent, and a stream needs a camera. So this looks at the whole
-    /// globe, ever more finely. Returns the geometric error at which the first tile showed.
-    fn survey(&mut self, warnings: &mut BTreeSet<String>) -> anyhow::Result<Option<f64>> {
+    /// globe, ever more finely.
+    fn survey(&mut self, warnings: &mut BTreeSet<String>) -> anyhow::Result<()> {
         let eye = DVec3::Z * SURVEY_SIDE_M / 2.0;
         let camera = Camera::orthographic(eye, DVec3::ZERO, DVec3::Y, SURVEY_SIDE_M);
         let view = View::new(camera.with_depth_range(0.0, SURVEY_SIDE_M), [1.0, 1.0])?;
-        let mut first_error_m = None;
         for error_m in (-10..=24).rev().map(|power| 2_f64.powi(power)) {
             self.set_max_error_px(error_m / SURVEY_SIDE_M);
             let mut step = Step::default();
@@ -166,13 +179,11 @@ impl Worker {
                 step = self.step(0, &view)?;
                 warnings.extend(step.warnings.drain(..));
             }
-            let count = self.scene.models().count();
-            first_error_m = first_error_m.or((count > 0).then_some(error_m));
-            if count >= SURVEY_TILES {
+            if self.scene.models().count() >= SURVEY_TILES {
                 break;
             }
         }
-        Ok(first_error_m)
+        Ok(())
     }
 
     /// Until the stream is dropped.

@@ -6,7 +6,8 @@ use snappick::{
     Lock, Measure, Measurement, NoAnswer, Ruler, Scene, Snap, SnapHit, SnapMode, Spot, View,
 };
 
-use super::{Clicks, Gauge, Lit, Takes};
+use super::{Clicks, Gauge, Lit, Takes, cap};
+use crate::document::{Datum, Part};
 
 /// How much nearer another target must be before the marker leaves the one it is on.
 const STICKY_PX: f64 = 3.0;
@@ -31,6 +32,7 @@ pub(crate) struct Aim {
     /// What has been clicked so far.
     pub(crate) earlier: Vec<SnapHit>,
     pub(crate) guide: Option<Guide>,
+    pub(crate) datum: Datum,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -38,10 +40,19 @@ pub(crate) struct Reading {
     pub(crate) gauge: Gauge,
     pub(crate) snap: SnapHit,
     pub(crate) lit: Lit,
-    /// It is the last point again, or a polygon's first.
+    pub(crate) datum: Datum,
+    /// It is what was clicked last again, or a polygon's first corner.
     pub(crate) is_repeat: bool,
     /// With this snap as the last click. `None` while that is too few.
     pub(crate) value: Option<Result<Measurement, NoAnswer>>,
+}
+
+impl Reading {
+    /// What is measured there.
+    pub(crate) fn part(&self) -> Option<Part> {
+        let part = Part::of(&self.snap)?;
+        Some(if self.gauge.takes == Takes::Items { Part::whole(part.item) } else { part })
+    }
 }
 
 impl Aim {
@@ -86,22 +97,29 @@ impl Aim {
         (scene, view): (&Scene, &View),
         ruler: &Ruler,
     ) -> Reading {
-        let (gauge, is_repeat) = (self.gauge, self.is_repeat(snap.point, view));
+        let gauge = self.gauge;
+        let lit = match gauge.takes {
+            Takes::Items => Lit::default(),
+            _ => Lit::of(&snap, scene, ruler),
+        };
+        let is_repeat = self.earlier.last().is_some_and(|last| match gauge.takes {
+            Takes::Points => self.is_on_earlier_point(snap.point, view),
+            Takes::Items => last.target == snap.target,
+            _ => lit != Lit::default() && lit == Lit::of(last, scene, ruler),
+        });
         let clicks = self.earlier.iter().chain((!is_repeat).then_some(&snap));
         let spots: Vec<Spot> = match gauge.takes {
             Takes::Points => clicks.map(|click| click.point.into()).collect(),
             _ => clicks.map(Spot::from).collect(),
         };
-        let value =
-            (spots.len() >= gauge.least_clicks()).then(|| ruler.measure(gauge.measure, spots));
-        let lit = match gauge.takes {
-            Takes::Items => Lit::default(),
-            _ => Lit::of(&snap, scene, ruler),
-        };
-        Reading { gauge, snap, lit, is_repeat, value }
+        let value = (spots.len() >= gauge.least_clicks()).then(|| match gauge.measure {
+            Measure::Thickness if snap.is_cap => cap::width(&snap, ruler),
+            measure => ruler.measure(measure, spots),
+        });
+        Reading { gauge, snap, lit, datum: self.datum, is_repeat, value }
     }
 
-    fn is_repeat(&self, point: DVec3, view: &View) -> bool {
+    fn is_on_earlier_point(&self, point: DVec3, view: &View) -> bool {
         let is_polygon =
             self.gauge.measure == Measure::Area && matches!(self.gauge.clicks, Clicks::AtLeast(_));
         let first = self.earlier.first().filter(|_| is_polygon).map(|first| first.point);

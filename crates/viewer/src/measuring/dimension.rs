@@ -14,6 +14,8 @@ const STEEP_DEGREES: f64 = 80.0;
 pub(crate) struct Dimension {
     pub(crate) gauge: Gauge,
     pub(crate) measurement: Measurement,
+    /// That of the place where it was taken.
+    pub(crate) datum: Datum,
     /// The names of what was clicked, each once.
     pub(crate) items: Vec<String>,
     /// Whether no click was on an edge.
@@ -30,8 +32,8 @@ impl Dimension {
     }
 
     /// ΔX, ΔY and ΔZ of such a distance, without their signs.
-    pub(crate) fn deltas(&self, datum: &Datum) -> Option<DVec3> {
-        self.ends().map(|[from, to]| datum.components(to - from).abs())
+    pub(crate) fn deltas(&self) -> Option<DVec3> {
+        self.ends().map(|[from, to]| self.datum.components(to - from).abs())
     }
 
     pub(crate) fn format(&self, units: Units) -> Format {
@@ -43,7 +45,7 @@ impl Dimension {
     }
 
     /// What the value alone leaves unsaid.
-    pub(crate) fn detail_text(&self, units: Units, datum: &Datum) -> Option<String> {
+    pub(crate) fn detail_text(&self, units: Units) -> Option<String> {
         let value = self.measurement.value;
         match (self.gauge.measure, self.gauge.takes) {
             (Measure::Angle, Takes::EdgesOrFaces) if self.is_of_faces => {
@@ -52,18 +54,24 @@ impl Dimension {
             (Measure::Slope, _) if value < STEEP_DEGREES => {
                 Some(format!("{:.1} %", 100.0 * value.to_radians().tan()))
             }
-            _ => self.deltas_text(units, datum),
+            // Only a centroid is drawn of these.
+            (Measure::Volume | Measure::SurfaceArea, _) => self.items.first().cloned(),
+            _ => {
+                // A slanting line can look upright. These tell, and along one axis they add nothing.
+                let texts = self.delta_texts(units).into_iter();
+                let texts: Vec<String> =
+                    texts.filter(|(_, is_zero)| !is_zero).map(|(text, _)| text).collect();
+                (texts.len() > 1).then(|| texts.join("  "))
+            }
         }
     }
 
-    /// The deltas that are not 0, unless the distance runs along one axis. A slanting line can look
-    /// upright, and these tell.
-    fn deltas_text(&self, units: Units, datum: &Datum) -> Option<String> {
-        let (deltas, format) = (self.deltas(datum)?, self.format(units));
-        let texts: Vec<String> = (0..3)
-            .filter(|&axis| !format.is_zero(deltas[axis]))
-            .map(|axis| format!("Δ{} {}", datum.names()[axis], format.number(deltas[axis])))
-            .collect();
-        (texts.len() > 1).then(|| texts.join("  "))
+    /// Such as `ΔX 1.200`, each with whether it is 0. Only a distance has any.
+    pub(crate) fn delta_texts(&self, units: Units) -> Vec<(String, bool)> {
+        let format = self.format(units);
+        let deltas = self.deltas().into_iter().flat_map(|deltas| deltas.to_array());
+        let text =
+            |(delta, name)| (format!("Δ{name} {}", format.number(delta)), format.is_zero(delta));
+        deltas.zip(self.datum.names()).map(text).collect()
     }
 }

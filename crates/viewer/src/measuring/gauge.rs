@@ -79,6 +79,7 @@ pub(crate) const GAUGES: [Gauge; 18] = {
 
 impl Gauge {
     pub(crate) const DISTANCE: Self = GAUGES[0];
+    pub(crate) const GAP: Self = GAUGES[9];
 
     pub(crate) const fn least_clicks(&self) -> usize {
         let (Clicks::Exactly(count) | Clicks::AtLeast(count)) = self.clicks;

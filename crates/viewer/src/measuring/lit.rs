@@ -7,7 +7,7 @@ use snappick::{Aabb, CircularArc, Curve, Face, Ruler, Scene, SnapHit, SnapMode, 
 
 /// Of a face's diagonal: how far a vertex may be from the fitted surface, or outside the rim's box.
 const ON_FACE_SHARE: f64 = 2e-3;
-/// Of 45°. A facet leans less from its surface, and the flat end of a cylinder more.
+/// The cosine of 45°. A facet leans less than that from its surface, and a cylinder's flat end more.
 const FACET_COSINE: f64 = 0.7;
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -1,6 +1,7 @@
 //! Measuring: the tools, the measurement being made, and the list of those that are done.
 
 mod aim;
+mod cap;
 mod dimension;
 mod gauge;
 mod list;
@@ -62,7 +63,10 @@ impl Measuring {
     pub(crate) fn finish(&mut self) -> Result<(), NoAnswer> {
         let Some(Click { reading: last, .. }) = self.clicks.last() else { return Ok(()) };
         if let Some(measurement) = last.value.clone().transpose()? {
-            self.list.push(self.dimension(last, measurement));
+            // A double click takes it once.
+            if self.list.iter().last().is_none_or(|newest| newest.measurement != measurement) {
+                self.list.push(self.dimension(last, measurement));
+            }
             self.cancel();
         }
         Ok(())
@@ -78,13 +82,27 @@ impl Measuring {
             self.snaps().chain([&last.snap]).filter_map(extension).collect();
         extensions.dedup();
         let is_of_faces = self.snaps().chain([&last.snap]).all(|snap| snap.edge.is_none());
-        Dimension { gauge: last.gauge, measurement, items, is_of_faces, extensions }
+        Dimension {
+            gauge: last.gauge,
+            measurement,
+            datum: last.datum,
+            items,
+            is_of_faces,
+            extensions,
+        }
     }
 
     /// Drops the clicks and the lock. Returns whether there were any.
     pub(crate) fn cancel(&mut self) -> bool {
         let was_locked = self.locked_axis.take().is_some();
         !std::mem::take(&mut self.clicks).is_empty() || was_locked
+    }
+
+    /// Takes back the last click, or else removes the chosen or the newest measurement.
+    pub(crate) fn delete(&mut self) {
+        if self.clicks.pop().is_none() {
+            self.list.remove_one();
+        }
     }
 
     /// Takes back the last click, or else the last change to the list.

@@ -8,7 +8,12 @@ pub(crate) fn table(list: &List, units: Units, datum: &Datum) -> String {
     let [x, y, z] = datum.names();
     let mut table = format!("No.\tMeasure\tValue\tUnit\tΔ{x}\tΔ{y}\tΔ{z}\tItems\n");
     for (number, dimension) in (1..).zip(list.iter()) {
-        let (format, deltas) = (dimension.format(units), dimension.deltas(datum));
+        // Values of one kind get one unit, so that they can be summed. It is that of the smallest.
+        let quantity = dimension.gauge.quantity();
+        let alike = list.iter().filter(|other| other.gauge.quantity() == quantity);
+        let values = alike.map(|other| other.measurement.value).filter(|value| *value > 0.0);
+        let format = units.format(quantity, values.reduce(f64::min).unwrap_or_default());
+        let deltas = dimension.deltas();
         let [x, y, z] = [0, 1, 2]
             .map(|axis| deltas.map_or_else(String::new, |deltas| format.number(deltas[axis])));
         table += &format!(

@@ -3,32 +3,30 @@
 //! Shading runs only when the view or the scene changes. A new hover or selection redraws just its
 //! own primitives, as marks.
 
-mod cut;
 mod pipelines;
+mod profile;
 mod targets;
 mod tiles;
+mod uniforms;
 
 use std::collections::BTreeSet;
 
 use bytemuck::{Pod, Zeroable};
 use eframe::{egui, egui_wgpu};
-use snappick::glam::{DMat4, DVec3, Mat4, UVec2, Vec2, Vec4};
+use snappick::glam::{DVec3, UVec2};
 use snappick::wgpu::util::DeviceExt;
 use snappick::{Scene, wgpu};
 
-use self::cut::CutTiles;
 use self::pipelines::{Look, Mark, Pipelines, Shape};
+use self::profile::Profile;
 use self::targets::{Targets, begin_pass};
 use self::tiles::{GpuTile, Tiles};
-use crate::answers::OnShow;
+use self::uniforms::{ComposeUniform, FrameUniform, TileUniform};
 use crate::camera::Turntable;
 use crate::document::Part;
+use crate::queries::OnShow;
 
 const BACKGROUND: wgpu::Color = wgpu::Color { r: 0.89, g: 0.915, b: 0.94, a: 1.0 };
-/// In view space: above and to the left of the eye.
-const SUN: DVec3 = DVec3::new(-0.42, 0.84, 0.34);
-/// In a plan or a section, what lies beyond the cut is paler, so that the cut stands out.
-const BEYOND_CUT_FADE: f32 = 0.5;
 
 /// All that the shading depends on.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,42 +45,13 @@ pub(crate) struct Marks {
     pub(crate) lit_faces: Vec<[DVec3; 3]>,
 }
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct FrameUniform {
-    clip_from_view: Mat4,
-    sun: Vec4,
-    height: Vec4,
-    half_size_px: Vec2,
-    fade: f32,
-    padding: f32,
-}
-
-/// Padded to the alignment of dynamic offsets.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct TileUniform {
-    view_from_tile: Mat4,
-    section: Vec4,
-    stroke_size_px: Vec4,
-    padding: [Vec4; 10],
-}
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct ComposeUniform {
-    depth_per_sample: Vec2,
-    samples_across: u32,
-    line_samples: u32,
-}
-
 pub(crate) struct Renderer {
     gpu: egui_wgpu::RenderState,
     pipelines: Pipelines,
     targets: Targets,
     texture: egui::TextureId,
     tiles: Tiles,
-    cut: CutTiles,
+    profile: Profile,
     shaded: Option<Picture>,
     marked: Marks,
 }
@@ -101,7 +70,7 @@ impl Renderer {
             targets,
             texture,
             tiles: Tiles::default(),
-            cut: CutTiles::default(),
+            profile: Profile::default(),
             shaded: None,
             marked: Marks::default(),
         }
@@ -109,7 +78,7 @@ impl Renderer {
 
     /// Drops everything of the scene drawn so far.
     pub(crate) fn forget(&mut self) {
-        (self.tiles, self.cut, self.shaded) = Default::default();
+        (self.tiles, self.profile, self.shaded) = Default::default();
     }
 
     /// Brings the texture up to date.
@@ -127,12 +96,12 @@ impl Renderer {
         if !is_shaded {
             self.resize(&picture);
             self.tiles.update(&self.gpu.device, scene, view);
-            self.cut.update(&self.gpu.device, scene, &picture.on_show);
+            self.profile.update(&self.gpu.device, scene, &picture.on_show);
         }
         let lit_faces = Vec::from_iter(marks.lit_faces.iter().map(|own| (*own, [0; 4], None)));
         let lit_faces = GpuTile::of_world(&self.gpu.device, Look::LitFace, &lit_faces);
         let mut tiles = self.tiles.in_view(view);
-        tiles.extend(self.cut.in_view(&picture.on_show).iter().chain(&lit_faces));
+        tiles.extend(self.profile.in_view(&picture.on_show).iter().chain(&lit_faces));
         let bindings = self.bind_scene(&picture, &tiles);
         let batch =
             Batch { tiles: &tiles, bindings: &bindings, is_cut: !view.clip_planes().is_empty() };
@@ -192,37 +161,10 @@ impl Renderer {
         })
     }
 
-    /// Matrices are composed in f64, and only then rounded.
     fn bind_scene(&self, picture: &Picture, tiles: &[&GpuTile]) -> wgpu::BindGroup {
-        let (view, world_from_view) = (&picture.on_show.view, picture.camera.world_from_view());
-        let size_px = view.viewport().size_px();
-        let in_view = |normal: DVec3, at_eye: f64| {
-            (world_from_view.matrix3.transpose() * normal).extend(at_eye).as_vec4()
-        };
-        let (eye, site) = (world_from_view.translation, &picture.camera.site);
-        let section_in_view =
-            view.clip_planes().first().map(|plane| in_view(plane.normal(), plane.distance(eye)));
-        let (up, bounds) = (site.axes.y_axis, site.core_bounds);
-        let rise = bounds.size().y.max(1e-6 * site.diagonal());
-        let is_drawing =
-            !view.is_perspective() && tiles.iter().any(|tile| tile.look == Look::Outline);
-        let frame = self.uniform(&[FrameUniform {
-            clip_from_view: picture.camera.clip_from_view(size_px.x / size_px.y).as_mat4(),
-            sun: SUN.extend(0.0).as_vec4(),
-            height: in_view(up / rise, (up.dot(eye) - bounds.min.y) / rise),
-            half_size_px: size_px.as_vec2() / 2.0,
-            fade: if is_drawing { BEYOND_CUT_FADE } else { 0.0 },
-            padding: 0.0,
-        }]);
-        let view_from_world = world_from_view.inverse();
-        let placed = tiles.iter().map(|tile| TileUniform {
-            view_from_tile: DMat4::from(view_from_world * tile.world_from_tile).as_mat4(),
-            // What lies in the plane must not be cut away by its own rounding.
-            section: (section_in_view.filter(|_| !matches!(tile.look, Look::Cap | Look::Outline)))
-                .unwrap_or(Vec4::W),
-            stroke_size_px: Vec4::splat(tile.stroke_size_px),
-            ..Zeroable::zeroed()
-        });
+        let has_profile = tiles.iter().any(|tile| tile.look == Look::Outline);
+        let frame = self.uniform(&[FrameUniform::new(picture, has_profile)]);
+        let placed = tiles.iter().map(|tile| TileUniform::new(picture, tile));
         // One more, because a binding cannot be empty.
         let buffer = self.uniform(&placed.chain([Zeroable::zeroed()]).collect::<Vec<_>>());
         let size = wgpu::BufferSize::new(size_of::<TileUniform>() as u64);
@@ -284,20 +226,8 @@ impl Renderer {
     }
 
     fn compose(&self, encoder: &mut wgpu::CommandEncoder, picture: &Picture) {
-        let (targets, view) = (&self.targets, &picture.on_show.view);
-        let samples_per_px = view.viewport().scale_factor() * f64::from(targets.samples_across);
-        let sample_size = (view.world_per_px(1.0) / samples_per_px) as f32;
-        let depth_per_sample = if view.is_perspective() {
-            Vec2::X * sample_size
-        } else {
-            Vec2::Y * sample_size * picture.camera.clip_from_view(1.0).z_axis.z as f32
-        };
-        let line_samples = (samples_per_px / 2.0).ceil() as u32;
-        let uniform = self.uniform(&[ComposeUniform {
-            depth_per_sample,
-            samples_across: targets.samples_across,
-            line_samples,
-        }]);
+        let targets = &self.targets;
+        let uniform = self.uniform(&[ComposeUniform::new(picture, targets.samples_across)]);
         let image = wgpu::BindingResource::TextureView;
         let resources = [
             uniform.as_entire_binding(),

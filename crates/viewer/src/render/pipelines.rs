@@ -120,7 +120,13 @@ impl Pipelines {
                 "point_fragment",
                 depth(CompareFunction::Greater, true),
             ),
-            caps: unculled(Shape::TwoSided, "cap_fragment", depth(CompareFunction::Always, true)),
+            caps: scene.for_tiles(
+                Shape::TwoSided,
+                None,
+                "cap_fragment",
+                &[blended[0].clone(), plain()],
+                depth(CompareFunction::Always, true),
+            ),
             outlines: unculled(
                 Shape::Strokes,
                 "outline_fragment",

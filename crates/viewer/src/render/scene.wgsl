@@ -101,10 +101,11 @@ fn point_fragment(in: Varying) -> Shaded {
     return Shaded(vec4(hue * mix(vec3(0.4), vec3(1.0), in.color.rgb), 1.0), vec4(0.5, 0.5, 1.0, 1.0));
 }
 
-// Darker than what lies beyond it, as on a drawing.
+// Darker than what lies beyond it, as on a drawing. Glass and rooms stay clear.
 @fragment
 fn cap_fragment(in: Varying) -> Shaded {
-    return Shaded(vec4(in.color.rgb * 0.3 + vec3(0.1, 0.1, 0.12), 1.0), vec4(0.0));
+    let solid = vec4(in.color.rgb * 0.3 + vec3(0.1, 0.1, 0.12), 1.0);
+    return Shaded(select(solid, in.color, in.color.a < 1.0), vec4(0.0));
 }
 
 @fragment

@@ -3,13 +3,15 @@
 use eframe::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 use snappick::SnapMode;
 
-use super::dimensions::{Emphasis, Pen, position};
+use super::dimensions::Emphasis;
 use super::labels::{Label, Labels, Stand};
+use super::pen::{Pen, position};
 use super::{AXIS_COLORS, LIVE_COLOR, SECTION_COLOR, SELECT_COLOR, SNAP_COLOR, marker};
 use crate::app::App;
 use crate::commands::{SNAP_MODES, Tool};
 use crate::measuring::{Reading, Takes};
-use crate::pointer::{DragKind, END_ON_SHARE, HANDLE_RADIUS_PX};
+use crate::pointer::{DragKind, HANDLE_RADIUS_PX};
+use crate::section::Facing;
 
 const MARKER_RADIUS_PX: f32 = 7.0;
 
@@ -119,10 +121,7 @@ impl App {
             pen.painter.line_segment(side, Stroke::new(1.5_f32, SECTION_COLOR));
         }
         let Some(at) = self.handle_px().map(position) else { return };
-        let step = section.outward * self.view.world_per_px(self.view.depth_of(section.point));
-        let axis = self.view.project(section.point + step).map(|tip| position(tip) - at);
-        let axis = axis.filter(|axis| axis.length() > END_ON_SHARE as f32);
-        let axis = axis.map_or(Vec2::UP, Vec2::normalized);
+        let axis = position(section.outward_px(&self.view).normalize()).to_vec2();
         pen.painter.circle(
             at,
             HANDLE_RADIUS_PX,
@@ -151,6 +150,7 @@ impl App {
             Tool::Marquee => "Drag a rectangle to select, Shift adds",
             Tool::Lasso => "Draw around items to select, Shift adds",
             Tool::Measure => self.settings.gauge.prompt,
+            Tool::Section if self.settings.facing == Facing::Face => "Click a face to cut along it",
             Tool::Section => "Drag the handle, or click a point to cut through it",
         };
         let more = match (self.settings.tool, self.work.measuring.clicks.len()) {
@@ -160,7 +160,7 @@ impl App {
             (Tool::Measure, 1..) => "Esc cancels",
             _ => "Right-drag to pan  ·  Scroll to zoom",
         };
-        let (text, anchor) = if self.document.sources.is_empty() && self.opening.is_none() {
+        let (text, anchor) = if self.document.sources.is_empty() && self.intake.opening.is_none() {
             ("Drop IFC, .frag, glTF or 3D Tiles files here".to_owned(), canvas.center())
         } else {
             (format!("{action}  ·  {more}"), canvas.center_bottom())

@@ -78,7 +78,7 @@ impl App {
     /// Progress and errors.
     pub(crate) fn notices(&mut self, context: &egui::Context) {
         let is_dropping = context.input(|input| !input.raw.hovered_files.is_empty());
-        if self.opening.is_none() && self.errors.is_empty() && !is_dropping {
+        if self.intake.opening.is_none() && self.errors.is_empty() && !is_dropping {
             return;
         }
         let viewport = self.view.viewport();
@@ -92,7 +92,7 @@ impl App {
                     if is_dropping {
                         ui.label("Drop to open");
                     }
-                    if let Some(opening) = &self.opening {
+                    if let Some(opening) = &self.intake.opening {
                         ui.horizontal(|ui| {
                             ui.spinner();
                             ui.label(opening.progress());

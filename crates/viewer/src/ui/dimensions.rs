@@ -1,89 +1,20 @@
 //! Measurements, drawn where they were taken.
 
-use eframe::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2};
-use snappick::glam::{DVec2, DVec3};
-use snappick::{Measure, View};
+use eframe::egui::{Color32, Rect, Vec2};
+use snappick::Measure;
+use snappick::glam::DVec3;
 
 use super::labels::{Label, Labels, Stand};
-use super::{AXIS_COLORS, LIVE_COLOR, MEASURE_COLOR, SELECT_COLOR};
+use super::pen::Pen;
+use super::{LIVE_COLOR, MEASURE_COLOR, SELECT_COLOR};
 use crate::app::App;
 use crate::measuring::Dimension;
 use crate::units::Quantity;
 
 /// What is smaller on screen would vanish under its label.
 const SMALL_PX: f32 = 150.0;
-const ANGLE_ARC_PX: f64 = 36.0;
-
-pub(super) fn position(cursor: DVec2) -> Pos2 {
-    Pos2::new(cursor.x as f32, cursor.y as f32)
-}
-
-/// Paints in the world.
-#[derive(Clone, Copy)]
-pub(super) struct Pen<'a> {
-    pub(super) painter: &'a Painter,
-    pub(super) view: &'a View,
-}
-
-impl Pen<'_> {
-    /// Where a point is, if that is on the canvas.
-    pub(super) fn at(self, point: DVec3) -> Option<Pos2> {
-        self.view.project(point).map(position).filter(|at| self.painter.clip_rect().contains(*at))
-    }
-
-    /// The part of a segment that is in view, by Liang and Barsky's clipping.
-    pub(super) fn segment(self, [a, b]: [DVec3; 2]) -> Option<[Pos2; 2]> {
-        let (mut from, mut to) = (0.0_f64, 1.0_f64);
-        for plane in self.view.frustum_planes() {
-            let [start, end] = [a, b].map(|point| plane.distance(point));
-            match [start < 0.0, end < 0.0] {
-                [true, true] => return None,
-                [true, false] => from = from.max(start / (start - end)),
-                [false, true] => to = to.min(start / (start - end)),
-                [false, false] => {}
-            }
-        }
-        let [start, end] = [from, to].map(|share| self.view.project(a.lerp(b, share)));
-        (from <= to).then_some([position(start?), position(end?)])
-    }
-
-    fn segments(self, lines: &[Vec<DVec3>]) -> Vec<[Pos2; 2]> {
-        let pairs = lines.iter().flat_map(|line| line.array_windows());
-        pairs.filter_map(|ends| self.segment(*ends)).collect()
-    }
-
-    /// With a white halo, which keeps them readable on any colour.
-    pub(super) fn lines(self, lines: &[Vec<DVec3>], color: Color32) {
-        let segments = self.segments(lines);
-        for stroke in [Stroke::new(4.0_f32, Color32::WHITE), Stroke::new(2.0_f32, color)] {
-            self.painter.extend(segments.iter().map(|ends| Shape::line_segment(*ends, stroke)));
-        }
-    }
-
-    pub(super) fn dashes(self, ends: [DVec3; 2], color: Color32) {
-        if let Some(ends) = self.segment(ends) {
-            self.painter.line_segment(ends, Stroke::new(2.5_f32, Color32::from_white_alpha(150)));
-            self.painter.extend(Shape::dashed_line(&ends, Stroke::new(1.5_f32, color), 5.0, 3.0));
-        }
-    }
-
-    pub(super) fn dot(self, point: DVec3, color: Color32) {
-        if let Some(at) = self.at(point) {
-            self.painter.circle(at, 3.5, color, Stroke::new(1.0_f32, Color32::WHITE));
-        }
-    }
-
-    /// The arc between an angle's arms, of one size on screen.
-    fn arc(self, [first, apex, second]: [DVec3; 3]) -> Vec<DVec3> {
-        const CHORDS: u8 = 16;
-        let shorter_arm = apex.distance(first).min(apex.distance(second));
-        let radius = (ANGLE_ARC_PX * self.view.world_per_px(self.view.depth_of(apex))).abs();
-        let [from, to] = [first, second].map(|tip| (tip - apex).normalize_or_zero());
-        let point =
-            |end| from.slerp(to, f64::from(end) / f64::from(CHORDS)) * radius.min(shorter_arm);
-        (0..=CHORDS).map(|end| apex + point(end)).collect()
-    }
-}
+/// A storey's slab and steps reach so far under its elevation.
+const UNDER_FLOOR_M: f64 = 0.5;
 
 /// How a dimension stands out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,12 +29,30 @@ impl App {
     /// Returns where the labels stand, by index.
     pub(super) fn paint_list(&self, pen: Pen<'_>, labels: &mut Labels<'_>) -> Vec<(usize, Rect)> {
         let list = &self.work.measuring.list;
-        let painted = list.iter().enumerate().filter_map(|(index, dimension)| {
+        let shown = (list.iter().enumerate()).filter(|(index, dimension)| {
+            list.chosen == Some(*index) || !self.is_elsewhere(dimension)
+        });
+        let painted = shown.filter_map(|(index, dimension)| {
             let emphasis =
                 if list.chosen == Some(index) { Emphasis::Chosen } else { Emphasis::Plain };
             Some((index, labels.add(self.paint_dimension(pen, dimension, emphasis)?)?))
         });
         painted.collect()
+    }
+
+    /// Whether it is all cut away, or in a plan all under the floor. It would seem to be of this storey.
+    fn is_elsewhere(&self, dimension: &Dimension) -> bool {
+        let Some(section) = self.work.section else { return false };
+        let (measurement, document) = (&dimension.measurement, &self.document);
+        let points = || measurement.lines.iter().flatten().chain([&measurement.center]);
+        let slack = 1e-4 * document.site.diagonal();
+        let height = |point: &DVec3| document.datum.coordinates(*point).z;
+        let mut floors = document.storeys.iter().map(|storey| storey.height);
+        let is_plan = self.camera.is_plan() && section.outward == document.site.axes.y_axis;
+        let floor = floors.find(|floor| is_plan && *floor <= height(&section.point));
+        points().all(|point| (*point - section.point).dot(section.outward) > slack)
+            || floor
+                .is_some_and(|floor| points().all(|point| height(point) < floor - UNDER_FLOOR_M))
     }
 
     /// Returns its label, unless it is out of view.
@@ -119,11 +68,11 @@ impl App {
             Emphasis::Live => LIVE_COLOR,
         };
         let measurement = &dimension.measurement;
-        let detail = dimension.detail_text(self.units(), &self.document.datum);
+        let detail = dimension.detail_text(self.units());
         if let Some(ends) =
             dimension.ends().filter(|_| emphasis != Emphasis::Plain && detail.is_some())
         {
-            self.paint_legs(pen, ends);
+            pen.legs(ends, &dimension.datum);
         }
         dimension.extensions.iter().for_each(|ends| pen.dashes(*ends, color));
         pen.lines(&measurement.lines, color);
@@ -156,15 +105,5 @@ impl App {
         };
         let text = dimension.value_text(self.units());
         Some(Label { text, detail, anchor, stand, ink: Color32::WHITE, plate: color })
-    }
-
-    /// The way from one end to the other along each axis in turn.
-    fn paint_legs(&self, pen: Pen<'_>, [mut from, to]: [DVec3; 2]) {
-        let datum = &self.document.datum;
-        let deltas = datum.components(to - from);
-        for axis in 0..3 {
-            let corner = from + datum.axes.col(axis) * deltas[axis];
-            pen.dashes([std::mem::replace(&mut from, corner), corner], AXIS_COLORS[axis]);
-        }
     }
 }

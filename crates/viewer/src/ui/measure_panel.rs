@@ -1,6 +1,6 @@
 //! The measuring tools, their locks, and the list of measurements.
 
-use eframe::egui::{self, Align, Label, Layout, RichText, Ui};
+use eframe::egui::{self, Label, RichText, Ui};
 
 use super::heading;
 use crate::app::App;
@@ -39,7 +39,10 @@ impl App {
             locks.sort_by_key(|along| self.axis(*along));
             for along in locks {
                 let name = self.document.datum.names()[self.axis(along)];
-                self.button_with_prefix(ui, Command::Lock(along), &format!("{name} "));
+                let (arrow, _) = Command::Lock(along).label_and_tip(ui.ctx());
+                // Of egui's own fonts, only this has arrows.
+                let text = RichText::new(format!("{name} {arrow}")).monospace();
+                self.button_as(ui, Command::Lock(along), text);
             }
             if matches!(self.settings.gauge.clicks, Clicks::AtLeast(_)) {
                 self.button(ui, Command::Finish);
@@ -84,25 +87,22 @@ impl App {
                 dimension.gauge.name,
                 dimension.value_text(units)
             );
-            if ui.selectable_label(is_chosen, RichText::new(title).strong()).clicked() {
-                action = Some(RowAction::Choose);
-            }
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                if ui.small_button("×").on_hover_text("Remove this measurement").clicked() {
-                    action = Some(RowAction::Remove);
-                }
-            });
+            let row = egui::Button::selectable(is_chosen, RichText::new(title).strong());
+            let (is_chosen, is_removed) = egui::Sides::new().shrink_left().truncate().show(
+                ui,
+                |ui| ui.add(row).clicked(),
+                |ui| ui.small_button("×").on_hover_text("Remove this measurement").clicked(),
+            );
+            action =
+                is_chosen.then_some(RowAction::Choose).or(is_removed.then_some(RowAction::Remove));
         });
-        let deltas = dimension.deltas(&self.document.datum).map(|deltas| {
-            let (names, format) = (self.document.datum.names(), dimension.format(units));
-            [0, 1, 2]
-                .map(|axis| format!("Δ{} {}", names[axis], format.number(deltas[axis])))
-                .join("   ")
-        });
+        let deltas: Vec<String> =
+            dimension.delta_texts(units).into_iter().map(|(text, _)| text).collect();
         ui.indent(index, |ui| {
             ui.add_space(-4.0);
             ui.spacing_mut().item_spacing.y = 1.0;
-            for detail in deltas.into_iter().chain([dimension.items.join(" to ")]) {
+            let details = [deltas.join("  "), dimension.items.join(" to ")];
+            for detail in details.into_iter().filter(|detail| !detail.is_empty()) {
                 ui.add(Label::new(RichText::new(detail).weak().size(11.5)).truncate());
             }
         });

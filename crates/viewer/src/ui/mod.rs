@@ -7,6 +7,7 @@ mod labels;
 mod marker;
 mod measure_panel;
 mod model_panel;
+mod pen;
 mod selection_panel;
 mod tool_panel;
 
@@ -75,12 +76,12 @@ impl App {
     }
 
     fn button(&mut self, ui: &mut Ui, command: Command) {
-        self.button_with_prefix(ui, command, "");
+        self.button_as(ui, command, RichText::new(command.label_and_tip(ui.ctx()).0));
     }
 
-    fn button_with_prefix(&mut self, ui: &mut Ui, command: Command, prefix: &str) {
-        let (label, tip) = command.label_and_tip(ui.ctx());
-        let button = egui::Button::new([prefix, label].concat()).selected(self.is_on(command));
+    fn button_as(&mut self, ui: &mut Ui, command: Command, text: RichText) {
+        let (_, tip) = command.label_and_tip(ui.ctx());
+        let button = egui::Button::new(text).selected(self.is_on(command));
         if ui
             .add_enabled(self.can_run(command), button)
             .on_hover_text(&tip)

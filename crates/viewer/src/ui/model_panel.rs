@@ -1,6 +1,9 @@
 //! The left panel: the files, their storeys and categories, and how they are shown.
 
-use eframe::egui::{self, Key, Label, Ui};
+use std::ffi::OsStr;
+use std::path::Path;
+
+use eframe::egui::{self, Key, Ui};
 use snappick::MeshKind;
 
 use super::{MOST_ROWS, heading, panel, rest};
@@ -50,23 +53,33 @@ impl App {
 
     fn files(&mut self, ui: &mut Ui) {
         heading(ui, "Files");
+        let mut chosen = None;
         for (index, source) in self.document.sources.iter().enumerate() {
-            ui.add(Label::new(&source.name).truncate());
+            // Nearly every tileset has this name.
+            let folder = source.path.parent().and_then(Path::file_name).map(OsStr::to_string_lossy);
+            let name = match folder.filter(|_| source.name == "tileset.json") {
+                Some(folder) => format!("{folder}/{}", source.name),
+                None => source.name.clone(),
+            };
+            let row = ui.add(egui::Button::new(name).frame(false).truncate());
+            chosen = row.on_hover_text("Go to it").clicked().then_some(index).or(chosen);
             ui.weak(self.size_of(source));
             if !source.warnings.is_empty() {
                 let title = egui::CollapsingHeader::new(counted(source.warnings.len(), "warning"));
                 title.id_salt(index).show(ui, |ui| {
-                    source
-                        .warnings
-                        .iter()
-                        .take(MOST_ROWS)
-                        .for_each(|warning| _ = ui.label(warning));
+                    for warning in source.warnings.iter().take(MOST_ROWS) {
+                        ui.label(warning);
+                    }
                     rest(ui, source.warnings.len());
                 });
             }
         }
+        if let Some(source) = chosen {
+            self.errors.clear();
+            self.go_to(source);
+        }
         ui.horizontal(|ui| {
-            let can_close = !self.document.sources.is_empty() && self.opening.is_none();
+            let can_close = !self.document.sources.is_empty() && self.intake.opening.is_none();
             if ui.add_enabled(can_close, egui::Button::new("Close all")).clicked() {
                 self.close_all();
             }
@@ -98,7 +111,7 @@ impl App {
             let text = std::mem::take(&mut self.typed_path);
             // Windows copies a path in quotes.
             let path = text.trim().trim_matches('"');
-            self.waiting.extend((!path.is_empty()).then(|| path.into()));
+            self.intake.waiting.extend((!path.is_empty()).then(|| path.into()));
         }
     }
 

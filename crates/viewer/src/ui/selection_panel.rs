@@ -1,5 +1,6 @@
 //! What is selected, with its properties.
 
+use eframe::egui::collapsing_header::CollapsingState;
 use eframe::egui::{self, Label, Ui};
 use serde_json::Value;
 
@@ -42,7 +43,7 @@ impl App {
         folded.body_returned.flatten()
     }
 
-    /// Likewise.
+    /// Returns the part that was clicked.
     fn list(
         &self,
         ui: &mut Ui,
@@ -99,10 +100,13 @@ impl App {
 fn property(ui: &mut Ui, name: &str, value: &Value) {
     let text = match value {
         Value::Object(set) => {
-            let title = egui::CollapsingHeader::new(name).default_open(true);
-            title.show(ui, |ui| set.iter().for_each(|(name, value)| property(ui, name, value)));
+            // egui's own header would widen the panel to fit a long name.
+            CollapsingState::load_with_default_open(ui.ctx(), ui.make_persistent_id(name), true)
+                .show_header(ui, |ui| ui.add(Label::new(name).wrap()))
+                .body(|ui| set.iter().for_each(|(name, value)| property(ui, name, value)));
             return;
         }
+        Value::Null => String::new(),
         Value::String(text) => text.clone(),
         // Exporters leave noise in a number's last digits.
         Value::Number(number) if number.is_f64() => {

@@ -70,10 +70,9 @@ impl App {
                 (Facing::Side, "Side"),
                 (Facing::Face, "Clicked face"),
             ] {
-                if ui.selectable_value(&mut self.settings.facing, facing, label).clicked()
-                    && facing != Facing::Face
-                {
-                    self.cut();
+                if ui.selectable_value(&mut self.settings.facing, facing, label).clicked() {
+                    // The face that the user wants may be in what is cut away.
+                    self.work.section = (facing != Facing::Face).then(|| self.middle_section());
                 }
             }
         });
@@ -96,7 +95,7 @@ impl App {
         }
     }
 
-    /// Shows the section's position, or while the user types, the text. That counts when the field is left.
+    /// Shows the section's position, or while the user types, the text. Enter or Tab makes that count.
     fn position_field(&mut self, ui: &mut Ui, section: &mut Section) {
         let (datum, format) = (self.document.datum, self.scene_format());
         let shown = format.number(section.position(&datum));
@@ -106,18 +105,18 @@ impl App {
         let response = field.response.response.labelled_by(label.id);
         ui.label(&format.symbol);
         if response.gained_focus() {
-            field
-                .state
-                .cursor
-                .set_char_range(Some(egui::text::CCursorRange::select_all(&field.galley)));
+            let all = egui::text::CCursorRange::select_all(&field.galley);
+            field.state.cursor.set_char_range(Some(all));
             field.state.store(ui.ctx(), response.id);
         }
         if response.has_focus() {
             self.work.typed_position = Some(text);
-        } else if text != shown && !ui.input(|input| input.key_pressed(Key::Escape)) {
+        } else if text != shown
+            && ui.input(|input| input.key_pressed(Key::Enter) || input.key_pressed(Key::Tab))
+        {
             self.errors.clear();
             if let Some(position) = self.check(self.units().parse_length(&text, &format)) {
-                section.set_position(&datum, position);
+                section.set_position(&self.document, position);
             }
         }
     }

@@ -1,7 +1,9 @@
 //! The section plane.
 
-use snappick::glam::DVec3;
-use snappick::{Aabb, Plane};
+pub(crate) mod profile;
+
+use snappick::glam::{DVec2, DVec3};
+use snappick::{Aabb, Plane, View};
 
 use crate::document::{Datum, DatumKind, Document, Site};
 
@@ -11,6 +13,8 @@ const PLAN_CUT_M: f64 = 1.2;
 const LEAST_TRAVEL_PX: f64 = 500.0;
 /// And in a building, so long a drag to rise by a metre.
 const LEAST_PX_PER_M: f64 = 40.0;
+/// An axis that is foreshortened more than this points at the eye, as in a plan.
+const END_ON_SHARE: f64 = 0.2;
 /// Two directions with this cosine are one.
 const PARALLEL_COSINE: f64 = 1.0 - 1e-9;
 
@@ -58,7 +62,8 @@ impl Section {
     /// The cut of the plan of a floor at this height.
     pub(crate) fn plan(document: &Document, floor_height: f64) -> Self {
         let mut section = Self::new(&document.site, Facing::Level, DVec3::ZERO);
-        section.set_position(&document.datum, floor_height + PLAN_CUT_M);
+        section.point +=
+            section.outward * (floor_height + PLAN_CUT_M - section.position(&document.datum));
         section
     }
 
@@ -72,8 +77,17 @@ impl Section {
         datum.offset(self.point, self.rising(datum))
     }
 
-    pub(crate) fn set_position(&mut self, datum: &Datum, position: f64) {
-        self.point += self.rising(datum) * (position - self.position(datum));
+    /// As near to a position as [`Section::slide`] lets it go.
+    pub(crate) fn set_position(&mut self, document: &Document, position: f64) {
+        let outward_sign = self.rising(&document.datum).dot(self.outward).signum();
+        self.slide(&document.site, outward_sign * (position - self.position(&document.datum)));
+    }
+
+    /// Where a step outward goes on screen, if the step is a pixel's size. Seen end on, it goes up.
+    pub(crate) fn outward_px(&self, view: &View) -> DVec2 {
+        let tip = self.point + self.outward * view.world_per_px(view.depth_of(self.point));
+        let step = view.project(tip).zip(view.project(self.point)).map(|(tip, base)| tip - base);
+        step.filter(|step| step.length() > END_ON_SHARE).unwrap_or(DVec2::NEG_Y)
     }
 
     fn rising(&self, datum: &Datum) -> DVec3 {

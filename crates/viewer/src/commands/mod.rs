@@ -1,10 +1,13 @@
 //! What buttons and keys do.
 
+mod keys;
+
 use std::collections::BTreeSet;
 
-use eframe::egui::{self, Key, KeyboardShortcut, Modifiers};
+use eframe::egui;
 use snappick::{Channel, SnapMode};
 
+pub(crate) use self::keys::SNAP_MODES;
 use crate::app::App;
 use crate::camera::Side;
 use crate::document::{Part, ROOMS, Visibility};
@@ -21,33 +24,6 @@ pub(crate) enum Tool {
     Measure,
     Section,
 }
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct SnapSwitch {
-    pub(crate) mode: SnapMode,
-    pub(crate) label: &'static str,
-    pub(crate) key: Key,
-    /// At the start.
-    pub(crate) is_on: bool,
-}
-
-/// In order of priority. Points come before lines before faces, or the wider target would always
-/// win. Likewise a circle's own points come before its centre, which all of its rim stands for.
-#[rustfmt::skip]
-pub(crate) const SNAP_MODES: [SnapSwitch; 12] = [
-    SnapSwitch { mode: SnapMode::Vertex, label: "Vertex", key: Key::F1, is_on: true },
-    SnapSwitch { mode: SnapMode::Intersection, label: "Intersection", key: Key::F2, is_on: true },
-    SnapSwitch { mode: SnapMode::Quadrant, label: "Quadrant", key: Key::F8, is_on: false },
-    SnapSwitch { mode: SnapMode::Tangent, label: "Tangent", key: Key::F9, is_on: false },
-    SnapSwitch { mode: SnapMode::Center, label: "Center", key: Key::F3, is_on: true },
-    SnapSwitch { mode: SnapMode::Midpoint, label: "Midpoint", key: Key::F4, is_on: true },
-    SnapSwitch { mode: SnapMode::FaceCenter, label: "Face center", key: Key::F10, is_on: false },
-    SnapSwitch { mode: SnapMode::Perpendicular, label: "Perpendicular", key: Key::F5, is_on: true },
-    SnapSwitch { mode: SnapMode::Edge, label: "Edge", key: Key::F6, is_on: true },
-    SnapSwitch { mode: SnapMode::Silhouette, label: "Silhouette", key: Key::F11, is_on: false },
-    SnapSwitch { mode: SnapMode::Axis, label: "Axis", key: Key::F12, is_on: false },
-    SnapSwitch { mode: SnapMode::Face, label: "Face", key: Key::F7, is_on: true },
-];
 
 pub(crate) const OVERLAYS: [Option<Channel>; 5] =
     [None, Some(Channel::Id), Some(Channel::Depth), Some(Channel::Normal), Some(Channel::Edges)];
@@ -85,90 +61,7 @@ pub(crate) enum Command {
     Cancel,
 }
 
-const fn key(key: Key) -> KeyboardShortcut {
-    KeyboardShortcut::new(Modifiers::NONE, key)
-}
-
-const fn ctrl(key: Key) -> KeyboardShortcut {
-    KeyboardShortcut::new(Modifiers::COMMAND, key)
-}
-
-/// Each command's label, key and tooltip.
-#[rustfmt::skip]
-const COMMANDS: [(Command, &str, KeyboardShortcut, &str); 32] = [
-    (Command::Open, "Open…", ctrl(Key::O), "Add IFC, .frag, glTF or 3D Tiles files"),
-    (Command::Use(Tool::Select), "Select", key(Key::S), "Click an item"),
-    (Command::Use(Tool::Marquee), "Marquee", key(Key::B), "Select with a rectangle"),
-    (Command::Use(Tool::Lasso), "Lasso", key(Key::L), "Select with a free outline"),
-    (Command::Use(Tool::Measure), "Measure", key(Key::M), "Measure lengths, radii, angles, areas and volumes"),
-    (Command::Use(Tool::Section), "Section", key(Key::C), "Cut the model open"),
-    (Command::Look(Side::Corner), "3D", key(Key::Num1), "Look from above a corner"),
-    (Command::Look(Side::Plan), "Plan", key(Key::Num2), "Look from above"),
-    (Command::Look(Side::Front), "Front", key(Key::Num3), "Front elevation"),
-    (Command::Look(Side::Right), "Right", key(Key::Num4), "Right elevation"),
-    (Command::Look(Side::Back), "Back", key(Key::Num5), "Back elevation"),
-    (Command::Look(Side::Left), "Left", key(Key::Num6), "Left elevation"),
-    (Command::Fit, "Fit", key(Key::F), "Fill the view with the selection, or with everything"),
-    (Command::Orthographic, "Orthographic", key(Key::P), "Switch between perspective and orthographic"),
-    (Command::Hide, "Hide", key(Key::H), "Hide the selection"),
-    (Command::Isolate, "Isolate", key(Key::I), "Hide everything but the selection"),
-    (Command::ShowAll, "Show all", key(Key::A), "Show what was hidden"),
-    (Command::Rooms, "Rooms", key(Key::R), "Show the volumes of rooms"),
-    (Command::NextBehind, "Next behind", key(Key::N), "Select the next item under the last click"),
-    (Command::Cut, "Section cut", key(Key::X), "Turn the section plane on or off"),
-    (Command::NextOverlay, "Overlay", key(Key::V), "Show what the picker sees at each pixel"),
-    (Command::Lock(Along::Width), "➡", key(Key::ArrowRight), "Hold the next point to this axis"),
-    (Command::Lock(Along::Depth), "⬅", key(Key::ArrowLeft), "Hold the next point to this axis"),
-    (Command::Lock(Along::Height), "⬆", key(Key::ArrowUp), "Hold the next point plumb"),
-    (Command::Flat, "Flat in plans and elevations", key(Key::ArrowDown), "Measure as on a drawing, without the depth that it does not show"),
-    (Command::Finish, "Finish", key(Key::Enter), "End the path or the polygon"),
-    (Command::Undo, "Undo", ctrl(Key::Z), "Take back the last click, or the last change to the measurements"),
-    (Command::Redo, "Redo", ctrl(Key::Y), "Repeat what was undone"),
-    (Command::DeleteMeasurement, "Delete", key(Key::Delete), "Remove the chosen measurement, or else the newest"),
-    (Command::ClearMeasurements, "Clear", ctrl(Key::Delete), "Remove all measurements"),
-    (Command::CopyTable, "Copy table", key(Key::T), "Copy the measurements, to paste into a spreadsheet"),
-    (Command::Cancel, "Deselect", key(Key::Escape), "Drop an unfinished measurement, or the selection"),
-];
-
-impl Command {
-    pub(crate) fn label_and_tip(self, context: &egui::Context) -> (&'static str, String) {
-        let (_, label, shortcut, tip) =
-            COMMANDS.iter().find(|row| row.0 == self).expect("every command is listed");
-        (label, format!("{tip} ({})", context.format_shortcut(shortcut)))
-    }
-}
-
-/// The shortcut that an event is. Shift is left out, since some keyboards need it for digits.
-fn shortcut_of(event: &egui::Event) -> Option<KeyboardShortcut> {
-    let &egui::Event::Key { key: pressed, pressed: true, repeat: false, modifiers, .. } = event
-    else {
-        return None;
-    };
-    Some(match pressed {
-        Key::Z if modifiers.command && modifiers.shift => ctrl(Key::Y),
-        _ if modifiers.command => ctrl(pressed),
-        // A Mac's delete key.
-        Key::Backspace => key(Key::Delete),
-        _ => key(pressed),
-    })
-}
-
 impl App {
-    pub(crate) fn follow_keys(&mut self, context: &egui::Context) {
-        if context.text_edit_focused() {
-            return;
-        }
-        let shortcuts: Vec<KeyboardShortcut> =
-            context.input(|input| input.events.iter().filter_map(shortcut_of).collect());
-        for shortcut in shortcuts {
-            if let Some((command, ..)) = COMMANDS.iter().find(|row| row.2 == shortcut) {
-                self.run(*command, context);
-            } else if let Some(switch) = SNAP_MODES.iter().find(|row| key(row.key) == shortcut) {
-                self.toggle_snap_mode(switch.mode);
-            }
-        }
-    }
-
     pub(crate) fn toggle_snap_mode(&mut self, toggled: SnapMode) {
         let is_on = |mode: &SnapMode| self.settings.snap_modes.contains(mode) != (*mode == toggled);
         self.settings.snap_modes = SNAP_MODES.iter().map(|row| row.mode).filter(is_on).collect();
@@ -182,7 +75,7 @@ impl App {
     pub(crate) fn can_run(&self, command: Command) -> bool {
         let (measuring, visibility) = (&self.work.measuring, self.document.visibility());
         match command {
-            Command::Open => self.dialog.is_none(),
+            Command::Open => self.intake.dialog.is_none(),
             Command::Hide | Command::Isolate => !self.work.selection.is_empty(),
             Command::ShowAll => *visibility != visibility.with_all_shown(),
             Command::Rooms => self.document.categories.contains_key(ROOMS),
@@ -194,9 +87,7 @@ impl App {
             Command::Finish => measuring.can_finish(),
             Command::Undo => !measuring.clicks.is_empty() || measuring.list.can_undo(),
             Command::Redo => measuring.list.can_redo(),
-            Command::DeleteMeasurement | Command::ClearMeasurements | Command::CopyTable => {
-                !measuring.list.is_empty()
-            }
+            Command::ClearMeasurements | Command::CopyTable => !measuring.list.is_empty(),
             _ => true,
         }
     }
@@ -219,9 +110,10 @@ impl App {
         }
         let is_on = self.is_on(command);
         match command {
-            Command::Open => self.dialog = Some(Dialog::open(context.clone())),
+            Command::Open => self.intake.dialog = Some(Dialog::open(context.clone())),
             Command::Use(tool) => {
                 self.settings.tool = tool;
+                self.work.clicks.clear();
                 self.work.measuring.cancel();
                 if tool == Tool::Section && self.work.section.is_none() {
                     self.run(Command::Cut, context);
@@ -256,7 +148,7 @@ impl App {
             Command::Cut if self.work.last_section.is_some() => {
                 self.work.section = self.work.last_section
             }
-            Command::Cut => self.cut(),
+            Command::Cut => self.work.section = Some(self.middle_section()),
             Command::NextOverlay => {
                 let mut rest =
                     OVERLAYS.into_iter().skip_while(|overlay| *overlay != self.settings.overlay);
@@ -272,7 +164,7 @@ impl App {
             }
             Command::Undo => self.work.measuring.undo(),
             Command::Redo => self.work.measuring.list.redo(),
-            Command::DeleteMeasurement => self.work.measuring.list.remove_one(),
+            Command::DeleteMeasurement => self.work.measuring.delete(),
             Command::ClearMeasurements => self.work.measuring.list.clear(),
             Command::CopyTable => {
                 let list = &self.work.measuring.list;
@@ -297,16 +189,13 @@ impl App {
     pub(crate) fn edit_visibility(&mut self, edit: impl FnOnce(&mut Visibility)) {
         let edited = self.document.edit_visibility(edit);
         self.check(edited);
+        self.work.selection.retain(|part| self.document.scene().is_visible(part.item));
         self.work.layers.clear();
     }
 
-    /// Puts a new section plane through the middle of the scene.
-    pub(crate) fn cut(&mut self) {
-        self.work.section = Some(Section::new(
-            &self.document.site,
-            self.settings.facing,
-            self.camera.axes().z_axis,
-        ));
+    /// A new section plane through the middle of the scene.
+    pub(crate) fn middle_section(&self) -> Section {
+        Section::new(&self.document.site, self.settings.facing, self.camera.axes().z_axis)
     }
 
     /// From one plan to another the camera stays, so that they can be compared.

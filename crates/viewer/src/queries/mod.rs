@@ -1,18 +1,23 @@
-//! What the viewer asks the picker, and what it does with the answers.
+//! What the viewer asks the picker.
+
+mod answers;
+mod asker;
 
 use eframe::egui;
 use snappick::glam::{DVec2, DVec3};
 use snappick::{
-    Channel, Drill, Feature, Hit, Image, Pick, PickRadius, Picker, Render, Ruler, Select,
-    SelectFeatures, Snap, SnapHit, SnapMode, Target, View,
+    Channel, Drill, Feature, Hit, HitOn, Image, Pick, PickRadius, Picker, Render, Ruler, Scene,
+    Select, SelectFeatures, Snap, SnapHit, SnapMode, Target, View,
 };
 
+pub(crate) use self::answers::Answer;
+pub(crate) use self::asker::Asker;
+use self::asker::Lane;
 use crate::app::App;
-use crate::asking::Lane;
 use crate::commands::Tool;
 use crate::document::Part;
 use crate::measuring::{Aim, Gauge, Guide, Reading};
-use crate::section::{Facing, Section, is_parallel};
+use crate::section::{Facing, is_parallel};
 
 /// A pick that misses looks this far around, or nobody could hit a distant sign or a thin line.
 const REACH_PX: f64 = 5.0;
@@ -46,7 +51,7 @@ impl Hover {
         match self {
             Self::Nothing => None,
             Self::Hit(hit) => Some((Part::of(hit)?, hit.point)),
-            Self::Snap(reading) => Some((Part::of(&reading.snap)?, reading.snap.point)),
+            Self::Snap(reading) => Some((reading.part()?, reading.snap.point)),
         }
     }
 }
@@ -67,21 +72,6 @@ impl Purpose {
     }
 }
 
-pub(crate) enum Answer {
-    Picked(Purpose, Option<Hit>),
-    /// Nothing is right under this cursor.
-    Missed(Purpose, DVec2),
-    Snapped(Option<Reading>),
-    Layers(Vec<Hit>),
-    Enclosed {
-        parts: Vec<Part>,
-        adds: bool,
-    },
-    Measured(Option<Reading>),
-    CutAt(Option<Reading>),
-    Overlay(OnShow, Channel, egui::ColorImage),
-}
-
 impl App {
     pub(crate) fn on_show(&self) -> OnShow {
         OnShow { view: self.view.clone(), revision: self.document.revision() }
@@ -99,6 +89,8 @@ impl App {
     fn aim(&self) -> Option<Aim> {
         let gauge = match self.settings.tool {
             Tool::Measure => self.settings.gauge,
+            // A section is aimed as a measurement's first click is.
+            Tool::Section if self.settings.facing == Facing::Face => Gauge::GAP,
             Tool::Section => Gauge::DISTANCE,
             Tool::Select | Tool::Marquee | Tool::Lasso => return None,
         };
@@ -109,7 +101,8 @@ impl App {
                 .then(|| Guide::Plane { normal: self.camera.axes().z_axis }),
         };
         let earlier = self.work.measuring.snaps().cloned().collect();
-        Some(Aim { gauge, modes: self.settings.snap_modes.clone(), earlier, guide })
+        let (modes, datum) = (self.settings.snap_modes.clone(), self.document.datum);
+        Some(Aim { gauge, modes, earlier, guide, datum })
     }
 
     fn ask_reading(
@@ -152,9 +145,13 @@ impl App {
 
     fn ask_pick(&mut self, purpose: Purpose, cursor: DVec2) {
         let pick = Pick::at(cursor).with_filter(self.filter());
-        let finish = move |hit| match hit {
-            Some(_) => Answer::Picked(purpose, hit),
-            None => Answer::Missed(purpose, cursor),
+        let (scene, view) = (self.document.scene().clone(), self.view.clone());
+        let finish = move |hit: Option<Hit>| {
+            let on_cap = hit.filter(|hit| hit.is_cap);
+            match on_cap.or_else(|| on_section_outline(&scene, &view, cursor)).or(hit) {
+                Some(hit) => Answer::Picked(purpose, Some(hit)),
+                None => Answer::Missed(purpose, cursor),
+            }
         };
         self.asker.ask(purpose.lane(), (self.document.scene(), &self.view), pick, finish);
     }
@@ -227,55 +224,16 @@ impl App {
         let (on_show, channel, texture) = self.work.overlay.as_ref()?;
         (self.settings.overlay == Some(*channel) && *on_show == self.on_show()).then_some(texture)
     }
+}
 
-    pub(crate) fn apply(&mut self, answer: Answer, context: &egui::Context) {
-        let work = &mut self.work;
-        match answer {
-            Answer::Missed(purpose, cursor) => self.ask_around(purpose, cursor),
-            Answer::Snapped(reading) => {
-                work.hover = reading.map(Box::new).map_or(Hover::Nothing, Hover::Snap)
-            }
-            Answer::Picked(Purpose::Hover, hit) => {
-                work.hover = hit.map_or(Hover::Nothing, Hover::Hit)
-            }
-            Answer::Picked(Purpose::Click { adds }, hit) => {
-                if !adds {
-                    work.selection.clear();
-                }
-                if let Some(part) = hit.as_ref().and_then(Part::of)
-                    && !work.selection.remove(&part)
-                {
-                    work.selection.insert(part);
-                }
-            }
-            Answer::Layers(layers) => work.layers = layers,
-            Answer::Enclosed { parts, adds } => {
-                if !adds {
-                    work.selection.clear();
-                }
-                work.selection.extend(parts);
-                work.layers.clear();
-            }
-            Answer::Measured(Some(reading)) if reading.gauge == self.settings.gauge => {
-                let name = Part::of(&reading.snap).map(|part| self.document.title(part));
-                // The label at the cursor already says why a click has no answer.
-                work.measuring.click(reading, name).ok();
-            }
-            Answer::CutAt(Some(Reading { snap, .. })) => {
-                let facing = self.settings.facing;
-                let towards_eye = self.camera.axes().z_axis;
-                let before = work
-                    .section
-                    .unwrap_or_else(|| Section::new(&self.document.site, facing, towards_eye));
-                let outward =
-                    snap.normal.filter(|_| facing == Facing::Face).unwrap_or(before.outward);
-                work.section = Some(Section { point: snap.point, outward });
-            }
-            Answer::Measured(_) | Answer::CutAt(None) => {}
-            Answer::Overlay(on_show, channel, image) => {
-                let texture = context.load_texture("overlay", image, egui::TextureOptions::NEAREST);
-                work.overlay = Some((on_show, channel, texture));
-            }
-        }
-    }
+/// In a plan a thin door is only its outline, and a pick beside that would take the floor.
+fn on_section_outline(scene: &Scene, view: &View, cursor: DVec2) -> Option<Hit> {
+    const REGION_PX: u32 = 7;
+    let plane = view.clip_planes().first()?;
+    let snap = Snap::at(cursor).with_modes([SnapMode::Edge]).with_region(REGION_PX, REGION_PX);
+    let snap = Picker::cpu().query_blocking(scene, view, &snap).ok()??;
+    let depth = view.depth_of(snap.point);
+    let mut hit = Hit::new(snap.target, HitOn::Line, snap.point, depth);
+    hit.feature_id = snap.feature_id;
+    (plane.distance(snap.point).abs() < 0.01 * view.world_per_px(depth)).then_some(hit)
 }

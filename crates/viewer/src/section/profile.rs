@@ -1,4 +1,4 @@
-//! What is drawn in the section plane: the caps of solids, and the outlines of all that is cut.
+//! The section's profile: the caps of solids, and the outlines of all that is cut.
 
 use snappick::glam::{DVec3, Vec3};
 use snappick::{Cap, Filter, Plane, Scene, View};

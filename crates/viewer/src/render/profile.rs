@@ -4,20 +4,20 @@ use snappick::{Cap, Plane, Scene, wgpu};
 
 use super::pipelines::Look;
 use super::tiles::GpuTile;
-use crate::answers::OnShow;
-use crate::cut;
 use crate::document::Part;
+use crate::queries::OnShow;
+use crate::section::profile;
 
 const OUTLINE_COLOR: [u8; 4] = [25, 25, 30, 255];
 
 #[derive(Default)]
-pub(super) struct CutTiles {
+pub(super) struct Profile {
     /// With the revision of the scene that it cut. The camera makes no difference.
     plane: Option<(Plane, u64)>,
     tiles: Vec<GpuTile>,
 }
 
-impl CutTiles {
+impl Profile {
     pub(super) fn update(&mut self, device: &wgpu::Device, scene: &Scene, on_show: &OnShow) {
         let view = &on_show.view;
         let plane = view.clip_planes().first().map(|plane| (*plane, on_show.revision));
@@ -27,13 +27,13 @@ impl CutTiles {
         self.tiles.clear();
         let Some((plane, _)) = plane else { return };
         let mut triangles = Vec::new();
-        for cap in cut::caps(scene, view) {
+        for cap in profile::caps(scene, view) {
             let (color, part) = (color_of(&cap, scene), cap.target.item().map(Part::whole));
             triangles.extend(
                 cap.triangles.iter().map(|own| (*own, color.unwrap_or(OUTLINE_COLOR), part)),
             );
         }
-        let segments: Vec<_> = (cut::outlines(scene, view, &plane).into_iter())
+        let segments: Vec<_> = (profile::outlines(scene, view, &plane).into_iter())
             .map(|ends| (ends, OUTLINE_COLOR, None))
             .collect();
         self.tiles.extend(GpuTile::of_world(device, Look::Cap, &triangles));

@@ -12,7 +12,7 @@ use snappick::{Error, Host, Picker, Query, Scene, View, wgpu};
 
 /// Each lane answers in order, and holds up no other.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Lane {
+pub(super) enum Lane {
     Hover,
     Click,
     Overlay,
@@ -86,7 +86,7 @@ impl<A: Send + 'static> Asker<A> {
     }
 
     /// Asks about the scene and view as they are now. `finish` runs on the worker.
-    pub(crate) fn ask<Q: Query + Send + 'static>(
+    pub(super) fn ask<Q: Query + Send + 'static>(
         &mut self,
         lane: Lane,
         (scene, view): (&Scene, &View),
@@ -150,7 +150,7 @@ impl<A: Send + 'static> Asker<A> {
         self.generation += 1;
     }
 
-    pub(crate) fn is_busy(&self, lane: Lane) -> bool {
+    pub(super) fn is_busy(&self, lane: Lane) -> bool {
         self.in_flight[lane as usize] > 0
     }
 
