@@ -138,7 +138,8 @@ fn far_apart(window: &mut Window<'_>) -> Result<String> {
 
     // A file at the same place leaves the plan as it is, and the same file is refused.
     let camera = window.state["camera"].clone();
-    window.open_file(&scenes::fixture("square.gltf"), |state| state["files"][2].is_string())?;
+    let near = bracket(&window.display.folder, 1.0)?;
+    window.open_file(&near, |state| state["files"][2].is_string())?;
     ensure!(window.state["camera"] == camera, "the camera has moved");
     window.open_file(&house, |state| state["errors"][0].to_string().contains("already open"))?;
 
