@@ -137,7 +137,7 @@ export class App {
     document.onkeydown = ({ key, target, ctrlKey, metaKey, altKey }) => {
       if (key === "Escape") this.#escape();
       // A field has its own use for letters: in the list of units, F chooses feet.
-      const isInField = target instanceof HTMLElement && target.matches("select, [type=number]");
+      const isInField = target instanceof HTMLElement && target.matches("select, [type=text]");
       if (ctrlKey || metaKey || altKey || isInField) return;
       if (key.toLowerCase() === "f") this.#fit();
       if (key.toLowerCase() === "h") this.#hide();

@@ -4,7 +4,7 @@ import * as THREE from "three";
 import { byId, inputById, radio } from "./dom.js";
 import { elementOf } from "./model.js";
 import { SELECTED_COLOR } from "./shapes.js";
-import { inUnit, onUnitChange, unit } from "./units.js";
+import { inUnit, metresOf, onUnitChange, unit } from "./units.js";
 
 /** @import { Cap, Vec3 } from "snappick" */
 /** @import { Picking } from "snappick/three" */
@@ -56,7 +56,7 @@ export class Section {
     const [slider, field] = [inputById("cut-slider"), inputById("cut-place")];
     byId("section").onchange = () => this.update();
     slider.oninput = () => this.#moveTo(slider.valueAsNumber);
-    field.onchange = () => this.#moveTo(Number.isNaN(field.valueAsNumber) ? this.#placeM : field.valueAsNumber * unit().metres);
+    field.onchange = () => this.#moveTo(metresOf(field.value) ?? this.#placeM);
     byId("cut-flip").onclick = () => {
       this.#plane.negate();
       this.update();

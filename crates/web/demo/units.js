@@ -40,6 +40,12 @@ export const fixed = (value, decimals) => value.toFixed(decimals).replace(/^-(?=
 /** @param {number} metres Gives the bare number. */
 export const inUnit = (metres) => fixed(metres / unit().metres, unit().decimals);
 
+/** @param {string} text A bare number, with a decimal point or comma. A number field would drop the comma, and read 1,5 as 15. */
+export function metresOf(text) {
+  const value = Number(text.replace(",", "."));
+  return text.trim() === "" || Number.isNaN(value) ? undefined : value * unit().metres;
+}
+
 /**
  * @param {number} value In metres, their square or cube, or degrees.
  * @param {Quantity} quantity

@@ -164,7 +164,8 @@ export function testMouse(open) {
     await demo.click(DOOR.middle);
     await demo.use("Section");
     const eye = await demo.eye();
-    for (const [typed, shown] of [["1e30", "11.920"], ["-99", "-0.700"], ["1.23449", "1.234"], ["half", "1.234"]]) {
+    const cuts = [["1e30", "11.920"], ["-99", "-0.700"], ["1,5", "1.500"], ["1.23449", "1.234"], ["half", "1.234"], ["", "1.234"]];
+    for (const [typed, shown] of cuts) {
       await demo.typeCut(typed);
       assert.equal(await demo.page.inputValue("#cut-place"), shown);
       near([await demo.read(({ stage }) => stage.renderer.clippingPlanes[0].constant)], [Number(shown)], 1e-9);
