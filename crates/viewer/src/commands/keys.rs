@@ -136,7 +136,8 @@ mod tests {
         let frame = egui::Context::default().run_ui(egui::RawInput::default(), |ui| {
             let has =
                 |font: FontId, text: &str| ui.fonts_mut(|fonts| fonts.has_glyphs(&font, text));
-            assert!(has(FontId::default(), "Δ × Ø ² ³ ° ·") && !has(FontId::default(), "➡"));
+            assert!(has(FontId::default(), "Δ × Ø ² ³ ° · Süd Τοίχος Стена"));
+            assert!(!has(FontId::default(), "→"), "the arrows no longer need another font");
             for (command, label, ..) in COMMANDS {
                 let is_arrow = matches!(command, Command::Lock(_));
                 let font = if is_arrow { FontId::monospace(14.0) } else { FontId::default() };
