@@ -164,7 +164,7 @@ impl Renderer {
     fn bind_scene(&self, picture: &Picture, tiles: &[&GpuTile]) -> wgpu::BindGroup {
         let has_profile = tiles.iter().any(|tile| tile.look == Look::Outline);
         let frame = self.uniform(&[FrameUniform::new(picture, has_profile)]);
-        let placed = tiles.iter().map(|tile| TileUniform::new(picture, tile));
+        let placed = TileUniform::of_each(picture, tiles);
         // One more, because a binding cannot be empty.
         let buffer = self.uniform(&placed.chain([Zeroable::zeroed()]).collect::<Vec<_>>());
         let size = wgpu::BufferSize::new(size_of::<TileUniform>() as u64);

@@ -63,19 +63,20 @@ impl FrameUniform {
 }
 
 impl TileUniform {
-    pub(super) fn new(picture: &Picture, tile: &GpuTile) -> Self {
+    pub(super) fn of_each(picture: &Picture, tiles: &[&GpuTile]) -> impl Iterator<Item = Self> {
         let view_from_world = picture.camera.world_from_view().inverse();
-        // What lies in the plane must not be cut away by its own rounding.
-        let is_profile = matches!(tile.look, Look::Cap | Look::Outline);
-        let section = picture.on_show.view.clip_planes().first().filter(|_| !is_profile);
-        Self {
-            view_from_tile: DMat4::from(view_from_world * tile.world_from_tile).as_mat4(),
-            section: section.map_or(Vec4::W, |plane| {
-                in_view(picture, plane.normal(), plane.distance(picture.camera.eye()))
-            }),
-            stroke_size_px: Vec4::splat(tile.stroke_size_px),
-            ..Zeroable::zeroed()
-        }
+        let section = (picture.on_show.view.clip_planes().first())
+            .map(|plane| in_view(picture, plane.normal(), plane.distance(picture.camera.eye())));
+        tiles.iter().map(move |tile| {
+            // What lies in the plane must not be cut away by its own rounding.
+            let is_profile = matches!(tile.look, Look::Cap | Look::Outline);
+            Self {
+                view_from_tile: DMat4::from(view_from_world * tile.world_from_tile).as_mat4(),
+                section: section.filter(|_| !is_profile).unwrap_or(Vec4::W),
+                stroke_size_px: Vec4::splat(tile.stroke_size_px),
+                ..Zeroable::zeroed()
+            }
+        })
     }
 }
 
