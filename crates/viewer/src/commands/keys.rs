@@ -42,9 +42,11 @@ const fn ctrl(key: Key) -> KeyboardShortcut {
     KeyboardShortcut::new(Modifiers::COMMAND, key)
 }
 
-/// Each command's label, key and tooltip.
+/// A command with its label, key and tooltip.
+type Row = (Command, &'static str, KeyboardShortcut, &'static str);
+
 #[rustfmt::skip]
-const COMMANDS: [(Command, &str, KeyboardShortcut, &str); 32] = [
+const COMMANDS: [Row; 32] = [
     (Command::Open, "Open…", ctrl(Key::O), "Add IFC, .frag, glTF or 3D Tiles files"),
     (Command::Use(Tool::Select), "Select", key(Key::S), "Click an item"),
     (Command::Use(Tool::Marquee), "Marquee", key(Key::B), "Select with a rectangle"),
@@ -80,10 +82,18 @@ const COMMANDS: [(Command, &str, KeyboardShortcut, &str); 32] = [
 ];
 
 impl Command {
-    pub(crate) fn label_and_tip(self, context: &egui::Context) -> (&'static str, String) {
-        let (_, label, shortcut, tip) =
-            COMMANDS.iter().find(|row| row.0 == self).expect("every command is listed");
-        (label, format!("{tip} ({})", context.format_shortcut(shortcut)))
+    pub(crate) fn label(self) -> &'static str {
+        let (_, label, ..) = self.row();
+        label
+    }
+
+    pub(crate) fn tip(self, context: &egui::Context) -> String {
+        let (.., shortcut, tip) = self.row();
+        format!("{tip} ({})", context.format_shortcut(shortcut))
+    }
+
+    fn row(self) -> &'static Row {
+        COMMANDS.iter().find(|row| row.0 == self).expect("every command is listed")
     }
 }
 

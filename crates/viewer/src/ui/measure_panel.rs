@@ -39,7 +39,7 @@ impl App {
             locks.sort_by_key(|along| self.axis(*along));
             for along in locks {
                 let name = self.document.datum.names()[self.axis(along)];
-                let (arrow, _) = Command::Lock(along).label_and_tip(ui.ctx());
+                let arrow = Command::Lock(along).label();
                 // Of egui's own fonts, only this has arrows.
                 let text = RichText::new(format!("{name} {arrow}")).monospace();
                 self.button_as(ui, Command::Lock(along), text);

@@ -76,11 +76,11 @@ impl App {
     }
 
     fn button(&mut self, ui: &mut Ui, command: Command) {
-        self.button_as(ui, command, RichText::new(command.label_and_tip(ui.ctx()).0));
+        self.button_as(ui, command, RichText::new(command.label()));
     }
 
     fn button_as(&mut self, ui: &mut Ui, command: Command, text: RichText) {
-        let (_, tip) = command.label_and_tip(ui.ctx());
+        let tip = command.tip(ui.ctx());
         let button = egui::Button::new(text).selected(self.is_on(command));
         if ui
             .add_enabled(self.can_run(command), button)
@@ -93,10 +93,10 @@ impl App {
     }
 
     fn checkbox(&mut self, ui: &mut Ui, command: Command) {
-        let ((label, tip), mut is_on) = (command.label_and_tip(ui.ctx()), self.is_on(command));
+        let mut is_on = self.is_on(command);
         if ui
-            .add_enabled(self.can_run(command), egui::Checkbox::new(&mut is_on, label))
-            .on_hover_text(tip)
+            .add_enabled(self.can_run(command), egui::Checkbox::new(&mut is_on, command.label()))
+            .on_hover_text(command.tip(ui.ctx()))
             .changed()
         {
             self.run(command, ui.ctx());

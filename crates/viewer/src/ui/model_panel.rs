@@ -150,7 +150,7 @@ impl App {
             .on_hover_text("Draw and pick small or distant items as wires");
         ui.checkbox(&mut self.settings.smooth, "Smooth edges")
             .on_hover_text("Take four samples a pixel");
-        let (label, tip) = Command::NextOverlay.label_and_tip(ui.ctx());
+        let (label, tip) = (Command::NextOverlay.label(), Command::NextOverlay.tip(ui.ctx()));
         let overlays = egui::Grid::new("overlay").show(ui, |ui| {
             menu(ui, label, (&mut self.settings.overlay, OVERLAYS), |overlay| {
                 overlay.map_or("off", |channel| channel.name()).into()
