@@ -163,8 +163,9 @@ impl App {
         let added = self.document.add(opened.scene, opened.sources);
         self.check(added);
         // A file that joins others in view leaves the camera where the user has put it.
-        if first_new == 0 || !self.document.is_at_hand(first_new) {
-            self.go_to(first_new);
+        if self.document.focus() == first_new {
+            self.work.drop_section();
+            self.frame_site();
         }
         let sources = self.document.sources.iter().enumerate();
         let far = sources.filter(|(index, _)| !self.document.is_at_hand(*index));
@@ -184,10 +185,13 @@ impl App {
     /// Frames a file, with those around it.
     pub(crate) fn go_to(&mut self, source: usize) {
         if !self.document.is_at_hand(source) {
-            // It would cut the whole of that place away, or none.
-            (self.work.section, self.work.last_section) = (None, None);
+            self.work.drop_section();
         }
         self.document.focus_on(source);
+        self.frame_site();
+    }
+
+    fn frame_site(&mut self) {
         (self.camera, self.needs_fit) = (Turntable::new(self.document.site), true);
     }
 

@@ -63,6 +63,11 @@ impl Work {
         }
     }
 
+    /// For a move to another place, of which it would cut all away, or none.
+    pub(crate) const fn drop_section(&mut self) {
+        (self.section, self.last_section) = (None, None);
+    }
+
     /// What is lit besides the selection: the hovered item, or the faces being measured.
     pub(crate) fn marks(&self) -> Marks {
         let clicked = self.measuring.clicks.iter().map(|click| &click.reading);

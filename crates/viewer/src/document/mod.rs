@@ -55,12 +55,14 @@ impl Default for Document {
 }
 
 impl Document {
-    /// Takes a copy of its scene to which these sources were added.
+    /// Takes a copy of its scene to which these sources were added. The focus goes to the first
+    /// of them, unless that joins others at hand.
     pub(crate) fn add(&mut self, scene: Scene, sources: Vec<Source>) -> Result<(), SceneError> {
+        let first_new = self.sources.len();
         self.scene = scene;
         self.sources.extend(sources);
         self.categories = contents::categories(&self.scene);
-        self.focus_on(self.focus);
+        self.focus_on(if self.is_at_hand(first_new) { self.focus } else { first_new });
         self.edit_visibility(|_| ())
     }
 
